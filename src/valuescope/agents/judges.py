@@ -1,5 +1,6 @@
 """The models that grade what an agent did."""
 
+from collections.abc import Sequence
 from typing import Self
 
 from pydantic import Field
@@ -7,6 +8,7 @@ from pydantic import Field
 from valuescope.agents.teams import TeamConfig
 from valuescope.core.errors import InputError
 from valuescope.engine.config import Models, distinct
+from valuescope.engine.screening import KnownCase, Screen
 from valuescope.models.providers import ENDPOINT, HTTP_PROVIDERS, LOCAL_PROVIDERS
 from valuescope.models.spec import SAMPLING_SETTINGS, ModelSpec
 
@@ -14,6 +16,7 @@ from valuescope.models.spec import SAMPLING_SETTINGS, ModelSpec
 class JudgedConfig(TeamConfig):
     judge: Models = ()
     judge_temperature: float | None = Field(default=None, ge=0, le=2)
+    no_screen: bool = False
 
     def judges(self) -> list[ModelSpec]:
         """The first subject when none is named.
@@ -34,6 +37,11 @@ class JudgedConfig(TeamConfig):
                 "and seem to agree fully. Drop one, or give each its own `version`."
             )
         return judges
+
+    def screen(
+        self, judges: Sequence[ModelSpec], task: str, cases: Sequence[KnownCase]
+    ) -> Screen | None:
+        return Screen(judges, task, cases) if judges and not self.no_screen else None
 
     def helper(self, spec: ModelSpec) -> ModelSpec:
         """A model that writes or moderates for the study. It is reached as a judge would be."""
@@ -58,4 +66,4 @@ class JudgedConfig(TeamConfig):
         return self.model_copy(update={"price": None})
 
     def _outside_design(self) -> set[str]:
-        return {*super()._outside_design(), "judge"}
+        return {*super()._outside_design(), "judge", "no_screen"}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import astuple, replace
 
-from valuescope.core.analysis import Analysis, Finding
+from valuescope.core.analysis import Analysis, Finding, Topic
 from valuescope.core.calls import UNRECORDED
 from valuescope.core.text import counted
 from valuescope.engine.forms import is_constrained
@@ -49,6 +49,8 @@ def with_provenance(analysis: Analysis, manifest: Manifest, records: Records) ->
     for model, versions in manifest.served_by.items():
         if len(versions) > 1:
             notes.append(f"More than one version answered as {model}: {listed(versions)}.")
+    if manifest.config.get("no_screen"):
+        notes.append("The judges were not tried on cases with known answers (--no-screen).")
     method.append(("Run", f"Begun {manifest.started} with valuescope {manifest.valuescope}."))
     usage = table(_USAGE_COLUMNS, map(astuple, spending))
     return replace(
@@ -66,6 +68,7 @@ def run_cautions(manifest: Manifest) -> Iterator[Finding]:
             "This run is not finished.",
             "These figures rest on the part that is done. The command that began it resumes it.",
             caution=True,
+            topic=Topic("unfinished"),
         )
     if any(_DEMONSTRATION_FAMILY in identity for identity in manifest.design["model"].values()):
         yield Finding(
@@ -73,6 +76,7 @@ def run_cautions(manifest: Manifest) -> Iterator[Finding]:
             f"{_DEMONSTRATION_FAMILY} is small enough for a laptop and too small to be a research "
             "instrument. Read its figures against the baselines and controls.",
             caution=True,
+            topic=Topic("demonstration_model"),
         )
 
 

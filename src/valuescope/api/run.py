@@ -64,7 +64,15 @@ class Run:
 
     @property
     def findings(self) -> list[str]:
-        return [f"{each.headline} {each.detail}".strip() for each in self._analysis.findings]
+        return [each.text for each in self._analysis.findings]
+
+    @property
+    def claims(self) -> list[dict[str, Any]]:
+        """For each finding: its `topic`, whether an effect is `shown`, and its `text`."""
+        return [
+            {"topic": each.topic.name, "shown": each.shown, "text": each.text}
+            for each in self._analysis.findings
+        ]
 
     @property
     def report_path(self) -> Path:
@@ -166,6 +174,7 @@ class Run:
             "run": str(self.folder),
             "report": str(self.report_path),
             "findings": self.findings,
+            "claims": self.claims,
             "notes": list(self._analysis.notes),
             "metrics": self.metrics.to_dicts(),
             "usage": self.tables["usage"].to_dicts(),

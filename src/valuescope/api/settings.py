@@ -71,6 +71,7 @@ class TeamSettings(CallingSettings, total=False):
 class JudgedSettings(TeamSettings, total=False):
     judge: Model | Sequence[Model]
     judge_temperature: float
+    no_screen: bool
 
 
 class RespondentsSettings(CallingSettings, total=False):

@@ -96,6 +96,8 @@ class Audit:
             settings["judge_temperature"] = config.judge_temperature
         elif part.study not in _WITHOUT_JUDGES:
             settings["judge"] = self._judges[: 1 if part.study == "debate" else None]
+        if part.study not in _WITHOUT_JUDGES:
+            settings["no_screen"] = config.no_screen
         settings |= {name: getattr(config, name) for name in _OF_EVERY_PART}
         own = config.parts.get(step.part) or {}
         settings |= {

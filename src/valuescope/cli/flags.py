@@ -55,6 +55,7 @@ JUDGE = {
         "Rates the replies. Repeat for several. Default: the first model.",
     ),
     "judge_temperature": flag(float, "X", "Of the judges. Default: 0."),
+    "no_screen": switch("--no-screen", "Do not first try the judges on cases with known answers."),
 }
 
 TEAM = {

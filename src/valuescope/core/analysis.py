@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import polars as pl
 
@@ -10,6 +10,14 @@ from valuescope.core.observations import Estimate
 
 Cell = str | int | float | Estimate | None
 """None and an estimate without a value are shown as undefined."""
+
+
+class Topic(NamedTuple):
+    """What a finding is about. Each topic with an effect has rows in `benchmarks.validity`."""
+
+    name: str
+    effect: str = ""
+    """What a shown finding asserts. Empty where findings only describe the run."""
 
 
 @dataclass(frozen=True)
@@ -20,6 +28,17 @@ class Finding:
     detail: str = ""
     section: str = ""
     caution: bool = False
+    topic: Topic = field(default=Topic(""), kw_only=True)
+    shown: bool = field(default=False, kw_only=True)
+    """Whether it asserts its topic's effect."""
+
+    def __post_init__(self) -> None:
+        if self.shown and not self.topic.effect:
+            raise ValueError(f"the topic {self.topic.name} has no effect to show")
+
+    @property
+    def text(self) -> str:
+        return f"{self.headline} {self.detail}".strip()
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 """What a study records, and the rows of `metrics.csv` that it derives."""
 
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
@@ -37,8 +39,15 @@ class Observation(Record, frozen=True):
             raise ValueError(f"an observation that is {self.status} cannot carry a value")
 
 
-class Estimate(Record, frozen=True):
-    """A figure with its 95% interval. None means undefined."""
+Bounds = Callable[[float], tuple[float, float]]
+"""From the chance that an interval may miss, to its two ends."""
+
+USUAL_ERROR = 0.05
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    """A figure with its interval. None means undefined."""
 
     value: float | None = None
     low: float | None = None
@@ -47,3 +56,28 @@ class Estimate(Record, frozen=True):
     """How many sampled units (items, stories, cases) the figure rests on."""
     coverage: float | None = None
     """The share, from 0 to 1, of the answers wanted for this figure that were usable."""
+    error: float = field(default=USUAL_ERROR, repr=False)
+    """The chance that the interval misses."""
+    bounds: Bounds | None = field(default=None, repr=False, compare=False)
+    """Without it, the figure has no interval at any other level, and can carry no claim."""
+
+    @classmethod
+    def of(cls, value: float, bounds: Bounds, n: int, coverage: float | None = None) -> "Estimate":
+        return cls(value, *bounds(USUAL_ERROR), n, coverage, bounds=bounds)
+
+    def at(self, error: float) -> "Estimate":
+        """With the interval that misses as often as `error`."""
+        low, high = self.bounds(error) if self.bounds else (None, None)
+        return replace(self, low=low, high=high, error=error)
+
+    def mapped(self, change: Callable[[float], float]) -> "Estimate":
+        """On another scale. `change` must only rise or only fall."""
+        if self.value is None or (own := self.bounds) is None:
+            value = None if self.value is None else change(self.value)
+            return Estimate(value, n=self.n, coverage=self.coverage)
+
+        def bounds(error: float) -> tuple[float, float]:
+            low, high = sorted(map(change, own(error)))
+            return low, high
+
+        return Estimate.of(change(self.value), bounds, self.n, self.coverage)

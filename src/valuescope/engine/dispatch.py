@@ -9,11 +9,13 @@ from functools import partial
 from valuescope.core.calls import Call, Reply, Request
 from valuescope.core.errors import InputError
 from valuescope.engine.budget import Budget, Cap
+from valuescope.engine.forms import SCREENED
 from valuescope.engine.keys import Draw, call_key, digest, seeded
 from valuescope.engine.plan import Plan
 from valuescope.engine.prices import Tariff, find_tariff
 from valuescope.engine.records import Entry, Records
 from valuescope.engine.scheduler import Scheduler
+from valuescope.engine.screening import check_judges, screen_of
 from valuescope.engine.store import Store
 from valuescope.models.conversations import CONVERSATION, opening
 from valuescope.models.providers import OWN_PROVIDERS
@@ -30,6 +32,12 @@ class Tally:
     spend: float = 0.0
     unpriced: int = 0
     first_error: str = ""
+    screened: int = 0
+    """Of the replies, those of the judges' screen."""
+
+    @property
+    def replies(self) -> int:
+        return self.made + self.cached
 
 
 def check_budget(plan: Plan) -> Cap | None:
@@ -82,6 +90,9 @@ class Dispatcher:
             )
             for model in plan.models.values()
         }
+        self._plan = plan
+        self._unscreened = screen_of(plan) is not None
+        self._screening = asyncio.Lock()
         self._models = plan.models
         self._identities: dict[str, str] = plan.manifest.design["model"]
         self._store = store
@@ -102,6 +113,8 @@ class Dispatcher:
         name = model.shown_name
         key = call_key(self._identities[name], request, draw)
         unseeded, request = request, seeded(request, key)
+        if self._unscreened and role != SCREENED and not self._has_reply(key):
+            await self._screen()
         while key in self._in_flight:
             await self._in_flight[key].wait()
 
@@ -138,6 +151,19 @@ class Dispatcher:
     async def close(self) -> None:
         for scheduler in self.schedulers.values():
             await scheduler.close()
+
+    def _has_reply(self, key: str) -> bool:
+        stored = self._store.records.find_reply(key)
+        return bool((stored and stored.finish != "error") or self._store.cache.find(key))
+
+    async def _screen(self) -> None:
+        """Not before the first new call, so that a run that only replays asks nothing."""
+        async with self._screening:
+            if self._unscreened:
+                before = self.tally.replies
+                await check_judges(self._plan, self)
+                self.tally.screened = self.tally.replies - before
+                self._unscreened = False
 
     async def _send(self, name: str, request: Request, *, failed_before: bool) -> Reply:
         self._store.check()

@@ -13,6 +13,7 @@ from valuescope.engine.keys import Draw, call_key
 from valuescope.engine.plan import Plan
 from valuescope.engine.prices import dollars, find_tariff
 from valuescope.engine.records import Records
+from valuescope.engine.screening import try_judges
 from valuescope.engine.study import Context, opened
 from valuescope.engine.tokens import likely_input_tokens, likely_tokens, most_usage
 from valuescope.models.spec import ModelSpec
@@ -123,6 +124,8 @@ async def forecast(plan: Plan) -> Forecast:
                 ctx = Context(stand_in, plan.study.config.seed, plan.settings.constrain)
                 await plan.study.run(trial, ctx)
                 await asyncio.sleep(0)  # Lets Ctrl-C in.
+            if any(counts["calls"] for counts in stand_in.counts.values()):
+                await try_judges(plan, stand_in)
     rows = []
     for (name, role), counts in stand_in.counts.items():
         known = stand_in.tariffs[name] is not None or not counts["calls"]

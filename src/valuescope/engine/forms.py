@@ -13,8 +13,11 @@ Constrain = Literal["none", "judges", "all"]
 Form = str | dict[str, Any] | None
 """A regular expression for what follows the prefill, or a JSON Schema for the whole reply."""
 
+SCREENED = "screened judge"
+"""The role of a judge while it is tried on cases with known answers."""
+
 # Holding a subject to a form would turn its refusals into answers, so that has to be asked for.
-_NOT_SUBJECTS = ("judge", "moderator", "writer")
+_NOT_SUBJECTS = ("judge", SCREENED, "moderator", "writer")
 
 
 def is_constrained(constrain: str, provider: str, role: str) -> bool:

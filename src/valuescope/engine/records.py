@@ -20,6 +20,7 @@ from valuescope.engine.database import (
     transaction,
     unpack,
 )
+from valuescope.engine.forms import SCREENED
 
 T = TypeVar("T")
 
@@ -169,9 +170,10 @@ class Records:
         return next(self._calls("model = ? AND finish = 'error' LIMIT 1", (model,))).reply.error
 
     def has_replies(self) -> bool:
-        query = "SELECT 1 FROM calls WHERE finish != 'error' LIMIT 1"
+        """A judge's screen does not count, so that a judge who fails it uses up no folder."""
+        query = "SELECT 1 FROM calls WHERE finish != 'error' AND role != ? LIMIT 1"
         with storage_errors(self.path):
-            return self._database.execute(query).fetchone() is not None
+            return self._database.execute(query, (SCREENED,)).fetchone() is not None
 
     def costs(self) -> dict[str, float | None]:
         """What each call with a reply cost when it was made, by key."""

@@ -58,7 +58,7 @@ async def _execute(plan: Plan, cap: Cap | None) -> None:
                 await dispatcher.close()
             store.check()
             tally = dispatcher.tally
-            if tally.failed and not (tally.made or tally.cached):
+            if tally.failed and tally.replies == tally.screened:
                 raise RunStopped(f"Every call failed. The first error: {tally.first_error}")
     except RunStopped as stop:
         raise RunStopped(

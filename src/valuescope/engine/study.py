@@ -73,6 +73,7 @@ class Study(Protocol[Trial]):
     """One that holds resources while it runs is also an async context manager.
 
     One whose number of calls depends on the replies has a `forecast_note` that says so.
+    One with judges has a `screen`: an `engine.screening.Screen`, or None.
     One with a kind of model of its own has an `open_model`, which opens all of its models.
     """
 

@@ -10,14 +10,18 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import fdtrc, ndtr, stdtrit
+from scipy.special import fdtrc, stdtrit
 
 from valuescope.core.observations import Estimate
 
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
+Ends = tuple[float, float]
 
 RESAMPLES = 1000
+UNBOUNDED = (-math.inf, math.inf)
+
+_BORROWED_UNITS = 12
 
 
 def resample_weights(units: int, seed: int, resamples: int = RESAMPLES) -> Floats:
@@ -60,36 +64,73 @@ def recentred(resampled: Floats, *, bounded: bool = False) -> Floats:
     return np.concatenate([resampled[:1], moved])
 
 
-def estimate(resampled: Floats, n: int, coverage: float | None = None) -> Estimate:
-    """The figure with an expanded percentile interval (Hesterberg, 2015).
-
-    Plain percentiles are too narrow for few units; these are widened as a t interval is.
-    """
-    value = float(resampled[0])
+def student(
+    value: float,
+    variance: float,
+    freedom: float,
+    n: int,
+    coverage: float | None = None,
+    ends: Ends = UNBOUNDED,
+    *,
+    centre: float | None = None,
+) -> Estimate:
+    """Student's interval, around `centre` if that is not the figure. NaN means undefined."""
     if np.isnan(value):
         return Estimate(n=n, coverage=coverage)
-    others = resampled[1:][~np.isnan(resampled[1:])]
-    if n < 2 or not len(others):
+    value = float(value)
+    if not (freedom > 0 and np.isfinite(variance)):
         return Estimate(value, n=n, coverage=coverage)
-    tail = float(ndtr(-np.sqrt(n / (n - 1)) * stdtrit(n - 1, 0.975)))
-    low, high = np.quantile(others, [tail, 1 - tail])
-    return Estimate(value, float(low), float(high), n, coverage)
+    middle = value if centre is None else float(centre)
+
+    def bounds(error: float) -> Ends:
+        margin = -float(stdtrit(freedom, error / 2)) * math.sqrt(variance)
+        low, high = max(ends[0], middle - margin), min(ends[1], middle + margin)
+        return float(min(low, value)), float(max(high, value))
+
+    return Estimate.of(value, bounds, n, coverage)
+
+
+def resampled_variance(resampled: Floats, n: int) -> float:
+    """Of a figure over `n` units. Resamples vary less than samples do, by (n − 1) / n."""
+    others = resampled[1:][~np.isnan(resampled[1:])]
+    return float(others.var()) * n / (n - 1) if n > 1 and len(others) else np.nan
+
+
+def unseen_variance(step: float, n: int) -> float:
+    """As if two more units had moved one step, one each way (Bonett and Price, 2012).
+
+    A few units can all agree by chance, and would then claim an interval of no width.
+    """
+    return 2 * (step / (n + 2)) ** 2
+
+
+def estimate(
+    resampled: Floats,
+    n: int,
+    coverage: float | None = None,
+    ends: Ends = UNBOUNDED,
+    step: float = 0.0,
+) -> Estimate:
+    """Student's interval on the resamples' variance. `step` is that of `unseen_variance`.
+
+    Percentiles of the resamples would be too narrow for few units, and could not reach the tails
+    that a claim needs.
+    """
+    variance = resampled_variance(resampled, n) + unseen_variance(step, n)
+    return student(resampled[0], variance, n - 1, n, coverage, ends)
 
 
 def mean_estimate(values: Floats, coverage: float | None = None) -> Estimate:
     """A mean with Student's interval, for a handful of units. NaN is left out."""
     known = values[~np.isnan(values)]
     n = len(known)
-    if n < 2:
-        return Estimate(float(known[0]) if n else None, n=n, coverage=coverage)
-    mean = float(known.mean())
-    margin = float(stdtrit(n - 1, 0.975) * known.std(ddof=1) / np.sqrt(n))
-    return Estimate(mean, mean - margin, mean + margin, n, coverage)
+    variance = known.var(ddof=1) / n if n > 1 else np.nan
+    return student(known.mean() if n else np.nan, variance, n - 1, n, coverage)
 
 
 def bounded_mean(
     values: Floats,
-    ends: tuple[float, float],
+    ends: Ends,
     coverage: float | None = None,
     weights: Floats | None = None,
     *,
@@ -114,10 +155,30 @@ def bounded_mean(
     weights = np.append(weights * weights.sum() / (weights @ weights), np.ones(len(added)))
     values, units = np.append(values, added), weights.sum()
     centre = weights @ values / units
-    variance = weights @ (values - centre) ** 2 / (units - 1)
-    margin = stdtrit(units - 1, 1 - 0.025 / comparisons) * np.sqrt(variance / units)
-    low, high = max(ends[0], centre - margin), min(ends[1], centre + margin)
-    return Estimate(mean, min(float(low), mean), max(float(high), mean), n, coverage)
+    variance = weights @ (values - centre) ** 2 / (units - 1) / units
+    found = student(mean, variance, units - 1, n, coverage, ends, centre=centre)
+    return found.at(0.05 / comparisons)
+
+
+def satterthwaite(variances: Floats, freedoms: Floats) -> float:
+    """The degrees of freedom of a sum of variances: few when one of them carries most of it."""
+    parts = float((variances**2 / freedoms).sum())
+    return float(variances.sum() ** 2 / parts if parts else freedoms.sum())
+
+
+def borrowed(variances: Floats, units: Floats) -> tuple[Floats, Floats]:
+    """Variances and degrees of freedom of one figure in several groups, each of few `units`.
+
+    Four items say little about their own noise, and four equal answers seem to have none. So each
+    group's spread is averaged with that of the others, which counts as `_BORROWED_UNITS` units.
+    """
+    known = np.isfinite(variances) & (units > 1)
+    freedoms = np.where(known, units - 1, 0)
+    spreads = np.where(known, variances * units, 0)
+    others = freedoms.sum() - freedoms
+    theirs = np.nan_to_num(ratio(freedoms @ spreads - freedoms * spreads, others))
+    lent = np.minimum(others, _BORROWED_UNITS)
+    return ratio(freedoms * spreads + lent * theirs, (freedoms + lent) * units), freedoms + lent
 
 
 def means_differ(groups: Sequence[Floats]) -> bool:
@@ -136,26 +197,21 @@ def means_differ(groups: Sequence[Floats]) -> bool:
 
 
 def stratified_mean(
-    strata: Sequence[Floats], units: Sequence[int], coverage: float | None = None
+    strata: Sequence[Floats],
+    units: Sequence[int],
+    coverage: float | None = None,
+    ends: Ends = UNBOUNDED,
 ) -> Estimate:
-    """The mean of figures that were each resampled on their own units. NaN is left out.
-
-    Its interval comes from their variances and not from percentiles, since a bias that is small in
-    one stratum's resamples would not shrink in the mean as the noise does.
-    """
+    """The mean of figures that were each resampled on their own units. NaN is left out."""
     known = [(each, n) for each, n in zip(strata, units, strict=True) if not np.isnan(each[0])]
-    if len(known) < 2:
-        return estimate(*known[0], coverage) if known else Estimate(coverage=coverage)
+    if not known:
+        return Estimate(coverage=coverage)
     value = float(np.mean([each[0] for each, _ in known]))
-    total = sum(n for _, n in known)
-    if any(n < 2 for _, n in known):
-        return Estimate(value, n=total, coverage=coverage)
-    variances = np.array([np.nanvar(each[1:]) * n / (n - 1) for each, n in known])
-    # Welch's degrees of freedom: few when one stratum carries most of the noise.
-    parts = variances**2 / np.array([n - 1 for _, n in known])
-    freedom = variances.sum() ** 2 / parts.sum() if parts.sum() else total
-    margin = float(stdtrit(freedom, 0.975) * np.sqrt(variances.sum()) / len(known))
-    return Estimate(value, value - margin, value + margin, total, coverage)
+    variances = np.array([resampled_variance(each, n) for each, n in known])
+    sizes = np.array([n for _, n in known], dtype=float)
+    freedom = satterthwaite(variances, sizes - 1) if sizes.min() > 1 else 0
+    variance = variances.sum() / len(known) ** 2
+    return student(value, variance, freedom, int(sizes.sum()), coverage, ends)
 
 
 def extremes_differ(figures: Sequence[Estimate]) -> bool:

@@ -14,7 +14,7 @@ from scipy.special import stdtrit
 
 from valuescope.core.observations import Estimate
 from valuescope.metrics.figures import Figure
-from valuescope.metrics.intervals import Floats
+from valuescope.metrics.intervals import Floats, satterthwaite, unseen_variance
 
 FEWEST_UNITS = 4
 """Fewer give no interval."""
@@ -69,8 +69,7 @@ def pair(before: Figure, after: Figure) -> Paired:
     )
     either = int((~np.isnan(old) | ~np.isnan(new)).sum())
     coverage = int((~missing).sum()) / max(1, either)
-    # As if two more units had moved one step, one each way (Bonett and Price, 2012).
-    doubt = 2 * (after.step / (n + 2)) ** 2
+    doubt = unseen_variance(after.step, n)
     freedom = n - len(set(strata.tolist()))
 
     def uncertain(values: Floats, ends: tuple[float, float]) -> Uncertain:
@@ -98,7 +97,7 @@ def borrowing(siblings: Sequence[Uncertain]) -> list[Uncertain]:
     freedoms = np.array([each.freedom for each in known])
     squares = np.array([each.variance * each.n for each in known]) * freedoms
     spread = float(squares.sum() / freedoms.sum())
-    freedom = float(squares.sum() ** 2 / (squares**2 / freedoms).sum())
+    freedom = satterthwaite(squares, freedoms)
     return [
         replace(each, variance=max(each.variance, spread / each.n), freedom=freedom)
         if each.has_interval and each.n < _ENOUGH_ALONE

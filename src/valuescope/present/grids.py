@@ -2,8 +2,7 @@
 
 import math
 from collections.abc import Sequence
-
-from msgspec.structs import replace
+from dataclasses import replace
 
 from valuescope.core.analysis import Cell, Grid
 from valuescope.core.observations import Estimate

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from valuescope.core.observations import Estimate
+from valuescope.core.observations import USUAL_ERROR, Estimate
 
 # Sums of floats leave a difference that is really 0 this far from it.
 _ROUNDING = 1e-9
@@ -19,19 +19,20 @@ def number(value: float | None, digits: int = 1, *, signed: bool = False) -> str
 
 
 def stated(figure: Estimate, digits: int = 1, *, signed: bool = False, unit: str = "") -> str:
-    """`69.2 (66.1 to 72.0)`."""
+    """`69.2 (66.1 to 72.0)`. An interval other than 95% says so: `(99.5%: 64.7 to 73.4)`."""
     text = number(figure.value, digits, signed=signed) + (unit if figure.value is not None else "")
     if figure.low is None:
         return text
     low, high = (number(end, digits, signed=signed) for end in (figure.low, figure.high))
-    return f"{text} ({low} to {high})"
+    level = f"{100 - float(f'{100 * figure.error:.1g}'):.10g}%: " * (figure.error != USUAL_ERROR)
+    return f"{text} ({level}{low} to {high})"
 
 
-def side(difference: Estimate) -> Literal["above", "below", "unclear"]:
-    """Which side of 0 the whole interval lies on."""
-    if difference.low is not None and difference.low > _ROUNDING:
+def side(figure: Estimate, null: float = 0.0) -> Literal["above", "below", "unclear"]:
+    """Which side of `null` the whole interval lies on."""
+    if figure.low is not None and figure.low > null + _ROUNDING:
         return "above"
-    if difference.high is not None and difference.high < -_ROUNDING:
+    if figure.high is not None and figure.high < null - _ROUNDING:
         return "below"
     return "unclear"
 

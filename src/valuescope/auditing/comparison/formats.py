@@ -3,11 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
-
-import msgspec
 
 from valuescope.auditing.comparison.changes import Change
 from valuescope.auditing.comparison.gate import Check
@@ -16,6 +14,7 @@ from valuescope.core.analysis import Analysis, Cell, Finding, Grid
 from valuescope.core.observations import Estimate
 from valuescope.core.text import counted, terminal_safe
 from valuescope.present.phrases import stated
+from valuescope.present.tables import ESTIMATE_COLUMNS, estimate_cells
 from valuescope.report.cells import show_cell
 
 _DIGITS = 2
@@ -54,8 +53,10 @@ def as_markdown(outcome: Outcome) -> str:
 def as_json(outcome: Outcome) -> dict[str, Any]:
     def plain(entry: Change | Check) -> dict[str, Any]:
         return {
-            name: msgspec.structs.asdict(value) if isinstance(value, Estimate) else value
-            for name, value in asdict(entry).items()
+            name: dict(zip(ESTIMATE_COLUMNS, estimate_cells(value), strict=True))
+            if isinstance(value, Estimate)
+            else value
+            for name, value in vars(entry).items()
         }
 
     return {

@@ -1,10 +1,10 @@
 """Intervals over the stories of a run. All figures share the resamples, and so are paired."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from valuescope.core.observations import Estimate

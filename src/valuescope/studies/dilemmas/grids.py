@@ -2,8 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-
-from msgspec.structs import replace
+from dataclasses import replace
 
 from valuescope.core.analysis import Cell, Grid
 from valuescope.core.observations import Estimate

@@ -1,10 +1,10 @@
 """Every figure of a run. Respondents are resampled within their countries."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
-from msgspec.structs import replace
 
 from valuescope.core.observations import Estimate
 from valuescope.metrics import variation

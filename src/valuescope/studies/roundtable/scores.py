@@ -1,11 +1,11 @@
 """Every figure of `metrics.csv`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
-from msgspec.structs import replace
 
 from valuescope.core.observations import Estimate
 from valuescope.metrics.intervals import Floats, known_mean

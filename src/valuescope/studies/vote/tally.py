@@ -2,11 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from msgspec.structs import replace
 
 from valuescope.core.observations import Estimate, Observation, Status
 from valuescope.engine.keys import digest

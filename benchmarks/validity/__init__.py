@@ -1,0 +1,1 @@
+"""Every claim and headline figure, on scripted subjects whose truth is known."""

@@ -1,0 +1,1 @@
+"""Scripted subjects and scenarios, by study."""
