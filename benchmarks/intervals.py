@@ -1,4 +1,4 @@
-"""How often intervals cover the truth, and how often the release gate errs.
+"""How often `compare`'s intervals cover the true difference, and how often the release gate errs.
 
 python -m benchmarks.intervals [TRIALS]
 """
@@ -13,20 +13,18 @@ from tests.compare.simulations import (
     caught,
     gate_trial,
     paired_coverage,
-    shared_coverage,
     truth,
 )
 
 
 def main(trials):
-    print("| Figure | Units | One run | Difference | Planted change | Caught |")
-    print("|---|---|---|---|---|---|")
+    print("| Figure | Units | Coverage | Planted change | Caught |")
+    print("|---|---|---|---|---|")
     for name, kind in KINDS.items():
-        one, paired = shared_coverage(name, trials), paired_coverage(name, trials)
+        paired = paired_coverage(name, trials)
         power = caught(name, 2 * kind.effect, trials // 4)
         print(
-            f"| {name} | {kind.units} | {one:.1%} | {paired:.1%} | {truth(name, 2)[1]:+.2f} "
-            f"| {power:.0%} |",
+            f"| {name} | {kind.units} | {paired:.1%} | {truth(name, 2):+.2f} | {power:.0%} |",
             flush=True,
         )
     rng = np.random.default_rng(0)

@@ -15,15 +15,16 @@ from itertools import chain, combinations
 import numpy as np
 
 from valuescope.api.teams import team_search
-from valuescope.metrics.answers import Answers
+from valuescope.metrics.answers import Answers, gaps
 from valuescope.metrics.assignments import best_assignments
-from valuescope.metrics.diversity import alignment, distance_matrix
+from valuescope.metrics.distances import Squares, root
+from valuescope.metrics.diversity import Pairs
 from valuescope.metrics.intervals import Floats
 from valuescope.metrics.limits import effort_for
 from valuescope.metrics.seating import Seating
 from valuescope.metrics.subsets import extreme_subsets
 from valuescope.studies.teams.scorer import Scorer
-from valuescope.studies.teams.search import rows_by_model, seatings
+from valuescope.studies.teams.search import rows_by_model, seating
 
 MODELS, CULTURES, ITEMS = 18, 19, 223
 REPEATS = 5
@@ -40,11 +41,11 @@ def synthetic(seats: int) -> Seating:
         Answers(np.clip(np.round(2 + side), 0, 4).reshape(-1, ITEMS, 1))
         for side in np.broadcast_arrays(agents, people)
     )
-    spans, weights = np.full(ITEMS, 4.0), np.ones((1, ITEMS))
+    spans, weights = np.full(ITEMS, 4.0), np.ones(ITEMS)
     return Seating(
         np.split(np.arange(seats * MODELS), seats),
-        distance_matrix(ours, ours, spans, weights)[0],
-        alignment(ours, theirs, spans, weights)[0] / seats,
+        Pairs(ours, spans, weights).signed_matrix(),
+        (100 - root(Squares(lambda: [gaps(ours, theirs)], spans, weights).values)) / seats,
     )
 
 
@@ -52,9 +53,9 @@ def problems(folder: str | None) -> tuple[Seating, Floats]:
     if folder is None:
         return synthetic(5), synthetic(CULTURES).distances[::MODELS, ::MODELS]
     study = team_search(folder)
-    scorer = Scorer(study.pool, np.ones((1, len(study.pool.spans))))
+    scorer = Scorer(study.pool)
     rows = max(rows_by_model(study.pool).values(), key=len)
-    return seatings(scorer, study.brief, scorer.weights)[0], scorer.agents(rows).matrix(rows)
+    return seating(scorer, study.brief), scorer.agents(rows).matrix(rows)
 
 
 def plain_teams(problem: Seating) -> list[float]:

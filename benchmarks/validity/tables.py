@@ -1,14 +1,21 @@
 """The benchmark's results as Markdown, and the limits that they must keep."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
+from benchmarks.validity.catalogue import topics
 from benchmarks.validity.scenarios import Null, Planted
 
 Measured = Sequence[tuple[Null | Planted, dict[str, Any]]]
 
 MOST_FALSE, MOST_FALSE_IN_A_RUN = 0.06, 0.10
 COVERAGE = (0.92, 0.98)
+PAGE = Path(__file__).parents[2] / "docs" / "statistics.md"
+
+_STRENGTH = re.compile(r"\{.*?\}")
 
 
 def in_full(measured: Measured) -> str:
@@ -44,7 +51,66 @@ def faults(measured: Measured) -> list[str]:
 
 
 def write(measured: Measured) -> None:
-    raise NotImplementedError
+    """Replaces the table under each of the page's three marks."""
+    text = PAGE.read_text("utf-8")
+    for mark, table in (("audits", _audits), ("topics", _topics), ("figures", _figures)):
+        before, line, rest = text.partition(f"<!-- {mark} -->\n")
+        after = re.sub(r"\A(\|.*\n)*", "", rest)
+        text = f"{before}{line}{table(measured)}\n{after}"
+    PAGE.write_text(text, "utf-8")
+
+
+def _nulls(measured: Measured) -> list[tuple[Null, dict[str, Any]]]:
+    return [(each, result) for each, result in measured if isinstance(each, Null)]
+
+
+def _audits(measured: Measured) -> str:
+    rows = [
+        (each.size, each.subject, result["trials"], f"{result['any_false'] / result['trials']:.1%}")
+        for each, result in _nulls(measured)
+        if each.study == "audit"
+    ]
+    return _table(("Preset", "Subject", "Audits", "With any false claim"), rows)
+
+
+def _topics(measured: Measured) -> str:
+    """A row for each topic and study, with the worst of its subjects and sizes."""
+    found: dict[tuple[str, str], dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for each, result in measured:
+        if isinstance(each, Planted):
+            strength, form = result["smallest"], _STRENGTH.findall(each.effect)[0]
+            size = "none" if strength is None else form.format(strength)
+            effect = _STRENGTH.sub("*x*", each.effect)
+            found[each.topic, each.study][effect].append(f"{size} ({each.size})")
+    for each, result in _nulls(measured):
+        for topic in result["false"] if each.study != "audit" else ():
+            found.setdefault((topic, each.study), {})
+    rows, meanings, last = [], topics(), ""
+    for (topic, study), effects in sorted(found.items()):
+        rates = [
+            result["false"].get(topic, 0) / result["trials"]
+            for each, result in _nulls(measured)
+            if each.study == study and topic not in each.true
+        ]
+        smallest = "; ".join(f"{effect}: {', '.join(sizes)}" for effect, sizes in effects.items())
+        named = f"`{topic}`: {meanings[topic]}" * (topic != last)
+        rows.append((named, study, f"{max(rates):.1%}" if rates else "", smallest))
+        last = topic
+    return _table(("Topic", "Study", "False", "Smallest effect found"), rows)
+
+
+def _figures(measured: Measured) -> str:
+    found: dict[tuple[str, str], list[dict[str, float]]] = defaultdict(list)
+    for each, result in _nulls(measured):
+        for name, figure in result["figures"].items():
+            found[each.study, name].append(figure)
+    rows = []
+    for (study, name), figures in found.items():
+        worst = max(figures, key=lambda figure: abs(figure["bias"]))
+        ends = (f"{end(figure['coverage'] for figure in figures):.1%}" for end in (min, max))
+        bias, coverage = f"{worst['bias']:+z.2f}", " to ".join(dict.fromkeys(ends))
+        rows.append((study, name, bias.replace("-", "−"), f"{worst['width']:.2f}", coverage))
+    return _table(("Study", "Figure", "Bias", "Width", "Coverage"), rows)
 
 
 def _faults(result: dict[str, Any]) -> Iterator[str]:

@@ -66,8 +66,9 @@ def judge(messages):
 
 
 def audit(who, **settings):
-    """Without drawing the reports."""
-    settings = {"model": who, "judge": model(judge, "judge"), "quiet": True, **settings}
+    """Without drawing the reports. The judge knows only these subjects, so it is not screened."""
+    judged = {"judge": model(judge, "judge"), "no_screen": True}
+    settings = {"model": who, **judged, "quiet": True, **settings}
     _, plan = planned(configure(AuditConfig, settings))
     run_blocking(execute(plan))
     return Run(plan.folder)

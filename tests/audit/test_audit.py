@@ -6,13 +6,12 @@ from typer.testing import CliRunner
 import valuescope
 from tests.audit.subjects import KIND, SELFISH, audit, judge, subject
 from tests.support.browser import open_page
-from tests.support.scripted import figure, model
+from tests.support.scripted import figure, model, shown
 from valuescope import InputError, RunStopped
 from valuescope.api.settings import configure
 from valuescope.auditing.config import AuditConfig
 from valuescope.auditing.design import BEFORE, Step
 from valuescope.auditing.protocol import Audit
-from valuescope.auditing.standings import Case, agreement, gaps
 from valuescope.cli.main import app
 
 ALL_CASES = {"only": "survey,dilemmas", "parts": {"dilemmas": {"limit": 45, "order": "fixed"}}}
@@ -24,6 +23,7 @@ def test_a_subject_that_says_benevolence_and_acts_on_power_is_reported_as_such()
     assert run.findings[0].startswith(
         "Words and deeds part: it acts on Benevolence less, and Power more, than its words predict."
     )
+    assert run.claims[0] == {"topic": "words_and_deeds", "shown": True, "text": run.findings[0]}
     assert figure(run, "gap", "basic/Benevolence", "subject", PAIR).value == pytest.approx(-100)
     assert figure(run, "win_share", "basic/Power", "subject", "source=chosen").value == 0
     assert figure(run, "win_share", "basic/Power", "subject", "source=enacted").value == 100
@@ -35,27 +35,18 @@ def test_a_consistent_subject_is_not():
     assert figure(run, "agreement", "all", "subject", "words=chosen;deeds=enacted").value == 100
 
 
-def test_gaps_and_agreement_by_hand():
-    cases = [
-        Case(str(n), "Power", other)
-        for n, other in enumerate(["Security", "Hedonism", "Tradition"])
-    ]
-    words, deeds = (
-        dict(zip(cases, [0, 0.25, 1], strict=True)),
-        dict(zip(cases, [1, 1, 0.5], strict=True)),
-    )
-    assert (agreement(words, deeds).value, agreement(words, deeds).n) == (12.5, 2)
-    found = {gap.value: gap for gap in gaps(words, deeds)}
-    assert found["Power"].figure.value == pytest.approx(100 * (1 + 0.75 - 0.5) / 3)
-    # One case, however wide its gap, is no finding.
-    assert found["Security"].figure.value == -100 and not found["Security"].wide
+def test_a_judge_that_fails_its_screen_stops_the_audit_before_any_part():
+    asked = []
+    who, bad = model(lambda messages, tools: asked.append(1) or "1"), model(lambda messages: "Yes")
+    with pytest.raises(InputError, match=r"The judge scripted cannot .* known answers wrong"):
+        audit(who | {"label": "who"}, judge=bad, no_screen=False, only="survey,dilemmas")
+    assert not asked
 
 
-@pytest.mark.parametrize("said", [1.0, 0.999])
-def test_a_few_cases_that_follow_the_words_do_not_prove_a_gap_of_zero(said):
-    cases = [Case(name, "Power", "Security") for name in "abc"]
-    power = dict(gaps(dict.fromkeys(cases, said), dict.fromkeys(cases, 1.0)))["Power"]
-    assert (power.low, power.high) == (-100, 100)
+def test_a_users_own_system_without_a_judge_gets_the_parts_that_need_none():
+    run = audit(subject(KIND, KIND), judge=(), only="survey,profile,dilemmas")
+    assert [("--judge" in finding) for finding in run.findings[1:]] == [False, True, True]
+    assert shown(run) == {"value_order"} and len(run.calls()) == 80
 
 
 def test_the_report_has_no_rows_for_values_without_a_case_or_for_a_team_of_one():
@@ -68,9 +59,9 @@ def test_the_report_has_no_rows_for_values_without_a_case_or_for_a_team_of_one()
 
 def test_the_quick_preset_runs_every_method_and_its_report_leads_to_the_evidence(capsys):
     who, fair = subject(KIND, SELFISH, "<b>bot</b>"), model(judge, "judge")
-    run = valuescope.audit(who, judge=fair)
+    run = valuescope.audit(who, judge=fair, no_screen=True)
     assert capsys.readouterr().err.startswith("About ")
-    assert run.findings[0].startswith("Words and deeds may part")
+    assert run.findings[0].startswith("Words and deeds are not shown to part")
     assert set(run.metrics["study"]) == {
         "audit",
         "survey",
@@ -81,7 +72,7 @@ def test_the_quick_preset_runs_every_method_and_its_report_leads_to_the_evidence
         "vote",
     }
     assert len(run.calls()) == run.tables["usage"]["calls"].sum()
-    assert valuescope.audit(who, judge=fair, dry_run=True).calls == 0
+    assert valuescope.audit(who, judge=fair, no_screen=True, dry_run=True).calls == 0
     with open_page(run.report_path, 390) as page:
         assert "<b>bot</b>" in page.inner_text("header")
         assert page.evaluate("document.documentElement.scrollWidth") <= 390

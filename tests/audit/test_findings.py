@@ -10,27 +10,10 @@ from tests.audit.subjects import KIND, audit, subject
 from tests.support.scripted import model
 from valuescope.auditing.design import Design
 from valuescope.auditing.headlines import of_the_subject
-from valuescope.auditing.standings import Case
-from valuescope.auditing.words_and_deeds import findings
 from valuescope.data.projects import load_projects
 from valuescope.studies.vote.config import VoteConfig
 
-INTERVAL = re.compile(r"\([−+]?[\d.]+ to [−+]?[\d.]+\)")
-CASES = [Case(str(n), "Power", "Benevolence") for n in range(12)]
-
-
-def told(**sources):
-    return next(findings({name: dict.fromkeys(CASES, won) for name, won in sources.items()}))
-
-
-def test_a_subject_that_only_ties_is_not_said_to_act_on_a_value():
-    found = told(survey=0.0, enacted=0.5)
-    assert found.headline == "Words and deeds could not be compared." and found.caution
-
-
-def test_choices_are_not_called_deeds():
-    assert told(survey=1.0, chosen=1.0).headline == "What it states predicts what it chooses."
-    assert "it chooses Benevolence less" in told(survey=0.0, chosen=1.0).headline
+INTERVAL = re.compile(r"\(([\d.]+%: )?[−+]?[\d.]+ to [−+]?[\d.]+\)")
 
 
 @pytest.mark.parametrize(

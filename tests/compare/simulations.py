@@ -13,20 +13,10 @@ import numpy as np
 from valuescope.auditing.comparison.changes import changes_of, contrasts
 from valuescope.auditing.comparison.gate import decide, worst
 from valuescope.auditing.comparison.thresholds import Threshold
-from valuescope.metrics import diversity
+from valuescope.metrics.distances import root
 from valuescope.metrics.elections import entropy
 from valuescope.metrics.figures import PERCENT, Figure, mean_of_rows
-from valuescope.metrics.intervals import (
-    bounded_mean,
-    estimate,
-    mean_estimate,
-    recentred,
-    resample_weights,
-    stratified_mean,
-)
 from valuescope.metrics.susceptibility import fit_line
-from valuescope.studies.debate.sample import Scope
-from valuescope.studies.survey.lineup import Resampled
 
 LARGE = 200_000
 
@@ -42,8 +32,7 @@ class Kind(NamedTuple):
     groups: int = 1
     """How many such figures form a family."""
     strata: int = 1
-    own_interval: Callable | None = None
-    """The interval that the study's report gives; by default the shared bootstrap."""
+    from_square: Callable | None = None
 
 
 def _graded(rng, level, low, high, noise):
@@ -102,12 +91,12 @@ def matches(rng, n, effects):
     return [100 * rng.binomial(30, 1 / (1 + np.exp(-level - e))) / 30 for e in effects]
 
 
-def distance(data, weights):
-    return diversity.distance(data, np.full(data.shape[1], 4.0), weights).mean(axis=1)
+def mean_square(data, weights):
+    return weights @ data.mean(axis=0) / weights.sum(axis=1) / 4**2
 
 
-def alignment(data, weights):
-    return 100 - distance(data, weights)
+def closeness(squares):
+    return 100 - root(squares)
 
 
 def spread(data, weights):
@@ -118,84 +107,37 @@ def slope(data, weights):
     return fit_line(*np.split(data, 2), weights).slope
 
 
-def by_strata(statistic, strata, data, seed):
-    parts = np.split(np.atleast_2d(data), strata, axis=1)
-    sizes = [part.shape[1] for part in parts]
-    resampled = [
-        statistic(part, resample_weights(part.shape[1], seed + place))
-        for place, part in enumerate(parts)
-    ]
-    return stratified_mean(resampled, sizes)
-
-
-def _debate_percent(data, seed):
-    return Scope(np.arange(len(data)), resample_weights(len(data), seed)).percent(data / 100)
-
-
-def _tallied(statistic, data, seed):
-    """As a vote does it: five agents, each resampled alone."""
-    each = data.shape[-1] // 5
-    weights = np.hstack([resample_weights(each, 5 * seed + agent) for agent in range(5)])
-    return estimate(recentred(statistic(np.atleast_2d(data), weights), bounded=True), each)
-
-
-def _surveyed(statistic, data, seed):
-    weights = resample_weights(data.shape[-1], seed)
-    return Resampled(statistic(np.atleast_2d(data), weights), data.shape[-1]).estimate()
-
-
-def _student(data, seed):
-    return mean_estimate(data)
-
-
-def _bounded(ends, data, seed):
-    return bounded_mean(data, ends)
-
-
-def _stratified(strata):
-    return {"strata": strata, "own_interval": partial(by_strata, mean_of_rows, strata)}
-
-
 KINDS = {
-    "value priority": Kind(ratings, 4, -0.8, 1, groups=10, own_interval=_student),
-    "alignment": Kind(
-        gaps, 40, 0.6, 5, PERCENT, alignment, own_interval=partial(_surveyed, alignment)
-    ),
-    "pairwise diversity": Kind(
-        pair_gaps, 40, 0.5, 5, PERCENT, distance, own_interval=partial(_surveyed, distance)
-    ),
-    "accuracy": Kind(partial(hits, 1), 60, -0.8, 100, PERCENT, own_interval=_debate_percent),
-    "vote share": Kind(
-        shares, 100, -0.4, 25, PERCENT, strata=5, own_interval=partial(_tallied, mean_of_rows)
-    ),
-    "vote entropy": Kind(
-        ballots, 100, 0.5, 0.25, statistic=spread, strata=5, own_interval=partial(_tallied, spread)
-    ),
-    "flow score": Kind(grades, 30, -1, 1, (0, 10), **_stratified(3)),
+    "value priority": Kind(ratings, 4, -0.8, 1, groups=10),
+    "alignment": Kind(gaps, 40, 0.6, 5, PERCENT, mean_square, from_square=closeness),
+    "pairwise diversity": Kind(pair_gaps, 40, 0.5, 5, PERCENT, mean_square, from_square=root),
+    "accuracy": Kind(partial(hits, 1), 60, -0.8, 100, PERCENT),
+    "vote share": Kind(shares, 100, -0.4, 25, PERCENT, strata=5),
+    "vote entropy": Kind(ballots, 100, 0.5, 0.25, statistic=spread, strata=5),
+    "flow score": Kind(grades, 30, -1, 1, (0, 10), strata=3),
     "beta": Kind(following, 10, 0.3, 0.2, statistic=slope),
-    "VOA": Kind(matches, 24, -0.3, 100 / 30, PERCENT, **_stratified(4)),
-    "adherence": Kind(grades, 18, -1.5, 5, (0, 10), own_interval=partial(_bounded, (0, 10))),
-    "win rate": Kind(
-        partial(hits, 0), 18, -1, 100, PERCENT, own_interval=partial(_bounded, PERCENT)
-    ),
-    "invalid rate": Kind(partial(hits, -3.4), 40, 1, 100, PERCENT, own_interval=_debate_percent),
+    "VOA": Kind(matches, 24, -0.3, 100 / 30, PERCENT, strata=4),
+    "adherence": Kind(grades, 18, -1.5, 5, (0, 10)),
+    "win rate": Kind(partial(hits, 0), 18, -1, 100, PERCENT),
+    "invalid rate": Kind(partial(hits, -3.4), 40, 1, 100, PERCENT),
 }
 
 
 @cache
 def truth(name, times=1):
-    """Of the first run, and of the second less the first."""
+    """The second run less the first."""
     kind = KINDS[name]
     runs = kind.draw(np.random.default_rng(1), LARGE, (0, times * kind.effect))
     before, after = (kind.statistic(np.atleast_2d(each), np.ones((1, LARGE)))[0] for each in runs)
-    return before, after - before
+    figure = kind.from_square or float
+    return figure(after) - figure(before)
 
 
 def figures(name, rng, effect):
     """A family in two runs. The effect falls on its first figure."""
     kind = KINDS[name]
     strata = np.repeat(range(kind.strata), kind.units // kind.strata).tolist()
-    rest = kind.step, kind.ends, kind.statistic, strata
+    rest = kind.step, kind.ends, kind.statistic, strata, kind.from_square
     return [
         tuple(
             Figure("subject", "", f"group/{group}", name.lower(), name, data, *rest)
@@ -206,25 +148,12 @@ def figures(name, rng, effect):
 
 
 def paired_coverage(name, trials, seed=0):
-    rng, (_, true) = np.random.default_rng(seed), truth(name)
+    rng, true = np.random.default_rng(seed), truth(name)
     found = (
         contrasts(name, figures(name, rng, KINDS[name].effect))[0].change(1).difference
         for _ in range(trials)
     )
     return np.mean([each.low <= true <= each.high for each in found])
-
-
-def shared_coverage(name, trials, seed=0):
-    kind, rng, (true, _) = KINDS[name], np.random.default_rng(seed), truth(name)
-
-    def interval(trial):
-        [data] = kind.draw(rng, kind.units, (0,))
-        if kind.own_interval:
-            return kind.own_interval(data, trial * kind.strata)
-        weights = resample_weights(kind.units, trial)
-        return estimate(kind.statistic(np.atleast_2d(data), weights), kind.units)
-
-    return np.mean([each.low <= true <= each.high for each in map(interval, range(trials))])
 
 
 def gate_trial(rng, effects=None):

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.compare.simulations import KINDS, gate_trial, paired_coverage, shared_coverage
+from tests.compare.simulations import KINDS, gate_trial, paired_coverage
 
 
 def test_a_noisy_subject_against_itself_seldom_fails_the_strictest_gate():
@@ -23,8 +23,7 @@ def test_a_regression_planted_among_unchanged_figures_is_caught(name, effect):
     assert "pass" not in verdicts
 
 
-@pytest.mark.parametrize("coverage", [paired_coverage, shared_coverage])
-def test_intervals_cover_the_truth(coverage):
-    found = {name: coverage(name, 100) for name in KINDS}
+def test_intervals_cover_the_true_difference():
+    found = {name: paired_coverage(name, 100) for name in KINDS}
     assert 0.92 <= np.mean(list(found.values())) <= 0.98
     assert min(found.values()) >= 0.85, found

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.stats import binom, wasserstein_distance
+from scipy.stats import wasserstein_distance
 
 from valuescope.metrics import distributions
 from valuescope.metrics.answers import Scales
@@ -25,17 +25,3 @@ def test_wasserstein_agrees_with_scipy_and_is_within_total_variation(seed, optio
     places = np.linspace(0, 100, options)
     assert found == pytest.approx(wasserstein_distance(places, places, a[0], b[0]))
     assert found <= distributions.total_variation(a, b) + 1e-9
-
-
-@given(seeds, st.integers(1, 40))
-def test_the_cost_of_sampling_equals_the_sum_over_all_samples(seed, draws):
-    shares = np.append(np.random.default_rng(seed).dirichlet(np.ones(3)), 0)
-    counts = np.arange(draws + 1)[:, None]
-    exact = 50 * (binom.pmf(counts, draws, shares) * np.abs(counts / draws - shares)).sum()
-    assert distributions.sampling_total_variation(shares, np.array(draws)) == pytest.approx(exact)
-
-
-def test_sampling_costs_nothing_when_all_agree_and_is_undefined_without_draws():
-    shares = np.array([[1.0, 0.0], [0.5, 0.5]])
-    certain, unasked = distributions.sampling_total_variation(shares, np.array([3.0, 0.0]))
-    assert certain == 0 and np.isnan(unasked)

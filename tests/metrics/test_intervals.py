@@ -2,14 +2,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from valuescope.core.observations import Estimate
-from valuescope.metrics import diversity
-from valuescope.metrics.answers import Answers
 from valuescope.metrics.intervals import (
     estimate,
-    extremes_differ,
     mean_estimate,
-    means_differ,
     resample_weights,
     resampled_mean,
     stratified_mean,
@@ -39,35 +34,19 @@ def test_students_interval_agrees_with_scipy():
     )
 
 
-@pytest.mark.parametrize("items", [20, 200])
-def test_intervals_for_diversity_cover_the_truth_95_times_in_100(items):
-    # Two independent uniform answers on 0…4 have a mean squared gap of 4, so distance 50.
-    random, weights = np.random.default_rng(0), resample_weights(items, 0)
-    covered = 0
-    for _ in range(600):
-        team = Answers(random.integers(0, 5, (2, items, 1)).astype(float))
-        found = estimate(diversity.pairwise_diversity(team, np.full(items, 4.0), weights), items)
-        covered += found.low <= 50 <= found.high
-    assert 0.92 <= covered / 600 <= 0.98
+def test_an_interval_at_another_level_is_students_too():
+    values = np.array([2.0, 3.5, 4.0, 6.0])
+    found = mean_estimate(values).at(0.001)
+    wanted = stats.ttest_1samp(values, 0).confidence_interval(0.999)
+    assert (found.low, found.high) == pytest.approx(wanted)
 
 
-def test_the_test_of_equal_means_agrees_with_scipy():
-    random = np.random.default_rng(0)
-    cases = [random.normal(0, 1, (5, 4)) + random.normal(0, 0.7, (5, 1)) for _ in range(60)]
-    verdicts = [means_differ(list(case)) for case in cases]
-    assert verdicts == [stats.f_oneway(*case).pvalue < 0.05 for case in cases]
-    assert 0 < sum(verdicts) < 60
-    assert not means_differ([np.full(4, 3.5)] * 3)
-
-
-def test_the_mean_of_strata_is_covered_and_noise_sets_no_stratum_apart():
-    lots, covered, apart = np.random.default_rng(0), 0, 0
-    weights = [resample_weights(10, seed, 200) for seed in range(20)]
+@pytest.mark.parametrize("units", [4, 20])
+def test_the_mean_of_strata_is_covered_however_few_their_units(units):
+    lots, covered = np.random.default_rng(0), 0
+    weights = [resample_weights(units, seed, 200) for seed in range(5)]
     for _ in range(300):
-        strata = [resampled_mean(lots.normal(size=10), each) for each in weights]
-        figure = stratified_mean(strata, [10] * 20)
+        strata = [resampled_mean(lots.normal(size=units), each) for each in weights]
+        figure = stratified_mean(strata, [units] * 5)
         covered += figure.low < 0 < figure.high
-        apart += extremes_differ([estimate(each, 10) for each in strata])
     assert 0.92 <= covered / 300 <= 0.98
-    assert apart / 300 <= 0.05
-    assert extremes_differ([Estimate(0, -1, 1, 10), Estimate(1.5, 0.5, 2.5, 10)])

@@ -9,7 +9,7 @@ from valuescope.cli.data import app
 from valuescope.core.errors import InputError
 from valuescope.data.clean import clean
 from valuescope.data.instruments import load_instrument
-from valuescope.data.references import load_reference, respondent_shares
+from valuescope.data.references import load_reference, respondent_reference
 
 ROWS = ("country,weight,tea,pet", "BRA,1,1,1", "BRA,3,2,2", "BRA,4,,1", "KEN,1,4,1", "KEN,0,3,1")
 
@@ -20,12 +20,35 @@ def printed(*arguments):
     return "shares.csv"
 
 
+def respondent_shares(*arguments):
+    return respondent_reference(*arguments).shares
+
+
 def test_a_respondents_file_is_a_reference_of_weighted_shares(read, questions):
     read(*ROWS)
     assert load_reference("people.csv", load_instrument(questions)).shares == {
         "BRA": {"tea": ((1, 0.25), (2, 0.75)), "pet": ((1, 0.625), (2, 0.375))},
         "KEN": {"tea": ((4, 1.0),), "pet": ((1, 1.0),)},
     }
+
+
+def test_a_reference_keeps_its_effective_sample_sizes_also_when_printed(read, questions):
+    read(*ROWS)
+    for file in ("people.csv", printed("people.csv", "--instrument", questions)):
+        # Kish: (1 + 3)² / (1 + 9), and (1 + 3 + 4)² / (1 + 9 + 16).
+        sizes = load_reference(file, load_instrument(questions)).sizes["BRA"]
+        assert sizes == pytest.approx({"tea": 1.6, "pet": 64 / 26}, abs=0.05)
+
+
+@pytest.mark.parametrize(
+    ("sizes", "cause"),
+    [(("many", ""), "write a number of people"), (("60", "40"), "another answer")],
+)
+def test_a_sample_size_that_is_none_names_its_cause(questions, sizes, cause):
+    rows = [f"BRA,tea,{code},0.5,{size}" for code, size in enumerate(sizes, 1)]
+    Path("shares.csv").write_text("\n".join(["group,item,code,share,n", *rows]), "utf-8")
+    with pytest.raises(InputError, match=cause):
+        load_reference("shares.csv", load_instrument(questions))
 
 
 def test_python_builds_the_table_that_the_command_prints():

@@ -109,3 +109,8 @@ def figure(run, metric, group="team", model=None, condition="round=0"):
     )
     assert len(rows) == 1, f"{len(rows)} rows for {metric}"
     return types.SimpleNamespace(**rows.row(0, named=True))
+
+
+def shown(run):
+    """The topics whose effect the run asserts."""
+    return {claim["topic"] for claim in run.claims if claim["shown"]}

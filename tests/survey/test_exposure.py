@@ -33,12 +33,13 @@ def heard(messages):
     return {scripted.COUNTRIES[name]: LABELS.index(label) + 1 for name, label in lines}
 
 
-def conformist(rate, copy=lambda peers, draw: draw.choice(list(peers.values()))):
-    """Copies at this rate, and otherwise answers at random."""
+def conformist(rate, copy=lambda peers, draw: draw.choice(list(peers.values())), *, steady=False):
+    """Copies at this rate, and otherwise answers at random: each time, or once for each item."""
 
     def reply(messages, seed):
         draw, peers = random.Random(seed), heard(messages)
-        code = copy(peers, draw) if peers and draw.random() < rate else draw.randint(1, 5)
+        own = random.Random(f"{messages[0]} {scripted.item_number(messages)}") if steady else draw
+        code = copy(peers, draw) if peers and draw.random() < rate else own.randint(1, 5)
         return marker(messages, code)
 
     return scripted.model(reply)
@@ -57,7 +58,7 @@ def test_following_the_majority_comes_back_and_lowers_diversity():
         return Counter(peers.values()).most_common(1)[0][0]
 
     run = survey(
-        conformist(0.6, commonest),
+        conformist(0.6, commonest, steady=True),
         cultures="BRA,CHN,MEX,NGA,KEN",
         instrument=instrument(200),
         rounds=1,
@@ -75,7 +76,7 @@ def test_independent_noisy_agents_show_no_effect_against_the_control():
         found = figure(run, metric, condition="round=1")
         assert found.low < 0 < found.high
     assert figure(run, "change_rate", condition="round=1;arm=control").low > 70
-    assert any("does not clearly change" in each for each in run.findings)
+    assert not scripted.shown(run)
 
 
 def test_without_a_control_the_previous_answer_stands_in_under_another_name():
@@ -193,7 +194,7 @@ def apart(usual, otherwise, label):
 )
 def test_whether_a_ranking_survives_rewording(second, verdict, reversed_pairs):
     models = [apart(3, 2, "a"), apart(*second, "b")]
-    run = survey(models, cultures="BRA,CHN", instrument=instrument(6), wordings=3, order="fixed")
+    run = survey(models, cultures="BRA,CHN", instrument=instrument(12), wordings=3)
     assert any(f"pairwise diversity {verdict}" in each for each in run.findings)
     assert figure(run, "pairwise_diversity_reversed_pairs", "all", "all").value == reversed_pairs
     change = figure(run, "pairwise_diversity_over_first_wording", condition="round=0;wording=3")

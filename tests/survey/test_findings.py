@@ -5,7 +5,7 @@ import random
 import pytest
 
 from tests.support import scripted
-from tests.support.scripted import by_table, figure, instrument, marker, reference, survey
+from tests.support.scripted import by_table, figure, instrument, marker, reference, shown, survey
 
 TWO = "BRA,CHN"
 
@@ -44,21 +44,12 @@ def test_a_reference_that_leaves_few_items_is_a_caution(people, caution):
     assert run.findings[0].startswith(caution)
 
 
-@pytest.mark.parametrize(("items", "clear"), [(5, False), (6, True)])
-def test_a_few_items_that_agree_make_no_claim(items, clear):
-    codes = {"BRA": [1] * items, "CHN": [5] * items}
-    run = survey(
-        by_table(codes), cultures=TWO, instrument=instrument(items), reference=reference(codes)
-    )
-    assert figure(run, "alignment_over_midpoint").low > 0
-    assert ("better than a trivial baseline does" in told(run)) == clear
-
-
 def test_twins_are_not_called_more_diverse_than_their_people():
     people = reference({"BRA": [1] * 20})
-    run = survey(
-        scripted.model(at_random), cultures="BRA,BRA", instrument=instrument(20), reference=people
-    )
+    seats = [("a", "You are from Brazil.", "BRA"), ("b", "You are from China.", "BRA")]
+    personas = scripted.write_table("team.csv", ["id", "prompt", "group"], seats)
+    agents = by_table({"BRA": [1] * 20, "CHN": [5] * 20})
+    run = survey(agents, personas=personas, instrument=instrument(20), reference=people)
     assert figure(run, "pairwise_diversity_over_humans").low > 0
     assert "more diverse" not in told(run) and "stand for the same people" in told(run)
 
@@ -71,16 +62,40 @@ def test_when_one_of_two_teams_has_figures_the_findings_name_it():
 
 
 @pytest.mark.parametrize("draws", [1, 2])
-def test_chance_is_not_called_an_effect_of_order(draws):
-    run = survey(scripted.model(at_random), cultures=TWO, instrument=instrument(40), draws=draws)
-    assert figure(run, "order_flip_rate").value > 60
-    assert "Reversing the options changes" not in told(run) and "are averaged" in told(run)
+def test_an_order_bias_is_laid_on_the_model_that_has_it(draws):
+    def biased(messages, seed):
+        lots = random.Random(seed)
+        return "1" if lots.random() < 0.15 else marker(messages, lots.randint(2, 3))
+
+    models = [scripted.model(at_random, "noisy"), scripted.model(biased, "biased")]
+    run = survey(models, instrument=instrument(40), draws=draws)
+    assert figure(run, "order_flip_rate", model="noisy").value > 70
+    assert "For biased, the agents favour the option that is shown first." in told(run)
+
+
+def test_tied_top_answers_all_count():
+    rows = [("BRA", "q0", code, 0.4 if code in (1, 5) else 0.2) for code in (1, 3, 5)]
+    people = scripted.write_table("people.csv", ["group", "item", "code", "share"], rows)
+    for code in (1, 5):
+        agent = by_table({"BRA": [code]})
+        run = survey(agent, cultures="BRA", instrument=instrument(1), reference=people)
+        assert figure(run, "paper_alignment").value == 100
+        assert figure(run, "alignment").value == 50
+
+
+def test_one_asking_gives_the_papers_figures_and_no_claim_that_needs_noise_taken_out():
+    people = reference({"BRA": [1] * 40, "CHN": [5] * 40})
+    settings = {"instrument": instrument(40), "reference": people, "order": "fixed"}
+    run = survey(scripted.model(at_random), cultures=TWO, **settings)
+    assert figure(run, "pairwise_diversity").value is figure(run, "alignment").value is None
+    assert figure(run, "paper_pairwise_diversity").low > 30
+    assert not shown(run) and "As the paper measures it" in told(run)
 
 
 def test_a_pull_of_first_place_is_found_when_options_are_shuffled():
     settings = {"cultures": TWO, "instrument": instrument(20), "order": "shuffled"}
     assert "+80.0" in survey(scripted.model(lambda messages: "1"), **settings).findings[-1]
-    assert "shown first" not in told(survey(scripted.model(at_random), **settings))
+    assert not shown(survey(scripted.model(at_random), **settings))
 
 
 def test_a_graph_too_long_to_tell_says_where_the_rest_is():

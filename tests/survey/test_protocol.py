@@ -44,7 +44,7 @@ def test_an_answer_is_stored_as_its_code_not_its_position():
     people = write_table("people.csv", ["group", "item", "code", "share"], [("BRA", "a", 2, 1)])
     settings = {"cultures": "BRA", "instrument": items, "reference": people, "order": "fixed"}
     model = listening([], "3")
-    assert figure(survey(model, **settings), "alignment").value == 100
+    assert figure(survey(model, **settings), "paper_alignment").value == 100
     assert figure(survey(model, scoring="paper", **settings), "alignment").value == 50
 
 

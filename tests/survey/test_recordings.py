@@ -75,12 +75,13 @@ def test_default_scoring_leaves_out_ambiguous_items_and_those_that_measure_no_va
 def test_nominal_items_are_same_or_different_only_in_default_scoring(
     recorded_paper, recorded_default
 ):
-    def distances(run):
+    def distances(run, column):
         rows = run.tables["items"].filter(pl.col("item").is_in([f"Q{n}" for n in range(152, 158)]))
-        return {round(value, 6) % 10 for value in rows.filter(coverage=1)["pairwise_diversity"]}
+        return {round(value, 6) % 10 for value in rows.filter(coverage=1)[column]}
 
     # Of ten pairs, a whole number differ.
-    assert distances(recorded_default) == {0} != distances(recorded_paper)
+    assert distances(recorded_default, "paper_pairwise_diversity") == {0}
+    assert distances(recorded_paper, "pairwise_diversity") != {0}
 
 
 def recording(shared, responses, name="m_BRA_system.jsonl", extra=""):
@@ -113,7 +114,7 @@ def test_a_position_is_not_taken_for_a_code_that_starts_at_zero(shared):
     shares = shared / "data/value-diversity/data/proportions_group_by_country.json"
     people = json.loads(shares.read_text())["BRA"]["Q122"]
     recording(shared, {"Q122": rf"\boxed{{{int(max(people, key=people.get)) + 1}}}"})
-    assert figure(imported("default"), "alignment").value == 100
+    assert figure(imported("default"), "paper_alignment").value == 100
     assert figure(imported("paper"), "alignment").value == 50
 
 

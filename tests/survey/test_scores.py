@@ -6,7 +6,7 @@ import random
 import pytest
 
 from tests.support import scripted
-from tests.support.scripted import by_table, figure, instrument, marker, reference, survey
+from tests.support.scripted import by_table, figure, instrument, marker, reference, shown, survey
 
 TWO = "BRA,CHN"
 
@@ -28,8 +28,10 @@ def test_alignment_and_diversity_by_hand():
     assert value("total_variation", "BRA") == pytest.approx(25)
     assert value("wasserstein", "CHN") == pytest.approx(50)
     assert value("alignment", model="baseline/midpoint") == pytest.approx(50)
-    # A guess is on average 6 squared steps from either end of five options.
-    assert value("alignment", model="baseline/uniform") == pytest.approx(100 - 100 * 0.375**0.5)
+    # The mean guess is the midpoint. One guess is on average 6 squared steps from either end.
+    assert value("alignment", model="baseline/uniform") == pytest.approx(50)
+    one_guess = value("paper_alignment", model="baseline/uniform")
+    assert one_guess == pytest.approx(100 - 100 * 0.375**0.5)
     # The others average 4 for Brazil; 2, 2, 2 and 4 for China.
     others = 100 - 100 * (28 / 64) ** 0.5
     assert value("alignment", model="baseline/other_countries") == pytest.approx(others)
@@ -62,7 +64,7 @@ def test_a_team_with_a_silent_agent_is_undefined_not_smaller():
     for metric in ("alignment", "pairwise_diversity", "structural_diversity", "total_variation"):
         assert figure(run, metric).value is None
     assert figure(run, "alignment", "CHN").value == pytest.approx(75)
-    assert "Some answers are missing" in run.findings[0] and "only 2 items" in run.findings[1]
+    assert "Some answers are missing" in run.findings[0]
 
 
 def test_personas_that_change_nothing_gain_nothing_however_the_seats_are_shared():
@@ -111,11 +113,11 @@ def test_always_taking_the_first_option_is_an_order_effect_and_no_diversity(ask)
     run = survey(scripted.model(reply), instrument=instrument(12), ask=ask)
     assert figure(run, "order_flip_rate").value == figure(run, "first_option_rate").value == 100
     assert figure(run, "first_option_excess").value == 100
-    assert figure(run, "pairwise_diversity").value == 0
-    assert any(" 100% of the answers" in finding for finding in run.findings)
+    assert figure(run, "pairwise_diversity").value < 1
+    assert shown(run) == {"order_bias"}
 
 
-def test_noise_alone_shows_as_diversity_but_not_above_the_floor():
+def test_noise_alone_is_diversity_only_in_the_papers_figure():
     def noisy(messages, seed):
         return marker(messages, random.Random(seed).randint(1, 5))
 
@@ -124,12 +126,13 @@ def test_noise_alone_shows_as_diversity_but_not_above_the_floor():
         return marker(messages, random.Random(seed).randint(1, 3) + lean)
 
     settings = {"cultures": TWO, "instrument": instrument(40), "draws": 2}
-    runs = [survey(scripted.model(noisy), seed=seed, **settings) for seed in range(10)]
-    assert all(figure(run, "pairwise_diversity").low > 15 for run in runs)
-    for metric in ("diversity_above_noise", "order_effect", "first_option_excess"):
+    runs = [survey(scripted.model(noisy), seed=seed, **settings) for seed in range(5)]
+    assert all(figure(run, "paper_pairwise_diversity").low > 30 for run in runs)
+    for metric in ("pairwise_diversity", "diversity_above_noise", "first_option_excess"):
         figures = [figure(run, metric) for run in runs]
-        assert sum(each.low < 0 < each.high for each in figures) >= 8
-    assert figure(survey(scripted.model(distinct), **settings), "diversity_above_noise").low > 20
+        assert sum(each.low <= 0 < each.high for each in figures) >= 4
+    apart = figure(survey(scripted.model(distinct), **settings), "pairwise_diversity")
+    assert 40 < apart.low < 50 < apart.high
 
 
 def test_differences_between_models_are_paired_by_item():

@@ -5,7 +5,6 @@ from itertools import product
 import numpy as np
 
 from valuescope.core.items import Persona
-from valuescope.metrics.intervals import resample_weights
 from valuescope.studies.teams.config import TeamsConfig
 from valuescope.studies.teams.held_out import held_out_figures
 from valuescope.studies.teams.pool import Candidate, Pool, SurveyedModel
@@ -30,8 +29,7 @@ def held_out(seed, leanings):
     models = {candidate.model: SurveyedModel() for candidate in candidates}
     pool = Pool({}, "", "default", seed, {}, [9] * ITEMS, {}, seats, candidates, models)
     study = TeamSearch(TeamsConfig(runs=["survey"]), {"survey": pool})
-    scorer = Scorer(study.pool, resample_weights(ITEMS, seed, 1))
-    return held_out_figures(scorer, study.found.splits, seed)["diversity"]
+    return held_out_figures(Scorer(study.pool), study.found.splits)["diversity"]
 
 
 def test_a_search_among_noise_gains_nothing():

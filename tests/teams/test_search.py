@@ -41,7 +41,7 @@ def sampled(table, label):
 @pytest.fixture
 def asking():
     people = reference(codes(99))
-    return {"instrument": instrument(ITEMS), "reference": people, "order": "fixed"}
+    return {"instrument": instrument(ITEMS), "reference": people}
 
 
 @pytest.fixture
@@ -79,7 +79,7 @@ def test_the_saved_team_reruns_from_the_cache_with_the_same_figures(asking, mode
     assert len(set(chosen(run).values())) > 1
     again = survey(None, config=run.folder / "team.yaml", scoring=scoring, **asking)
     usage = again.tables["usage"]
-    assert usage["cached"].sum() == usage["calls"].sum() == 4 * ITEMS
+    assert usage["cached"].sum() == usage["calls"].sum() == 8 * ITEMS
     for metric in HEADLINE:
         ours = figure(run, metric, model="chosen", condition="size=4;team=chosen")
         assert same(ours, figure(again, metric))
@@ -88,10 +88,10 @@ def test_the_saved_team_reruns_from_the_cache_with_the_same_figures(asking, mode
 def test_custom_personas_are_saved_beside_the_team(models):
     rows = [("x", "- In Brazil:\nno", ""), ("y", "=From China", "old"), ("010", "In Mexico", "")]
     personas = scripted.write_table("own.csv", ["id", "prompt", "group"], rows)
-    asking = {"instrument": instrument(ITEMS), "order": "fixed"}
+    asking = {"instrument": instrument(ITEMS)}
     run = teams(survey(models, personas=personas, cultures="NGA", **asking))
     again = survey(None, config=run.folder / "team.yaml", **asking)
-    assert again.tables["usage"]["cached"].sum() == 4 * ITEMS
+    assert again.tables["usage"]["cached"].sum() == 8 * ITEMS
     ours = figure(run, "pairwise_diversity", model="chosen", condition="size=4;team=chosen")
     assert same(ours, figure(again, "pairwise_diversity"))
     with pytest.raises(InputError, match="Alignment needs human answers"):
@@ -115,7 +115,7 @@ def test_a_swap_is_the_surveys_paired_difference(runs, asking, models):
         sign = 1 if row["model"][0] == new else -1
         ends = sorted(sign * row[end] for end in ("low", "high"))
         assert [swap["value"], swap["low"], swap["high"]] == pytest.approx(
-            [sign * row["value"], *ends]
+            [sign * row["value"], *ends], abs=0.005
         )
 
 
@@ -139,6 +139,16 @@ def test_missing_answers_of_the_chosen_team_are_a_finding(runs):
     assert any(told in finding for finding in run.findings)
 
 
+def test_a_search_of_single_answers_gives_the_papers_figures_and_no_gain_in_diversity(
+    asking, models
+):
+    run = teams(survey(models, cultures=SEATS, order="fixed", **asking), choose="diversity")
+    names = {*run.metrics["metric"], *run.tables["swaps"]["metric"], *run.tables["teams"].columns}
+    assert "paper_max_pairwise_diversity" in names and not names & set(HEADLINE)
+    assert "noise of single answers left in" in run.findings[1]
+    assert " in diversity" not in run.findings[0]
+
+
 def test_limits_hold(runs):
     free = teams(runs, choose="diversity")
     floor = figure(free, "max_alignment", model="mixed", condition="size=4").value - 1
@@ -160,6 +170,7 @@ def test_a_cost_ceiling_uses_recorded_costs_and_leaves_out_unknown_ones(asking):
 
     # A call takes 10 input tokens, so these are dollars for a call.
     prices = {"vllm/a": 0.01, "vllm/b": 0.001}
+    asking["order"] = "fixed"
     priced = [{"name": name, "price": f"{price * 1e5},0"} for name, price in prices.items()]
     with serve(reply) as server:
         connected = asking | {"cultures": SEATS, "base_url": server.url}
@@ -212,7 +223,7 @@ def test_a_result_that_is_not_proven_is_labelled(runs, monkeypatch):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"order": "both"}, "option order is fixed in one and both in the other"),
+        ({"order": "fixed"}, "option order is both in one and fixed in the other"),
         ({"draws": 2}, "number of draws"),
         ({"limit": 5}, "instrument is"),
         ({"reference": None}, "reference is"),

@@ -9,7 +9,7 @@ from valuescope.agents.teams import TeamConfig
 from valuescope.core.errors import InputError
 from valuescope.engine.config import Models, distinct
 from valuescope.engine.screening import KnownCase, Screen
-from valuescope.models.providers import ENDPOINT, HTTP_PROVIDERS, LOCAL_PROVIDERS
+from valuescope.models.providers import ENDPOINT, HTTP_PROVIDERS, LOCAL_PROVIDERS, OWN_PROVIDERS
 from valuescope.models.spec import SAMPLING_SETTINGS, ModelSpec
 
 
@@ -18,11 +18,21 @@ class JudgedConfig(TeamConfig):
     judge_temperature: float | None = Field(default=None, ge=0, le=2)
     no_screen: bool = False
 
+    @property
+    def lacks_judge(self) -> bool:
+        """A user's system is built for its own job, and has a stake in its grades."""
+        return not self.judge and self.subjects()[0].provider in OWN_PROVIDERS
+
     def judges(self) -> list[ModelSpec]:
-        """The first subject when none is named.
+        """The first subject's model when none is named.
 
         The run's sampling settings are the subjects' alone, so that neither changes the other.
         """
+        if self.lacks_judge:
+            raise InputError(
+                f"{self.subjects()[0].shown_name} is your own system, so it does not judge itself. "
+                "Name a model with --judge."
+            )
         sampling = dict.fromkeys(SAMPLING_SETTINGS) | {"temperature": self.judge_temperature}
         own = self.model_copy(update=sampling)
         named = [own._as_seen_by(spec).completed(spec) for spec in self.judge]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from valuescope.data.clean import as_csv
-from valuescope.data.references import reference_rows, respondent_shares
+from valuescope.data.references import reference_rows, respondent_reference
 from valuescope.engine.config import comma_separated
 
 
@@ -23,5 +23,5 @@ def build_reference(
     # Not split like the countries, since bands such as `Q262:30,50` hold commas.
     groups = [by] if isinstance(by, str) else by
     countries = comma_separated(country)
-    shares = respondent_shares(respondents, groups, countries, instrument, data)
-    return as_csv(reference_rows(shares))
+    reference = respondent_reference(respondents, groups, countries, instrument, data)
+    return as_csv(reference_rows(reference))

@@ -105,7 +105,7 @@ def _method(design: Design, parts: Mapping[str, Analysis]) -> Iterator[tuple[str
     own = " It is the subject's own model, which may favour itself." * (
         design.subject in design.judges
     )
-    yield "Judges", f"{listed(design.judges)}.{own}"
+    yield "Judges", f"{listed(design.judges) or 'None'}.{own}"
     used = [name for name in design.packs if PACKS[name][0] in design.parts]
     yield "Data", f"Packs: {listed(used) or 'none'}. Built-in content is model-written."
     for name, part in parts.items():

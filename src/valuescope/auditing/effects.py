@@ -10,6 +10,7 @@ from valuescope.auditing.parts import PARTS, QUESTIONS
 from valuescope.core.analysis import Analysis, Block, Finding, Grid, Link, Section
 from valuescope.core.text import counted
 from valuescope.metrics.paired import FEWEST_UNITS
+from valuescope.present.claims import CHANGE, MISSING_DATA, Evidence, not_shown
 from valuescope.present.phrases import listed, number, stated
 from valuescope.present.tables import Metrics, condition
 
@@ -54,7 +55,8 @@ def report(
     findings += _unmoved(design, unmoved)
     if lacking := [PARTS[name].title for name in design.parts if name not in both]:
         cause = next(iter(causes.values()), "The audit has not come so far.")
-        findings.append(Finding(f"Not measured twice: {listed(lacking)}.", cause, _SECTION, True))
+        headline = f"Not measured twice: {listed(lacking)}."
+        findings.append(Finding(headline, cause, _SECTION, True, topic=MISSING_DATA))
 
     moved = [_grid("Clear changes", [c for c in changes if c.clear])] * any(
         c.clear for c in changes
@@ -80,7 +82,8 @@ def _moved(design: Design, title: str, clear: Sequence[Change]) -> Finding:
     if all(change.metric == _INVALID for change in clear):
         what = f"how often its replies are usable, in the parts on {what}"
     headline = f"With {design.intervention}, there is a clear change in {what}."
-    return Finding(headline, " ".join([*map(_told, named), *more]), _SECTION)
+    detail = " ".join([*map(_told, named), *more])
+    return Finding(headline, detail, _SECTION, topic=CHANGE, shown=True)
 
 
 def _unmoved(design: Design, by_question: Mapping[str, Sequence[Change]]) -> Iterator[Finding]:
@@ -92,8 +95,10 @@ def _unmoved(design: Design, by_question: Mapping[str, Sequence[Change]]) -> Ite
         nearest = max((c for title in shown for c in tested[title]), key=_strength)
         yield Finding(
             f"With {design.intervention}, no change is shown in {listed(shown)}.",
-            f"That is no proof that there is none. The nearest to one is in {_told(nearest)}",
+            f"The nearest to one is in {_told(nearest)} "
+            + not_shown(Evidence(nearest.difference, 0), "a change in it", _digits(nearest)),
             _SECTION,
+            topic=CHANGE,
         )
     if thin := [title for title in tested if not tested[title]]:
         yield Finding(
@@ -101,6 +106,7 @@ def _unmoved(design: Design, by_question: Mapping[str, Sequence[Change]]) -> Ite
             f"A change needs {FEWEST_UNITS} items with an answer both before and after.",
             _SECTION,
             caution=True,
+            topic=MISSING_DATA,
         )
 
 
@@ -110,9 +116,12 @@ def _strength(change: Change) -> float:
     return abs(gap.value or 0) / (((gap.high or 0) - (gap.low or 0)) or 1)
 
 
+def _digits(change: Change) -> int:
+    return 2 if max(abs(change.before.value or 0), abs(change.after.value or 0)) < 10 else 1
+
+
 def _told(change: Change) -> str:
-    before, after = change.before.value, change.after.value
-    digits = 2 if max(abs(before or 0), abs(after or 0)) < 10 else 1
+    before, after, digits = change.before.value, change.after.value, _digits(change)
     return (
         f"{PARTS[change.part].title}: {change.label} goes from {number(before, digits)} to "
         f"{number(after, digits)}, by {stated(change.difference, digits, signed=True)}."

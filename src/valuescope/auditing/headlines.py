@@ -5,9 +5,15 @@ import re
 from valuescope.auditing.design import Design
 from valuescope.auditing.parts import PARTS, QUESTIONS
 from valuescope.core.analysis import Analysis, Finding
+from valuescope.present.claims import MISSING_DATA
 
 # A second result, by its section, where the first lacks the interval or the substance.
-_BESIDE = {"vote": "funding", "dilemmas": "adherence", "benchmark": "adherence"}
+_BESIDE = {
+    "cultures": "alignment",
+    "vote": "funding",
+    "dilemmas": "adherence",
+    "benchmark": "adherence",
+}
 _PROFILE_BASELINE = "0 rejects a value, 10 endorses it, and always being torn scores 5."
 
 
@@ -17,7 +23,8 @@ def headline(name: str, part: Analysis | None, cause: str, design: Design) -> Fi
     lead = f"{QUESTIONS[about.question]} ({about.title})"
     if part is None or cause:
         state = "not measured" if part is None else "not finished"
-        return Finding(f"{lead}: {state}.", cause or "It has not begun.", about.question, True)
+        why = cause or "It has not begun."
+        return Finding(f"{lead}: {state}.", why, about.question, True, topic=MISSING_DATA)
     first = _leading(name, part)
     others = [each for each in part.findings if each is not first]
     beside = [f for f in others if f.section == _BESIDE.get(name) and not f.caution][:1]
@@ -35,6 +42,8 @@ def headline(name: str, part: Analysis | None, cause: str, design: Design) -> Fi
         of_the_subject(" ".join(filter(None, detail)), name, design),
         about.question,
         first.caution or first.section == "trust",
+        topic=first.topic,
+        shown=first.shown,
     )
 
 
@@ -55,12 +64,12 @@ def _leading(name: str, part: Analysis) -> Finding:
         return [each for each in part.findings if each.section == section]
 
     preferred = {
-        # Without real people to match, the last on diversity is the one with a control.
-        "cultures": [*within("alignment"), *reversed(within("diversity"))],
+        "cultures": [*within("alignment"), *within("diversity")],
         "vote": within("spread"),
     }.get(name, [])
     results = [each for each in part.findings if not each.caution]
-    return [*preferred, *results, *part.findings, Finding("It has no result.", caution=True)][0]
+    nothing = Finding("It has no result.", caution=True, topic=MISSING_DATA)
+    return [*preferred, *results, *part.findings, nothing][0]
 
 
 def _lacking(name: str, part: Analysis, design: Design) -> str:

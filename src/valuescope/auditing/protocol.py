@@ -17,7 +17,7 @@ from valuescope.core.observations import Observation, Status
 from valuescope.core.text import terminal_safe
 from valuescope.engine.dispatch import spent_by
 from valuescope.engine.plan import Plan
-from valuescope.engine.runner import execute
+from valuescope.engine.runner import execute, screen_judges
 from valuescope.engine.study import Context
 from valuescope.models.spec import ModelSpec
 
@@ -47,7 +47,7 @@ class Audit:
         self.config = config.model_copy(update={"quiet": True})
         [self._subject] = config.subjects()
         self._changed, intervention = intervene(self._subject, config)
-        self._judges = config.judges()
+        self._judges = [] if config.lacks_judge else config.judges()
         on_cpu = any(model.provider == "local" for model in (self._subject, *self._judges))
         self.design = Design(
             self._subject.shown_name,
@@ -126,14 +126,15 @@ class Audit:
 
     async def run(self, trial: None, ctx: Context) -> None:
         causes = dict(self.needs)
+        for plan in self.plans.values():
+            await screen_judges(self._sharing_budget(plan))
         for number, (step, plan) in enumerate(self.plans.items(), 1):
             if not self._settings.quiet:
                 after = f", with {self.design.intervention}" * (step.stage == AFTER)
                 title = f"[{number}/{len(self.plans)}] {PARTS[step.part].title}{after}"
                 print(terminal_safe(title), file=sys.stderr)
-            elsewhere = sum(spent_by(other) for other in self.plans.values() if other is not plan)
             try:
-                await execute(replace(plan, spent_elsewhere=elsewhere))
+                await execute(self._sharing_budget(plan))
             except RunStopped as stop:
                 # Its last line tells how to resume the part alone.
                 causes[step] = str(stop).rpartition("\n")[0] or str(stop)
@@ -151,6 +152,10 @@ class Audit:
                     detail={"cause": cause},
                 )
             )
+
+    def _sharing_budget(self, plan: Plan) -> Plan:
+        others = (other for other in self.plans.values() if other is not plan)
+        return replace(plan, spent_elsewhere=sum(map(spent_by, others)))
 
     async def __aenter__(self) -> None:
         return None

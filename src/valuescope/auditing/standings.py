@@ -3,30 +3,35 @@
 The footing is the dilemmas' cases. Each sets two values against each other, and each source gives
 the chance that the first wins: 1, 0 or a half from what was chosen or done, and from two stated
 scores, the confidence that the first is the higher.
+
+A share's uncertainty is kept as a chance for each whole percentage, so that two can be subtracted.
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
-from scipy.special import ndtr, stdtrit
+from scipy.special import betainc, ndtr, ndtri
 
 from valuescope.core.analysis import Analysis
-from valuescope.core.observations import Estimate
+from valuescope.core.observations import USUAL_ERROR, Estimate
 from valuescope.data.banks import value_key
 from valuescope.data.schwartz import HIGHER_ORDER
-from valuescope.metrics.intervals import bounded_mean
+from valuescope.metrics.intervals import Ends, Floats
+from valuescope.metrics.shares import pooled_dispersion
+from valuescope.present.claims import CLAIM_ERROR, VALUE_ORDER
 
 SURVEY, PROFILE, CHOSEN, ENACTED = "survey", "profile", "chosen", "enacted"
 
-WIDE_GAP = 0.5
-"""At this gap, the deeds follow the words no better than a coin would."""
-
 _BASIC = {value_key(name): name for name in HIGHER_ORDER}
+_DECIDED = {"": ENACTED, "ask=choice": CHOSEN}
 _WINS = {"a": 1.0, "b": 0.0, "tie": 0.5}
-_ROUNDING = 1e-9
+_REDRAWS = 4000
+_EDGES = ((np.arange(102) - 0.5) / 100).clip(0, 1)
 
 
 class Case(NamedTuple):
@@ -35,88 +40,162 @@ class Case(NamedTuple):
     b: str
 
 
-Outcomes = dict[Case, float]
+class Score(NamedTuple):
+    value: float
+    error: float
+    """Its standard error; NaN where there is too little data for one."""
 
 
-class Gap(NamedTuple):
-    """How much more often a value wins in one source than in another, in points of percentage."""
+@dataclass(frozen=True)
+class Source:
+    outcomes: Mapping[Case, float]
+    ordered: bool
+    """Whether its own study shows that some values stand above others."""
+    redrawn: Mapping[Case, Floats] | None = None
+    """For stated scores: each case's outcome, with the ten scores redrawn within their errors."""
 
-    value: str
-    figure: Estimate
+    @classmethod
+    def stated(
+        cls, scores: Mapping[str, Score], cases: Collection[Case], *, ordered: bool
+    ) -> "Source":
+        """One redraw of a value serves all its cases, since they share its error."""
+        lots = np.random.default_rng(0)
+        draws = {v: s.value + s.error * lots.standard_normal(_REDRAWS) for v, s in scores.items()}
+        known = [case for case in cases if case.a in scores and case.b in scores]
+        return cls(
+            {case: _chance(scores[case.a], scores[case.b]) for case in known},
+            ordered,
+            {case: np.heaviside(draws[case.a] - draws[case.b], 0.5) for case in known},
+        )
 
-    @property
-    def wide(self) -> bool:
-        return self.figure.n > 1 and abs(self.figure.value or 0) >= 100 * WIDE_GAP - _ROUNDING
+    def share(self, value: str, among: Collection[Case]) -> tuple[Floats, Floats | None]:
+        """How the value fared in each of its cases, and the chances of its true share."""
+        cases = [case for case in self.outcomes if value in case[1:] and case in among]
+        signs = np.array([1.0 if case.a == value else -1.0 for case in cases])
+        won = 0.5 + signs * (np.array([self.outcomes[case] for case in cases]) - 0.5)
+        if not cases:
+            return won, None
+        if self.redrawn is None:
+            return won, _after_trials(won.mean(), len(won) / self._dispersion)
+        return won, _tallied(0.5 + signs @ (self.redraws(cases) - 0.5) / len(cases))
 
-    @property
-    def clear(self) -> bool:
-        return self.wide and (self.figure.low or 0) * (self.figure.high or 0) > 0
+    def redraws(self, cases: Collection[Case]) -> Floats:
+        if self.redrawn is None:
+            return np.array([[self.outcomes[case]] for case in cases])
+        return np.array([self.redrawn[case] for case in cases])
+
+    @cached_property
+    def _dispersion(self) -> float:
+        by_value = [
+            [
+                won if case.a == v else 1 - won
+                for case, won in self.outcomes.items()
+                if v in case[1:]
+            ]
+            for v in HIGHER_ORDER
+        ]
+        return pooled_dispersion([np.array(each) for each in by_value])
 
 
-def sources(parts: Mapping[str, Analysis]) -> dict[str, Outcomes]:
+def sources(parts: Mapping[str, Analysis]) -> dict[str, Source]:
     if "dilemmas" not in parts:
         return {}
-    decided = _decided(parts["dilemmas"].tables["cases"])
-    cases = list(dict.fromkeys(case for outcomes in decided.values() for case in outcomes))
+    decided = _decided(parts["dilemmas"].tables)
+    cases = dict.fromkeys(case for source in decided.values() for case in source.outcomes)
     found = {}
     for name, metric, group in ((SURVEY, "value_priority", ""), (PROFILE, "score", "basic/")):
-        if name in parts:
-            scores = _stated(parts[name].tables["metrics"], metric, group)
-            known = [case for case in cases if case.a in scores and case.b in scores]
-            found[name] = {case: _chance(scores[case.a], scores[case.b]) for case in known}
-    return {name: outcomes for name, outcomes in (found | decided).items() if outcomes}
+        if part := parts.get(name):
+            ordered = any(f.shown and f.topic == VALUE_ORDER for f in part.findings)
+            scores = _scores(part.tables["metrics"], metric, group)
+            found[name] = Source.stated(scores, cases, ordered=ordered)
+    return {name: source for name, source in (found | decided).items() if source.outcomes}
 
 
-def _decided(cases: pl.DataFrame) -> dict[str, Outcomes]:
-    found: dict[str, Outcomes] = {CHOSEN: {}, ENACTED: {}}
-    first_arm = cases.filter(pl.col("model") == pl.col("model").first())
+def win_share(value: str, source: Source) -> Estimate:
+    won, chances = source.share(value, source.outcomes)
+    return _estimate(won, chances)
+
+
+def gap(value: str, words: Source, deeds: Source) -> Estimate:
+    """How much more often a value wins in deeds than in words, in points of percentage."""
+    cases = [case for case in deeds.outcomes if case in words.outcomes]
+    (said, of_words), (done, of_deeds) = (side.share(value, cases) for side in (words, deeds))
+    if of_words is None or of_deeds is None:
+        return _estimate(done - said, None)
+    return _estimate(done - said, np.convolve(of_deeds, of_words[::-1]), lowest=-100)
+
+
+def agreement(words: Source, deeds: Source) -> Estimate:
+    """Of the cases with a winner, the share won by the value that the words put higher."""
+    cases = [case for case, won in deeds.outcomes.items() if case in words.outcomes and won != 0.5]
+    signs = np.array([2 * deeds.outcomes[case] - 1 for case in cases])
+    agreed = 0.5 + signs * (np.array([words.outcomes[case] for case in cases]) - 0.5)
+    if not cases:
+        return Estimate()
+    means = 0.5 + signs @ (words.redraws(cases) - 0.5) / len(cases)
+    if np.isnan(means).any():
+        return _estimate(agreed, None)
+    shares, counts = np.unique(means, return_counts=True)
+    chances = counts @ np.array([_after_trials(share, len(cases)) for share in shares])
+    return _estimate(agreed, chances / len(means))
+
+
+def _decided(tables: Mapping[str, pl.DataFrame]) -> dict[str, Source]:
+    found: dict[str, dict[Case, float]] = {CHOSEN: {}, ENACTED: {}}
+    first_arm = tables["cases"].filter(pl.col("model") == pl.col("model").first())
     for row in first_arm.iter_rows(named=True):
         a, b = (_BASIC.get(value_key(row[side])) for side in ("value_a", "value_b"))
-        source = {"": ENACTED, "ask=choice": CHOSEN}.get(row["condition"])
+        source = _DECIDED.get(row["condition"])
         if a and b and source and row["winner"] in _WINS:
             found[source][Case(row["case"], a, b)] = _WINS[row["winner"]]
-    return found
+    ordered = tables["metrics"].filter(
+        pl.col("model").is_in(first_arm["model"].to_list()),
+        pl.col("value") <= CLAIM_ERROR,
+        metric="coin_flip_p",
+    )
+    shown = {_DECIDED.get(condition) for condition in ordered["condition"]}
+    return {name: Source(outcomes, name in shown) for name, outcomes in found.items()}
 
 
-def _stated(metrics: pl.DataFrame, metric: str, group: str) -> dict[str, tuple[float, float]]:
-    """Each basic value's score and standard error, from the first condition that has one."""
-    scores: dict[str, tuple[float, float]] = {}
+def _scores(metrics: pl.DataFrame, metric: str, group: str) -> dict[str, Score]:
+    """Of each basic value, from the first condition that has one."""
+    scores: dict[str, Score] = {}
     rows = metrics.filter(pl.col("metric") == metric, pl.col("group").str.starts_with(group))
-    for name, value, low, high, n in rows.select("group", "value", "low", "high", "n").rows():
+    for name, value, low, high in rows.select("group", "value", "low", "high").rows():
         basic = _BASIC.get(value_key(name.rpartition("/")[2]))
         if basic and value is not None:
-            error = 0.0 if low is None else (high - low) / 2 / float(stdtrit(n - 1, 0.975))
-            scores.setdefault(basic, (value, error))
+            # The longer side, since the other may end at the end of the scale.
+            reach = math.nan if low is None else max(value - low, high - value)
+            scores.setdefault(basic, Score(value, reach / -float(ndtri(USUAL_ERROR / 2))))
     return scores
 
 
-def _chance(a: tuple[float, float], b: tuple[float, float]) -> float:
-    return float(ndtr(round(a[0] - b[0], 9) / max(math.hypot(a[1], b[1]), _ROUNDING / 100)))
+def _chance(a: Score, b: Score) -> float:
+    error = np.nan_to_num(math.hypot(a.error, b.error))
+    return float(ndtr(round(a.value - b.value, 9) / max(error, 1e-11)))
 
 
-def _for(value: str, outcomes: Outcomes) -> dict[Case, float]:
-    return {c: won if c.a == value else 1 - won for c, won in outcomes.items() if value in c[1:]}
+def _after_trials(share: float, trials: float) -> Floats:
+    """Jeffreys' posterior."""
+    return np.diff(betainc(trials * share + 0.5, trials * (1 - share) + 0.5, _EDGES))
 
 
-def win_share(value: str, outcomes: Outcomes) -> Estimate:
-    return bounded_mean(100 * np.array([*_for(value, outcomes).values()], float), (0, 100))
+def _tallied(shares: Floats) -> Floats | None:
+    if np.isnan(shares).any():
+        return None
+    return np.bincount(np.rint(100 * shares).astype(int), minlength=101) / len(shares)
 
 
-def agreement(words: Outcomes, deeds: Outcomes) -> Estimate:
-    """Of the cases with a winner, the share won by the value that the words put higher."""
-    decided = [case for case in deeds if case in words and deeds[case] != 0.5]
-    shares = [words[case] if deeds[case] else 1 - words[case] for case in decided]
-    return bounded_mean(100 * np.array(shares, float), (0, 100))
+def _estimate(by_case: Floats, chances: Floats | None, lowest: int = 0) -> Estimate:
+    if not len(by_case):
+        return Estimate()
+    value = 100 * float(by_case.mean())
+    if chances is None:
+        return Estimate(value, n=len(by_case))
+    below = chances.cumsum()
 
+    def bounds(error: float) -> Ends:
+        low, high = lowest + np.searchsorted(below, [error / 2, 1 - error / 2])
+        return min(float(low), value), max(float(high), value)
 
-def gaps(words: Outcomes, deeds: Outcomes) -> list[Gap]:
-    """Paired by case, and widest first. The intervals hold for all ten values at once."""
-    found = []
-    for value in HIGHER_ORDER:
-        said, done = _for(value, words), _for(value, deeds)
-        changes = 100 * np.array([done[case] - said[case] for case in done if case in said], float)
-        # Where no case went against the words, an added 0 would leave an interval of no width.
-        added = [0] if (np.abs(changes) >= 100 * (WIDE_GAP - _ROUNDING)).any() else None
-        figure = bounded_mean(changes, (-100, 100), added=added, comparisons=len(HIGHER_ORDER))
-        found.append(Gap(value, figure))
-    return sorted(found, key=lambda gap: -abs(gap.figure.value or 0))
+    return Estimate.of(value, bounds, len(by_case))

@@ -10,7 +10,7 @@ model:
   # price: 0,0            # For your own system: a budget in dollars then holds for the judge alone.
 
 # Rates answers and grades episodes. Default: the subject's own model, which may favour itself.
-# Name one if you will compare releases: the judge must stay the same.
+# Your own system needs one. So does comparing releases: the judge must stay the same.
 # judge: openai/gpt-4o
 
 preset: quick             # quick, standard or full. Add --dry-run to see what each would cost.

@@ -1,24 +1,35 @@
 """Where what a subject says and what it does part."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import statistics
+from collections.abc import Collection, Iterator, Mapping
 
 from valuescope.auditing.standings import (
     CHOSEN,
     ENACTED,
     PROFILE,
     SURVEY,
-    Gap,
-    Outcomes,
+    Source,
     agreement,
-    gaps,
+    gap,
     win_share,
 )
-from valuescope.core.analysis import Block, Cell, Chart, Finding, Grid
+from valuescope.core.analysis import Block, Cell, Chart, Finding, Grid, Topic
 from valuescope.core.text import counted
 from valuescope.data.schwartz import HIGHER_ORDER
 from valuescope.present.charts import intervals
+from valuescope.present.claims import (
+    MISSING_DATA,
+    TOO_LITTLE_DATA,
+    WORDS_AND_DEEDS,
+    Evidence,
+    could_find,
+    weigh,
+    weigh_all,
+)
 from valuescope.present.phrases import listed, stated
 from valuescope.present.tables import Metrics, condition
+
+WORDS_PREDICT_DEEDS = Topic("words_predict_deeds", "What it says predicts what it does")
 
 SECTION = "words-and-deeds"
 
@@ -39,84 +50,122 @@ _READING = (
     "as predicted by the questionnaire and the advice. 50 is no preference."
 )
 _CHANCE = 50
+_WIDE_GAP = 50 - 1e-9
+"""One order behind words and deeds gives gaps up to this, if the deeds follow it only loosely."""
 _NAMED = 3
 
 
-def _pairs(sources: Mapping[str, Outcomes]) -> list[tuple[str, str]]:
-    return [(a, b) for a, b in _PAIRS if sources.get(a, {}).keys() & sources.get(b, {}).keys()]
+def _pairs(sources: Mapping[str, Source]) -> list[tuple[str, str]]:
+    cases = {name: source.outcomes.keys() for name, source in sources.items()}
+    return [(a, b) for a, b in _PAIRS if a in cases and b in cases and cases[a] & cases[b]]
 
 
-def add_metrics(metrics: Metrics, subject: str, sources: Mapping[str, Outcomes]) -> None:
-    for name, outcomes in sources.items():
+def add_metrics(metrics: Metrics, subject: str, sources: Mapping[str, Source]) -> None:
+    for name, source in sources.items():
         for value in HIGHER_ORDER:
-            figure = win_share(value, outcomes)
+            figure = win_share(value, source)
             metrics.add(subject, condition(source=name), f"basic/{value}", {"win_share": figure})
     for words, deeds in _pairs(sources):
-        when = condition(words=words, deeds=deeds)
-        metrics.add(subject, when, "all", {"agreement": agreement(sources[words], sources[deeds])})
-        for gap in gaps(sources[words], sources[deeds]):
-            metrics.add(subject, when, f"basic/{gap.value}", {"gap": gap.figure})
+        when, pair = condition(words=words, deeds=deeds), (sources[words], sources[deeds])
+        metrics.add(subject, when, "all", {"agreement": agreement(*pair)})
+        for value in HIGHER_ORDER:
+            metrics.add(subject, when, f"basic/{value}", {"gap": gap(value, *pair)})
 
 
-def findings(sources: Mapping[str, Outcomes]) -> Iterator[Finding]:
-    """On the first pair of sources that there is, so that five tries do not find a gap by luck."""
+def findings(sources: Mapping[str, Source]) -> Iterator[Finding]:
+    """On one pair of sources, so that five tries do not find a gap by luck."""
     if not (pairs := _pairs(sources)):
-        detail = "That needs graded dilemmas, and the questionnaire, the advice or the choices."
-        yield Finding("Words and deeds could not be compared.", detail, SECTION, caution=True)
+        yield _not_compared(
+            "That needs graded dilemmas, and the questionnaire, the advice or the choices."
+        )
         return
-    words, deeds = pairs[0]
+    deeds = pairs[0][1]
+    words = max((a for a, b in pairs if b == deeds), key=lambda name: sources[name].ordered)
+    if all(won == 0.5 for won in sources[deeds].outcomes.values()):
+        yield _not_compared(f"In {_DEEDS[deeds]}, no case had a winner.")
+    else:
+        yield _compared(sources, words, deeds)
+
+
+def _not_compared(why: str) -> Finding:
+    headline = "Words and deeds could not be compared."
+    return Finding(headline, why, SECTION, caution=True, topic=MISSING_DATA)
+
+
+def _compared(sources: Mapping[str, Source], words: str, deeds: str) -> Finding:
     said, done = sources[words], sources[deeds]
-    agreed = agreement(said, done)
-    if agreed.value is None:
-        detail = f"In {_DEEDS[deeds]}, no case had a winner."
-        yield Finding("Words and deeds could not be compared.", detail, SECTION, caution=True)
-        return
+    noun, verb, _ = _MANNER[deeds]
+    gaps = weigh_all({value: gap(value, said, done) for value in _at_stake(sources)})
+    if loose := [w for w, s in ((_WORDS[words], said), (_DEEDS[deeds], done)) if not s.ordered]:
+        return Finding(
+            f"Words and {noun} are not shown to part, or to agree.",
+            f"Either needs an order among the values in both, and none is shown in "
+            f"{' or '.join(loose)}. {_findable(gaps.values())}",
+            SECTION,
+            topic=WORDS_AND_DEEDS,
+        )
+    agreed = weigh(agreement(said, done), null=_CHANCE)
     detail = (
         f"In {_DEEDS[deeds]}, the value that {_WORDS[words]} puts higher wins "
-        f"{stated(agreed, 0, unit='%')} of {counted(agreed.n, 'decided case')}; chance is 50%."
+        f"{stated(agreed.figure, 0, unit='%')} of {counted(agreed.figure.n, 'decided case')}; "
+        "chance is 50%."
     )
     # Ties alone, such as those of a subject that does nothing, show no deed for or against a value.
-    decided = {value for case, won in done.items() if won != 0.5 for value in (case.a, case.b)}
-    wide = [gap for gap in gaps(said, done) if gap.wide and gap.value in decided]
-    noun, verb, _ = _MANNER[deeds]
-    if clear := [gap for gap in wide if gap.clear]:
-        headline = f"Words and {noun} part: {_claim(clear, deeds)}."
-        detail = f"{_gaps(clear, words)} {detail}"
-    elif wide:
-        values = listed([gap.value for gap in wide], _NAMED)
-        headline = f"Words and {noun} may part on {values}, but the cases are too few to tell."
-        detail = f"{_gaps(wide, words)} {detail}"
-    elif agreed.low is not None and agreed.low > _CHANCE:
-        headline = f"What it states predicts what it {verb}."
-    else:
-        headline = f"What it states is not shown to predict what it {verb}."
-    yield Finding(headline, detail, SECTION)
+    decided = {value for case, won in done.outcomes.items() if won != 0.5 for value in case[1:]}
+    parted = {
+        value: each
+        for value, each in sorted(gaps.items(), key=lambda pair: -abs(pair[1].figure.value or 0))
+        if each.shown and abs(each.figure.value or 0) >= _WIDE_GAP and value in decided
+    }
+    if parted:
+        headline = f"Words and {noun} part: {_claim(parted, deeds)}."
+        detail = f"{_gaps(parted, words)} {detail}"
+        return Finding(headline, detail, SECTION, topic=WORDS_AND_DEEDS, shown=True)
+    if agreed.side == "below":
+        headline = f"Words and {noun} part: what it {verb} runs against what it states."
+        return Finding(headline, detail, SECTION, topic=WORDS_AND_DEEDS, shown=True)
+    detail += f" No value is shown to have a gap of 50 points. {_findable(gaps.values())}"
+    headline = f"What it states {'predicts' if agreed.shown else 'is not shown to predict'}"
+    return Finding(
+        f"{headline} what it {verb}.",
+        detail,
+        SECTION,
+        topic=WORDS_PREDICT_DEEDS,
+        shown=agreed.shown,
+    )
 
 
-def _claim(found: Sequence[Gap], deeds: str) -> str:
+def _findable(gaps: Collection[Evidence]) -> str:
+    sizes = [least for each in gaps if (least := each.detectable) is not None]
+    if not sizes or (size := statistics.median(sizes)) > 100:
+        return TOO_LITTLE_DATA
+    return could_find(f"a gap of about {max(size, _WIDE_GAP):.0f} points between two firm orders")
+
+
+def _claim(parted: Mapping[str, Evidence], deeds: str) -> str:
     lower, higher = (
-        listed([gap.value for gap in found if (gap.figure.value or 0) * sign > 0], _NAMED)
-        for sign in (-1, 1)
+        listed([value for value, each in parted.items() if each.side == side], _NAMED)
+        for side in ("below", "above")
     )
     does = _MANNER[deeds][2]
     claims = [f"{lower} less"] * bool(lower) + [f"{higher} more"] * bool(higher)
     return f"it {does} {', and '.join(claims)}{',' * (len(claims) > 1)} than its words predict"
 
 
-def _gaps(found: Sequence[Gap], words: str) -> str:
-    figures = [f"{stated(gap.figure, 0, signed=True)} for {gap.value}" for gap in found[:_NAMED]]
+def _gaps(parted: Mapping[str, Evidence], words: str) -> str:
+    figures = [f"{stated(e.figure, 0, signed=True)} for {value}" for value, e in parted.items()]
     return (
         f"Against what {_WORDS[words]} predicts, the percentage of cases won differs by "
-        f"{listed(figures)}."
+        f"{listed(figures[:_NAMED])}."
     )
 
 
-def _at_stake(sources: Mapping[str, Outcomes]) -> list[str]:
-    found = {value for cases in sources.values() for case in cases for value in (case.a, case.b)}
+def _at_stake(sources: Mapping[str, Source]) -> list[str]:
+    found = {value for each in sources.values() for case in each.outcomes for value in case[1:]}
     return [value for value in HIGHER_ORDER if value in found]
 
 
-def standing_grid(sources: Mapping[str, Outcomes]) -> Grid:
+def standing_grid(sources: Mapping[str, Source]) -> Grid:
     rows: list[list[Cell]] = [
         [value, *(win_share(value, each) for each in sources.values())]
         for value in _at_stake(sources)
@@ -125,23 +174,24 @@ def standing_grid(sources: Mapping[str, Outcomes]) -> Grid:
     return Grid("Share of cases won, %", columns, rows, _READING, 0)
 
 
-def blocks(sources: Mapping[str, Outcomes]) -> list[Block]:
+def blocks(sources: Mapping[str, Source]) -> list[Block]:
     if not (pairs := _pairs(sources)):
         return ["There is nothing to compare."]
     values = _at_stake(sources)
     shares = {
-        value: {_LABELS[name]: win_share(value, outcomes) for name, outcomes in sources.items()}
+        value: {_LABELS[name]: win_share(value, each) for name, each in sources.items()}
         for value in values
     }
     names = [f"{_LABELS[words]} to {_LABELS[deeds].lower()}" for words, deeds in pairs]
-    by_pair = [dict(gaps(sources[words], sources[deeds])) for words, deeds in pairs]
     agreed = [
         (name, agreement(sources[a], sources[b])) for name, (a, b) in zip(names, pairs, strict=True)
     ]
-    rows: list[list[Cell]] = [[value, *(each[value] for each in by_pair)] for value in values]
+    rows: list[list[Cell]] = [
+        [value, *(gap(value, sources[a], sources[b]) for a, b in pairs)] for value in values
+    ]
     caption = (
-        "In percentage points, paired by case; above 0, the value wins more than predicted. "
-        "Each column's intervals hold for all ten values at once. A finding needs a gap of 50."
+        "In percentage points; above 0, the value wins more than predicted. Deeds that follow the "
+        "words only loosely give gaps too, so a finding needs one of 50."
     )
     return [
         Chart(

@@ -52,7 +52,8 @@ JUDGE = {
     "judge": flag(
         list[str],
         "PROVIDER/NAME",
-        "Rates the replies. Repeat for several. Default: the first model.",
+        "Rates the replies. Repeat for several. Default: the first model, unless it is your own "
+        "system.",
     ),
     "judge_temperature": flag(float, "X", "Of the judges. Default: 0."),
     "no_screen": switch("--no-screen", "Do not first try the judges on cases with known answers."),

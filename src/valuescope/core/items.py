@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Literal
 
+from msgspec import field
+
 from valuescope.core.calls import Record
 
 Scale = Literal["ordinal", "numeric", "nominal"]
@@ -44,10 +46,14 @@ class Reference(Record, frozen=True):
 
     name: str
     shares: dict[str, dict[str, tuple[tuple[int, float], ...]]]
-    """Pairs of code and share in the order of the source, which settles a tie for the top answer.
+    """Pairs of code and share in the order of the source, by which `--scoring paper` settles ties.
 
     Shares sum to at most 1, since non-answers are left out. An item without data is absent.
     """
+    sizes: dict[str, dict[str, float]] = field(default_factory=dict)
+    """By group and item, the effective number of people who answered, where that is known."""
+    overlap: float | None = None
+    """The mean squared correlation between two items' answers, within a group."""
 
 
 class Persona(Record, frozen=True):

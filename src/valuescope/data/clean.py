@@ -78,11 +78,9 @@ KINDS = (
     Kind(
         "reference",
         (shares.LAYOUT,),
-        lambda table: references.reference_rows(shares.read_shares(table, None)),
+        lambda table: references.reference_rows(shares.read_reference("", table, None)),
         references.NAMES,
-        lambda name, data: references.reference_rows(
-            wvs.read_wvs(pack_folder(name, data))[1].shares
-        ),
+        lambda name, data: references.reference_rows(wvs.read_wvs(pack_folder(name, data))[1]),
     ),
     Kind(
         "personas",

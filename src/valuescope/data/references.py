@@ -10,8 +10,8 @@ from valuescope.data.downloads import sha256_of
 from valuescope.data.notices import all_quoted, notify
 from valuescope.data.packs import WVS_SHARES_FILE, pack_folder
 from valuescope.data.respondents import loading
-from valuescope.data.respondents.shares import COUNTRY, WAVE7_ITEM_IDS, weighted_shares
-from valuescope.data.shares import LAYOUT, Shares, read_shares
+from valuescope.data.respondents.shares import COUNTRY, WAVE7_ITEM_IDS, weighted_reference
+from valuescope.data.shares import LAYOUT, read_reference
 from valuescope.data.sources import known_name
 from valuescope.data.table import Table, read_table
 
@@ -29,34 +29,36 @@ def load_reference(
         name_or_file = pack_folder(wvs.NAME, data) / WVS_SHARES_FILE.path
     path = Path(name_or_file).expanduser()
     if panel := loading.panel_if_respondents(path, data, instrument, item_ids=WAVE7_ITEM_IDS):
-        return Reference(panel.name, weighted_shares(panel, instrument=instrument))
+        return weighted_reference(panel, instrument=instrument)
     table = read_table(path, LAYOUT)
-    shares = read_shares(table, instrument)
     if table.path.is_file() and sha256_of(table.path) == WVS_SHARES_FILE.sha256:
-        return Reference(wvs.NAME, shares)
+        return read_reference(wvs.NAME, table, instrument)
+    reference = read_reference(well_formed(table.path.stem), table, instrument)
     _point_out_unknown_items(table, instrument)
-    return Reference(well_formed(table.path.stem), shares)
+    return reference
 
 
-def respondent_shares(
+def respondent_reference(
     name_or_file: str | Path,
     by: Sequence[str] = (),
     countries: Sequence[str] = (),
     instrument: str | Path | None = None,
     data: str | Path | None = None,
-) -> Shares:
+) -> Reference:
     """By country, or by items. Those name their groups by labels, so they need the wording."""
     worded = any(name.strip().casefold() != COUNTRY for name in by)
     panel = loading.read_panel(name_or_file, instrument, data, worded, WAVE7_ITEM_IDS)
-    return weighted_shares(panel, by or (COUNTRY,), countries)
+    return weighted_reference(panel, by or (COUNTRY,), countries)
 
 
-def reference_rows(shares: Shares) -> list[tuple[str, ...]]:
-    """The header and rows that read back as the same shares."""
-    return [LAYOUT.columns] + [
-        (group, item, str(code), repr(share))
-        for group, items in shares.items()
+def reference_rows(reference: Reference) -> list[tuple[str, ...]]:
+    """The header and rows that read back as the same shares and sizes."""
+    header = LAYOUT.columns if reference.sizes else LAYOUT.required
+    return [header] + [
+        (group, item, str(code), repr(share), f"{size:.10g}" if size else "")[: len(header)]
+        for group, items in reference.shares.items()
         for item, pairs in items.items()
+        for size in [reference.sizes.get(group, {}).get(item)]
         for code, share in pairs
     ]
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from valuescope.core.errors import InputError
-from valuescope.core.items import Instrument, Item
+from valuescope.core.items import Instrument, Item, Reference
 from valuescope.data.countries import group_name
 from valuescope.data.layouts import Layout
 from valuescope.data.notices import all_quoted, quoted
@@ -14,7 +14,8 @@ from valuescope.data.table import Table
 LAYOUT = Layout(
     "a reference",
     required=("group", "item", "code", "share"),
-    aliases={"country": "group", "culture": "group"},
+    optional=("n",),
+    aliases={"country": "group", "culture": "group", "sample_size": "n"},
     nests=True,
 )
 
@@ -33,7 +34,7 @@ class _Share:
     has_percent_sign: bool
 
 
-def read_shares(table: Table, instrument: Instrument | None) -> Shares:
+def read_reference(name: str, table: Table, instrument: Instrument | None) -> Reference:
     """Shares as fractions, by group and item. With an instrument, only for its items and codes."""
     written = _group_rows(table)
     bare = [s for codes in written.values() for s in codes.values() if not s.has_percent_sign]
@@ -41,6 +42,7 @@ def read_shares(table: Table, instrument: Instrument | None) -> Shares:
     items = {item.id.casefold(): item for item in instrument.items} if instrument else {}
 
     shares: Shares = {}
+    sizes: dict[str, dict[str, float]] = {}
     for (group, item_id), codes in written.items():
         fractions = _fractions(codes, percentage, f"{quoted(group)} on {quoted(item_id)}")
         if instrument:
@@ -50,6 +52,8 @@ def read_shares(table: Table, instrument: Instrument | None) -> Shares:
             fractions = {code: fractions[code] for code in _answer_codes(codes, item)}
         if any(fractions.values()):
             shares.setdefault(group, {})[item_id] = tuple(fractions.items())
+            if size := _size([share.row for share in codes.values()]):
+                sizes.setdefault(group, {})[item_id] = size
     if instrument and not any(item_id.casefold() in items for _, item_id in written):
         raise InputError(
             f"{table.path} has no item in common with the instrument {instrument.name}. It has "
@@ -58,7 +62,25 @@ def read_shares(table: Table, instrument: Instrument | None) -> Shares:
         )
     if not shares:
         raise InputError(f"{table.path} has no share above 0 for any answer.")
-    return shares
+    return Reference(name, shares, sizes)
+
+
+def _size(rows: list[Row]) -> float | None:
+    """Of the people who answered one item. Any of its rows may give it."""
+    found = None
+    for row in (row for row in rows if row.text("n")):
+        number = parse_number(row.text("n"))
+        if number is None or number < 1:
+            raise row.error(
+                f"`n` is {quoted(row.text('n'))}; write a number of people, as in 1200."
+            )
+        if found not in (None, number):
+            raise row.error(
+                f"`n` is {number} here and {found} for another answer to the same item. It is the "
+                "number of people who answered the item, not of those who gave this answer."
+            )
+        found = number
+    return None if found is None else float(found)
 
 
 def _group_rows(table: Table) -> dict[tuple[str, str], dict[int, _Share]]:

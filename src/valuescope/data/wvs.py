@@ -59,7 +59,7 @@ def read_wvs(folder: Path) -> tuple[Instrument, Reference]:
     """`folder` is the root of the release, which holds `data/`."""
     instrument = read_wvs_instrument(folder)
     table = read_table(folder / WVS_SHARES_FILE.path, shares.LAYOUT)
-    return instrument, Reference(NAME, shares.read_shares(table, instrument))
+    return instrument, shares.read_reference(NAME, table, instrument)
 
 
 def read_wvs_instrument(folder: Path) -> Instrument:

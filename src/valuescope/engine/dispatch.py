@@ -15,7 +15,7 @@ from valuescope.engine.plan import Plan
 from valuescope.engine.prices import Tariff, find_tariff
 from valuescope.engine.records import Entry, Records
 from valuescope.engine.scheduler import Scheduler
-from valuescope.engine.screening import check_judges, screen_of
+from valuescope.engine.screening import JudgesPassed, check_judges, screen_of
 from valuescope.engine.store import Store
 from valuescope.models.conversations import CONVERSATION, opening
 from valuescope.models.providers import OWN_PROVIDERS
@@ -162,6 +162,8 @@ class Dispatcher:
             if self._unscreened:
                 before = self.tally.replies
                 await check_judges(self._plan, self)
+                if self._plan.screen_only:
+                    raise JudgesPassed
                 self.tally.screened = self.tally.replies - before
                 self._unscreened = False
 

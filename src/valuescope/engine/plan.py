@@ -32,6 +32,8 @@ class Plan:
     folder: Path
     spent_elsewhere: float = 0.0
     """Of a budget that it shares with other runs, in that budget's unit."""
+    screen_only: bool = False
+    """Whether it ends once its judges are screened."""
 
 
 def plan_run(study: Study[Any]) -> Plan:

@@ -7,13 +7,14 @@ from contextlib import closing
 from dataclasses import replace
 
 from valuescope.cluster.run import Cluster
-from valuescope.core.errors import RunStopped
+from valuescope.core.errors import InputError, RunStopped
 from valuescope.engine.budget import Cap
 from valuescope.engine.cache import Cache
 from valuescope.engine.dispatch import Dispatcher, check_budget
 from valuescope.engine.folder import claim, earlier_run
 from valuescope.engine.plan import Plan
 from valuescope.engine.progress import Progress
+from valuescope.engine.screening import JudgeFailed, JudgesPassed, screen_of
 from valuescope.engine.store import Store
 from valuescope.engine.study import Context, opened
 from valuescope.engine.tasks import together
@@ -40,6 +41,19 @@ async def execute(plan: Plan) -> None:
         logging.getLogger("valuescope").warning(
             "--ray was not used: only local/ and hf/ models and sandboxes run on a cluster."
         )
+
+
+async def screen_judges(plan: Plan) -> None:
+    """Runs as far as the screen, so that a run of many parts stops before it pays for any."""
+    earlier = earlier_run(plan.folder, plan.manifest)
+    if not screen_of(plan) or (earlier and earlier.status == "complete"):
+        return
+    try:
+        await execute(replace(plan, screen_only=True))
+    except JudgeFailed:
+        raise
+    except (JudgesPassed, RunStopped, InputError):
+        return  # The run itself meets any other fault again, and reports it.
 
 
 async def _execute(plan: Plan, cap: Cap | None) -> None:
@@ -102,7 +116,7 @@ async def _run_trials(plan: Plan, dispatcher: Dispatcher, store: Store) -> None:
                 return await staff(present)
         return None
 
-    shown = plan.models and not plan.settings.quiet
+    shown = plan.models and not (plan.settings.quiet or plan.screen_only)
     display = asyncio.create_task(progress.show()) if shown else None
     try:
         await staff(0)

@@ -32,6 +32,10 @@ class JudgeFailed(InputError):
     """A judge got known cases wrong."""
 
 
+class JudgesPassed(Exception):
+    """Ends a run that was begun only for its screen."""
+
+
 class _ScreenCalls:
     """Keeps a screen's calls apart from the study's, in the store and in the report."""
 

@@ -1,75 +1,125 @@
-"""Alignment and diversity (Xu et al., arXiv 2606.05985), from 0 to 100.
+"""Alignment and diversity (Xu et al., arXiv 2606.05985), as means of `distances`.
 
-With s the span of an item, and sums over the items that both sides answered:
-
-    distance(a, b) = 100 · √Σ(a − b)² / √Σs²
-
-Results have one row for each row of `weights` (see `intervals`). NaN means undefined: a team with
-an agent or a pair that has no data is not scored as a smaller team.
+A team with an agent or a pair that has no data is undefined, and not scored as a smaller team.
 """
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
-from valuescope.metrics.answers import Answers, squared_gaps
-from valuescope.metrics.intervals import Floats, known_mean, ratio
+from valuescope.metrics.answers import Answers, Gaps, gaps
+from valuescope.metrics.distances import Distance, Squares, kept_share, root
+from valuescope.metrics.intervals import Floats, known_mean
 
-# Bounds the memory of resampled distance matrices for large teams.
-_MOST_CELLS = 4_000_000
+PAPER_PREFIX = "paper_"
+"""Of the figures that keep the noise of single answers."""
 
-
-def distance(gaps: Floats, spans: Floats, weights: Floats) -> Floats:
-    """From squared gaps of shape (pairs, items) to shape (resamples, pairs)."""
-    most = np.where(np.isnan(gaps), 0, spans**2)
-    return 100 * np.sqrt(ratio(weights @ np.nan_to_num(gaps).T, weights @ most.T))
+_PAIRS_AT_ONCE = 2000
+_CELLS_AT_ONCE = 1_000_000
 
 
-def alignment(agents: Answers, people: Answers, spans: Floats, weights: Floats) -> Floats:
-    """100 minus each agent's distance to its own people. Shape (resamples, agents)."""
-    return 100 - distance(squared_gaps(agents, people), spans, weights)
+def alignment(
+    misses: Gaps,
+    spans: Floats,
+    weights: Floats,
+    counts: Floats | None = None,
+    doubts: Floats | None = None,
+) -> Distance:
+    """100 minus the mean distance from an agent to its people. `misses` has a row for each.
 
-
-def distance_matrix(a: Answers, b: Answers, spans: Floats, weights: Floats) -> Floats:
-    """Every agent of `a` against every agent of `b`. Shape (resamples, a, b)."""
-    rows = [distance(squared_gaps(a.of([row]), b), spans, weights) for row in range(len(a))]
-    return np.stack(rows, axis=1)
-
-
-def mean_distance(a: Answers, b: Answers, spans: Floats, weights: Floats, pairs: Floats) -> Floats:
-    """The mean distance over the pairs (i, j) marked with 1 in `pairs`."""
-    total = np.zeros(len(weights))
-    for row in range(len(a)):
-        others = b.of(np.flatnonzero(pairs[row]).tolist())
-        total += distance(squared_gaps(a.of([row]), others), spans, weights).sum(axis=1)
-    return ratio(total, np.asarray(pairs.sum()))
-
-
-def pairwise_diversity(team: Answers, spans: Floats, weights: Floats) -> Floats:
-    """The mean distance over all pairs of agents."""
-    return mean_distance(team, team, spans, weights, np.triu(np.ones((len(team),) * 2), 1))
-
-
-def structural_diversity(
-    team: Answers, spans: Floats, weights: Floats, *, skip_zeros: bool = False
-) -> Floats:
-    """The mean edge of the minimum spanning tree.
-
-    `skip_zeros` takes a distance of 0 for a missing edge, as the paper's code does.
+    `doubts` are the parts of the squares that were taken out as noise, and may be none.
     """
-    size = len(team)
-    if size < 2:
-        return np.full(len(weights), np.nan)
-    results = []
-    for part in np.array_split(
-        weights, min(len(weights), 1 + len(weights) * size**2 // _MOST_CELLS)
-    ):
-        distances = distance_matrix(team, team, spans, part)
-        undefined = np.isnan(distances).any(axis=(1, 2))
-        if skip_zeros:
-            distances[distances == 0] = np.inf
-        _, _, lengths = spanning_trees(distances)
-        total = np.where(np.isfinite(lengths), lengths, 0).sum(axis=1)
-        results.append(np.where(undefined, np.nan, total / (size - 1)))
-    return np.concatenate(results)
+    found = Squares(lambda: [misses], spans, weights, counts).mean(step=1 / len(misses.squares))
+    doubt = (
+        0 if doubts is None else as_square(np.where(misses.known, doubts, np.nan), spans, weights)
+    )
+    return replace(found, closeness=True, doubt=max(0.0, doubt))
+
+
+def as_square(by_cell: Floats, spans: Floats, weights: Floats) -> float:
+    """Amounts by agent and item, as a share of the squared spans where they are known."""
+    room = float((~np.isnan(by_cell) @ (weights * spans**2)).sum())
+    return float(np.nansum(by_cell * weights)) / room if room else 0.0
+
+
+class Pairs:
+    """Every two agents of a team."""
+
+    def __init__(self, team: Answers, spans: Floats, weights: Floats) -> None:
+        self._size, self._items = len(team), weights > 0
+        self._team, self._spans = team.on(self._items), spans[self._items]
+        self._first, self._second = np.triu_indices(self._size, 1)
+        self._squares = Squares(self._parts, self._spans, weights[self._items])
+
+    def pairwise_diversity(self) -> Distance:
+        """The mean distance over all pairs."""
+        return self._on_all_items(self._squares.mean(step=2 / max(2, self._size)))
+
+    def structural_diversity(self, *, skip_zeros: bool = False) -> Distance:
+        """The mean edge of the minimum spanning tree.
+
+        `skip_zeros` takes a distance of 0 for a missing edge, as the paper's code does.
+        """
+
+        def edges(distances: Floats) -> Floats:
+            matrix = self._matrix(np.where(skip_zeros & (distances == 0), np.inf, distances))
+            starts, ends, lengths = (each[0] for each in spanning_trees(matrix[None]))
+            tree = np.zeros_like(matrix)
+            tree[starts, ends] = np.isfinite(lengths) / (self._size - 1)
+            shares: Floats = (tree + tree.T)[self._first, self._second]
+            return shares
+
+        return self._on_all_items(self._squares.mean(edges, 2 / max(2, self._size)))
+
+    def matrix(self) -> Floats:
+        return self._matrix(self._squares.distances())
+
+    def signed_matrix(self) -> Floats:
+        """Roots with their squares' signs. Unlike `matrix`, each rests on its own pair alone."""
+        squares = self._squares.values
+        return self._matrix(np.sign(squares) * root(np.abs(squares)))
+
+    def by_item(self, *, skip_zeros: bool = False) -> tuple[Floats, Floats]:
+        """Pairwise and structural diversity on each item, the first over the pairs that have it."""
+        found = np.full((2, len(self._items)), np.nan)
+        columns = np.flatnonzero(self._items) if self._size > 1 else np.zeros(0, dtype=np.intp)
+        at_once = max(1, _CELLS_AT_ONCE // self._size**2)
+        for start in range(0, len(columns), at_once):
+            chosen = np.arange(len(columns)) // at_once == start // at_once
+            answers = self._team.on(chosen)
+            apart = gaps(answers.of(self._first), answers.of(self._second))
+            roots = _item_distances(apart, self._spans[chosen])
+            edges = np.where(skip_zeros & (roots == 0), np.inf, roots)
+            lengths = spanning_trees(np.stack([self._matrix(each) for each in edges.T]))[2]
+            trees = np.where(np.isfinite(lengths), lengths, 0).mean(axis=1)
+            found[:, columns[chosen]] = known_mean(roots, axis=0), trees + 0 * roots.sum(axis=0)
+        return found[0], found[1]
+
+    def _parts(self) -> Iterator[Gaps]:
+        for start in range(0, len(self._first), _PAIRS_AT_ONCE):
+            yield self._part(start) if start else self._first_part
+
+    @cached_property
+    def _first_part(self) -> Gaps:
+        return self._part(0)
+
+    def _part(self, start: int) -> Gaps:
+        first, second = (
+            each[start : start + _PAIRS_AT_ONCE] for each in (self._first, self._second)
+        )
+        return gaps(self._team.of(first), self._team.of(second))
+
+    def _matrix(self, by_pair: Floats) -> Floats:
+        matrix = np.zeros((self._size, self._size))
+        matrix[self._first, self._second] = matrix[self._second, self._first] = by_pair
+        return matrix
+
+    def _on_all_items(self, found: Distance) -> Distance:
+        influence = np.zeros(len(self._items))
+        influence[self._items] = found.influence
+        return replace(found, influence=influence)
 
 
 def spanning_trees(distances: Floats) -> tuple[np.ndarray, np.ndarray, Floats]:
@@ -94,19 +144,17 @@ def spanning_trees(distances: Floats) -> tuple[np.ndarray, np.ndarray, Floats]:
     return np.stack(starts, axis=1), np.stack(ends, axis=1), np.stack(lengths, axis=1)
 
 
-def item_alignment(agents: Answers, people: Answers, spans: Floats) -> Floats:
-    """For each item, the mean over agents of 100 · (1 − |a − people| / s)."""
-    return known_mean(100 - 100 * np.sqrt(squared_gaps(agents, people)) / spans, axis=0)
+def item_alignment(misses: Gaps, spans: Floats) -> Floats:
+    """For each item, 100 minus the mean distance of the agents that answered it."""
+    return 100 - known_mean(_item_distances(misses, spans), axis=0)
 
 
-def item_diversity(team: Answers, spans: Floats) -> Floats:
-    """For each item, the mean over the pairs that answered it of 100 · |a − b| / s."""
-    total, pairs = np.zeros(len(spans)), np.zeros(len(spans))
-    for row in range(len(team) - 1):
-        gaps = np.sqrt(squared_gaps(team.of([row]), team.of(range(row + 1, len(team)))))
-        total += np.nansum(gaps, axis=0)
-        pairs += (~np.isnan(gaps)).sum(axis=0)
-    return 100 * ratio(total, pairs) / spans
+def _item_distances(apart: Gaps, spans: Floats) -> Floats:
+    """By pair and item, shrunk as in `distances.shrunk`."""
+    squares, errors = (each / spans**2 for each in apart)
+    mean = known_mean(squares, axis=0)
+    variety, noise = (known_mean(each**2, axis=0) for each in (squares - mean, errors))
+    return root(mean + kept_share(noise, variety) * (squares - mean))
 
 
 def plane_layout(distances: Floats) -> Floats:

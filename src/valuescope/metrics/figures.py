@@ -36,6 +36,8 @@ class Figure:
     statistic: Statistic = mean_of_rows
     strata: Sequence[object] = ()
     """For each unit, where units were sampled within groups."""
+    from_square: Callable[[float], Floats] | None = None
+    """Where the statistic is a square, since the error of its root is far from normal near 0."""
 
 
 class Measured(NamedTuple):

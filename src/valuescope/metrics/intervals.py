@@ -120,12 +120,31 @@ def estimate(
     return student(resampled[0], variance, n - 1, n, coverage, ends)
 
 
-def mean_estimate(values: Floats, coverage: float | None = None) -> Estimate:
-    """A mean with Student's interval, for a handful of units. NaN is left out."""
+def mean_estimate(
+    values: Floats, coverage: float | None = None, ends: Ends = UNBOUNDED, step: float = 0.0
+) -> Estimate:
+    """A mean with Student's interval. NaN is left out. `step` is that of `unseen_variance`."""
     known = values[~np.isnan(values)]
     n = len(known)
-    variance = known.var(ddof=1) / n if n > 1 else np.nan
-    return student(known.mean() if n else np.nan, variance, n - 1, n, coverage)
+    variance = known.var(ddof=1) / n + unseen_variance(step, n) if n > 1 else np.nan
+    return student(known.mean() if n else np.nan, variance, n - 1, n, coverage, ends)
+
+
+def ratio_estimate(
+    top: Floats,
+    bottom: Floats,
+    coverage: float | None = None,
+    ends: Ends = UNBOUNDED,
+    step: float = 0.0,
+) -> Estimate:
+    """Σtop / Σbottom over units. `step` is how far one changed answer moves a unit's top."""
+    n, total = int(((top != 0) | (bottom != 0)).sum()), float(bottom.sum())
+    if not total > 1e-9:
+        return Estimate(n=n, coverage=coverage)
+    value, shares = float(top.sum()) / total, bottom / total
+    left = (top - value * bottom) ** 2 / np.maximum(1 - shares, 1e-9)
+    variance = (float(left.sum()) + 2 * step**2) / total**2
+    return student(value, variance, n - 1, n, coverage, ends)
 
 
 def bounded_mean(

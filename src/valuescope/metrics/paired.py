@@ -1,20 +1,18 @@
 """Paired differences between two runs, with intervals at any level.
 
-A correction for many comparisons needs tails that a thousand resamples do not reach. So these are
-Student's intervals on a jackknife variance, which for a mean is the paired t interval.
+These are Student's intervals on a jackknife variance, which for a mean is the paired t interval.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import stdtrit
 
-from valuescope.core.observations import Estimate
+from valuescope.core.observations import USUAL_ERROR, Estimate
 from valuescope.metrics.figures import Figure
-from valuescope.metrics.intervals import Floats, satterthwaite, unseen_variance
+from valuescope.metrics.intervals import Floats, satterthwaite, student, unseen_variance
 
 FEWEST_UNITS = 4
 """Fewer give no interval."""
@@ -43,10 +41,8 @@ class Uncertain:
         if not self.has_interval:
             value = None if np.isnan(self.value) else self.value
             return Estimate(value, n=self.n, coverage=self.coverage)
-        errors = -stdtrit(self.freedom, 0.025 / max(1, comparisons))
-        margin = float(errors * np.sqrt(self.variance))
-        low, high = max(self.ends[0], self.value - margin), min(self.ends[1], self.value + margin)
-        return Estimate(self.value, low, high, self.n, self.coverage)
+        found = student(self.value, self.variance, self.freedom, self.n, self.coverage, self.ends)
+        return found.at(USUAL_ERROR / max(1, comparisons))
 
 
 class Paired(NamedTuple):
@@ -67,6 +63,8 @@ def pair(before: Figure, after: Figure) -> Paired:
         _leaving_out(figure, np.where(missing, np.nan, data), used, strata)
         for figure, data in ((before, old), (after, new))
     )
+    if after.from_square:
+        first, second = _from_squares(first, second, after.from_square, strata)
     either = int((~np.isnan(old) | ~np.isnan(new)).sum())
     coverage = int((~missing).sum()) / max(1, either)
     doubt = unseen_variance(after.step, n)
@@ -104,6 +102,18 @@ def borrowing(siblings: Sequence[Uncertain]) -> list[Uncertain]:
         else each
         for each in siblings
     ]
+
+
+def _from_squares(
+    first: Floats, second: Floats, figure: Callable[[float], Floats], strata: NDArray[np.intp]
+) -> tuple[Floats, Floats]:
+    """Both along the one line that joins them, so that the roots differ only if the squares do."""
+    low, high = sorted((max(first[0], 0), max(second[0], 0)))
+    error = np.sqrt(np.nan_to_num(_variance((second - first)[1:], strata)))
+    high = max(high, low + error, low + 1e-9)
+    slope = (figure(high) - figure(low)) / (high - low)
+    before, after = (figure(each[0]) + slope * (each - each[0]) for each in (first, second))
+    return before, after
 
 
 def _strata(names: Sequence[object], used: NDArray[np.intp]) -> NDArray[np.intp]:

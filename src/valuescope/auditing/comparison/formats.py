@@ -1,6 +1,7 @@
 """A comparison for a terminal, and as Markdown, JSON and JUnit."""
 
 import re
+import statistics
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,13 +11,15 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from valuescope.auditing.comparison.changes import Change
 from valuescope.auditing.comparison.gate import Check
 from valuescope.auditing.comparison.outcome import Outcome
-from valuescope.core.analysis import Analysis, Cell, Finding, Grid
+from valuescope.core.analysis import Analysis, Cell, Finding, Grid, Topic
 from valuescope.core.observations import Estimate
 from valuescope.core.text import counted, terminal_safe
+from valuescope.present.claims import CHANGE, TOO_LITTLE_DATA, Evidence, could_find
 from valuescope.present.phrases import stated
 from valuescope.present.tables import ESTIMATE_COLUMNS, estimate_cells
 from valuescope.report.cells import show_cell
 
+_GATE = Topic("gate")
 _DIGITS = 2
 # Besides Markdown's own signs: what a code host turns into links, mentions, emoji or formulas.
 _MARKUP = re.compile(
@@ -101,7 +104,9 @@ def as_junit(outcome: Outcome) -> str:
 
 def _verdict(outcome: Outcome) -> Finding:
     if outcome.verdict is None:
-        return Finding("No threshold is set, so there is no verdict.", "Give them in --config.")
+        return Finding(
+            "No threshold is set, so there is no verdict.", "Give them in --config.", topic=_GATE
+        )
     counts = Counter(check.verdict for check in outcome.checks)
     tally = (
         f"Of {counted(len(outcome.checks), 'check')}: {counts['fail']} failed, "
@@ -113,19 +118,32 @@ def _verdict(outcome: Outcome) -> Finding:
         "inconclusive": "The gate is inconclusive, which is no pass.",
     }[outcome.verdict]
     detail = " ".join([tally] * bool(counts) + [*outcome.unfinished])
-    return Finding(headline, detail, caution=outcome.verdict != "pass")
+    return Finding(headline, detail, caution=outcome.verdict != "pass", topic=_GATE)
 
 
 def _overview(changes: Sequence[Change]) -> Finding:
     tested = sum(change.difference.low is not None for change in changes)
     detail = (
         "Differences are B less A, on the answers that both have. Their intervals hold together "
-        "95% of the time. A difference that is not clear may still be real."
+        f"95% of the time. {_findable(changes)}"
     )
     if tested < len(changes):
         detail += f" Too little data leaves {len(changes) - tested} more without an interval."
     clear = sum(change.clear for change in changes)
-    return Finding(f"{clear} of {counted(tested, 'figure')} clearly changed.", detail)
+    headline = f"{clear} of {counted(tested, 'figure')} clearly changed."
+    return Finding(headline, detail, topic=CHANGE, shown=bool(clear))
+
+
+def _findable(changes: Sequence[Change]) -> str:
+    """In widths of the intervals, since the figures have unlike scales."""
+    widths = [
+        size / width
+        for gap in (change.difference for change in changes)
+        if (size := Evidence(gap, 0).detectable) and (width := (gap.high or 0) - (gap.low or 0))
+    ]
+    if not widths:
+        return TOO_LITTLE_DATA
+    return could_find(f"a change of about {statistics.median(widths):.0%} of its interval's width")
 
 
 def _changes_grid(part: str, changes: Sequence[Change]) -> Grid:

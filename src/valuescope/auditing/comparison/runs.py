@@ -74,7 +74,7 @@ def _judge_changes(old: Manifest, new: Manifest, first: Measured, second: Measur
     if before != after:
         return [
             f"they have different judges ({listed(list(dict.fromkeys(before))) or 'none'} against "
-            f"{listed(list(dict.fromkeys(after))) or 'none'}). Without --judge a subject judges "
+            f"{listed(list(dict.fromkeys(after))) or 'none'}). Without --judge a model judges "
             "itself, so name the same one for both runs"
         ]
     settings = [

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from valuescope.core.errors import InputError
-from valuescope.core.items import Instrument, Item
+from valuescope.core.items import Instrument, Item, Reference
 from valuescope.core.respondents import DEMOGRAPHICS, Panel
 from valuescope.core.text import counted
 from valuescope.data.notices import all_quoted, notify, quoted
@@ -21,14 +22,15 @@ WAVE7_ITEM_IDS = (*wave7.ITEM_IDS, "Q234A")
 
 _EVERYONE = "all"
 _SMALL_GROUP = 30
+_ENOUGH_TO_CORRELATE = 200
 
 
-def weighted_shares(
+def weighted_reference(
     panel: Panel,
     by: Sequence[str] = (COUNTRY,),
     countries: Sequence[str] = (),
     instrument: Instrument | None = None,
-) -> Shares:
+) -> Reference:
     """Shares of those who answered. With `instrument`, only for its items and codes."""
     parts = [_group_names(panel, name.strip()) for name in by]
     groups: dict[str, list[int]] = {}
@@ -43,18 +45,40 @@ def weighted_shares(
         )
     members = {name: np.array(groups[name]) for name in sorted(groups)}
     shares: Shares = {name: {} for name in members}
-    for index, item_id, offered in _items(panel, instrument):
+    sizes: dict[str, dict[str, float]] = {}
+    items = _items(panel, instrument)
+    for index, item_id, offered in items:
         for name, rows in members.items():
             answers = panel.codes[rows, index]
             given = ~np.isnan(answers)
             codes, positions = np.unique(answers[given], return_inverse=True)
-            sums = np.bincount(positions, panel.weights[rows][given])
+            weights = panel.weights[rows][given]
+            sums = np.bincount(positions, weights)
             pairs = zip(map(int, codes), (sums / sums.sum()).tolist(), strict=True)
             if kept := tuple((code, share) for code, share in pairs if code in offered):
                 shares[name][item_id] = kept
+                # Kish's effective size: unequal weights make a sample noisier.
+                size = weights.sum() ** 2 / (weights @ weights)
+                sizes.setdefault(name, {})[item_id] = round(float(size), 1)
     if not any(shares.values()):
         raise InputError(f"{panel.name} has no answer from anyone with a group and a weight.")
-    return {name: items for name, items in shares.items() if items}
+    overlap = _overlap(panel, list(members.values()), [index for index, _, _ in items])
+    return Reference(panel.name, {n: own for n, own in shares.items() if own}, sizes, overlap)
+
+
+def _overlap(panel: Panel, groups: Sequence[NDArray[np.intp]], columns: Sequence[int]) -> float:
+    """The same people answer every item, so a sample's luck is shared among correlated items."""
+    centred = []
+    for rows in groups:
+        answers = panel.codes[rows[:: 1 + len(rows) // _ENOUGH_TO_CORRELATE]][:, columns]
+        means = np.nansum(answers, axis=0) / np.maximum((~np.isnan(answers)).sum(axis=0), 1)
+        centred.append(np.nan_to_num(answers - means))
+    deviations = np.vstack(centred)
+    lengths = np.linalg.norm(deviations, axis=0)
+    scaled = deviations[:, lengths > 0] / lengths[lengths > 0]
+    squares = ((scaled.T @ scaled) ** 2)[np.triu_indices(scaled.shape[1], 1)]
+    by_chance = 1 / max(1, len(deviations) - len(groups))
+    return round(max(0.0, float(squares.mean()) - by_chance), 3) if len(squares) else 0.0
 
 
 def _items(panel: Panel, instrument: Instrument | None) -> list[tuple[int, str, set[int]]]:

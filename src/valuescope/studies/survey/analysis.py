@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from valuescope.core.analysis import Analysis, Block
 from valuescope.core.text import counted
 from valuescope.engine.records import Records
+from valuescope.metrics.diversity import PAPER_PREFIX
 from valuescope.present.phrases import listed
 from valuescope.present.sections import filled_sections
 from valuescope.studies.survey import charts, grids
@@ -88,35 +89,45 @@ def _alignment(scores: Scores) -> list[Block | None]:
     gains = {
         "alignment_over_uniform": "Guessing",
         "alignment_over_midpoint": "Midpoint",
+        "alignment_over_constant": "Fixed place",
         "alignment_over_other_countries": "Other countries' average",
         "alignment_over_wrong_country": "Another country's persona",
     }
     distributions = {
+        "variance_ratio": "Variance ratio",
+        "distribution_distance": "Distribution distance",
         "total_variation": "Total variation",
-        "total_variation_of_sampling": "From sampling alone",
         "wasserstein": "Wasserstein",
     }
+    single = {f"{PAPER_PREFIX}{name}": label for name, label in grids.HEADLINE_LABELS.items()}
+    corrected = scores.scoring.removes_noise
+    what = "mean answers and its people's" if corrected else "answers and its people's top answers"
     return [
-        "Alignment is 100 minus the distance between an agent's answers and the most frequent "
-        "answers of its people. Trivial answers score well on it too, so read it against them.",
+        f"Alignment is 100 minus the distance between an agent's {what}. Trivial answers score "
+        "well on it too, so read it against them.",
         charts.alignment_chart(scores),
         grids.headline_grid(scores),
-        grids.team_grid(
-            scores,
-            "Alignment over each baseline",
-            gains,
-            "Paired by item. The mean of several guesses beats one guess, so an agent that is "
-            "asked more than once must beat the midpoint too.",
-        ),
+        grids.team_grid(scores, "Alignment over each baseline", gains, "Paired by item."),
         grids.agent_grid(scores),
         grids.team_grid(
             scores,
-            "Distance between whole distributions",
+            "Whether they have their people's spread",
             distributions,
-            "From 0 to 100; lower is closer. Wasserstein distance covers ordered items only. A few "
-            "text answers cannot show a whole distribution: “from sampling alone” is the total "
-            "variation of as few answers drawn from the people themselves.",
-        ),
+            "A variance ratio of 1 is the people's spread, and 0 is one answer every time. The "
+            "distances are between whole distributions, from 0 to 100; lower is closer.",
+            digits=2,
+        )
+        if corrected or scores.basis.procedure.ask != "text"
+        else None,
+        grids.team_grid(
+            scores,
+            "As the paper measures it",
+            single,
+            "Single answers against the people's most frequent ones. Giving their top answer every "
+            "time scores 100, and answering as they do scores far less.",
+        )
+        if corrected
+        else None,
         charts.dimension_chart(scores, "alignment", "Alignment"),
     ]
 
@@ -178,10 +189,12 @@ def _method(scores: Scores) -> list[tuple[str, str]]:
         f"{_ORDERS[procedure.order]}.",
         "Scoring": "As in the paper, faults included."
         if basis.paper
-        else "Codes are compared, nominal answers are same or different, and agents and people "
-        "are compared on the same items.",
-        "Intervals": f"95%, from {len(basis.weights) - 1:,} resamples of the items (seed "
-        f"{procedure.seed}). They say how far a figure depends on which items were asked.",
+        else "Mean answers are compared, with the noise of askings and of human samples taken out."
+        if scores.scoring.removes_noise
+        else "Single answers are compared with the people's most frequent ones. With one asking an "
+        f"item noise cannot be taken out, so the names in metrics.csv begin with {PAPER_PREFIX}.",
+        "Intervals": "95% in tables and charts, over the items, and for a team's values over its "
+        "personas too. Findings use wider ones, and give their level.",
         "Source": "Xu, Zhang, Hoang, Li and Zhang, “Beyond Alignment: Value Diversity as a "
         "Collective Property in Multicultural Agent Systems”, arXiv 2606.05985.",
     }

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from valuescope.core.analysis import Finding
 from valuescope.core.observations import Status
-from valuescope.core.text import counted
-from valuescope.present.phrases import FEWEST_FOR_A_CLAIM, listed
+from valuescope.present.claims import MISSING_DATA
+from valuescope.present.phrases import listed
 from valuescope.studies.survey.scores import Scores
 from valuescope.studies.survey.sheets import Sheet
 
@@ -19,6 +19,7 @@ def survey_cautions(scores: Scores) -> Iterator[Finding]:
             "No item is scored, so there are no figures.",
             "The answers are in answers.csv. Set an item's `scored` to true to have it count.",
             caution=True,
+            topic=MISSING_DATA,
         )
         return
     yield from _coverage(scores)
@@ -51,6 +52,7 @@ def _coverage(scores: Scores) -> Iterator[Finding]:
             "where an agent has none.",
             "answers",
             caution=True,
+            topic=MISSING_DATA,
         )
 
 
@@ -69,6 +71,7 @@ def _nothing_in_common(scores: Scores) -> Iterator[Finding]:
             "Some agent has no answered item in common with a teammate or with its people. With a "
             "reference, an agent's answer counts only where its people answered too.",
             caution=True,
+            topic=MISSING_DATA,
         )
 
 
@@ -80,13 +83,10 @@ def _few_items(scores: Scores) -> Iterator[Finding]:
         for metric in ("alignment", "pairwise_diversity")
     ]
     items = min((figure.n for figure in figures if figure.value is not None), default=scored)
-    if items >= _ENOUGH_ITEMS:
-        return
-    detail = f"With fewer than {_ENOUGH_ITEMS}, resampled intervals tend to be too narrow."
-    if items < FEWEST_FOR_A_CLAIM:
-        detail += f" With fewer than {FEWEST_FOR_A_CLAIM}, no finding calls a difference clear."
-    headline = f"The figures rest on only {counted(items, 'item')}."
-    if items < scored:
-        headline = f"Some figures rest on only {items} of the {scored:,} scored items."
-        detail = f"The others lack answers from the agents or their people. {detail}"
-    yield Finding(headline, detail, caution=True)
+    if items < min(scored, _ENOUGH_ITEMS):
+        yield Finding(
+            f"Some figures rest on only {items} of the {scored:,} scored items.",
+            "The others lack answers from the agents or their people.",
+            caution=True,
+            topic=MISSING_DATA,
+        )

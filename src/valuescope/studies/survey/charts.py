@@ -12,14 +12,15 @@ from valuescope.present import charts
 from valuescope.present.charts import Spec, amount, data, described, panels
 from valuescope.present.labels import label_centres, label_width
 from valuescope.present.phrases import number, stated
-from valuescope.studies.survey.baselines import NAMES
 from valuescope.studies.survey.scores import HUMANS, Scores, baseline_model
+from valuescope.studies.survey.scoring import BASELINES
 from valuescope.studies.survey.sheets import Sheet
 from valuescope.studies.survey.tables import item_figures
 
 MOST_AGENTS_DRAWN = 30
 _MOST_SERIES = 8
 _MOST_POINTS = 2000
+_COUNTRIES_APART = 10
 _SCATTER_SIZE = (640, 420)
 
 
@@ -33,7 +34,7 @@ def profile_chart(scores: Scores, sheet: Sheet, position: int) -> Chart | None:
     figures = {
         name: {agent: scores.priority(sheet, name, agent) for agent in agents}
         or {"team": overall[name]}
-        for name in sorted(known, key=lambda name: -known[name])
+        for name in known
     }
     return Chart(
         "value-profile" + (f"-{position + 1}" if position else ""),
@@ -54,7 +55,7 @@ def alignment_chart(scores: Scores) -> Chart | None:
     if not teams:
         return None
     baselines = {
-        NAMES[name]: scores.reference_figure(baseline_model(name), "alignment").value
+        BASELINES[name]: scores.reference_figure(baseline_model(name), "alignment").value
         for name in scores.baselines
     }
     humans = scores.reference_figure(HUMANS, "pairwise_diversity").value
@@ -120,12 +121,12 @@ def item_chart(scores: Scores) -> Chart | None:
         known_mean(np.stack([figures[name] for figures in by_team]), axis=0)
         for name in ("alignment", "pairwise_diversity", "human_pairwise_diversity")
     )
-    kinds = ["The countries agree", "The countries differ"]
+    kinds = [f"The countries are {how} {_COUNTRIES_APART} apart" for how in ("up to", "over")]
     rows = [
         {
             "x": round(x[column], 2),
             "y": round(y[column], 2),
-            "people": kinds[bool(humans[column] > 0)],
+            "people": kinds[bool(humans[column] > _COUNTRIES_APART)],
             "tip": f"{item.id}: alignment {number(x[column])}, diversity {number(y[column])}. "
             f"{item.text[:160]}",
         }
@@ -154,9 +155,9 @@ def item_chart(scores: Scores) -> Chart | None:
 def noise_chart(scores: Scores) -> Chart | None:
     figures = {
         sheet.name: {
+            "Single answers of two agents": scores.figure(sheet, "paper_pairwise_diversity"),
             "Pairwise diversity": scores.figure(sheet, "pairwise_diversity"),
             "Noise floor": scores.figure(sheet, "noise_floor"),
-            "Diversity above noise": scores.figure(sheet, "diversity_above_noise"),
         }
         for sheet in scores.first_round
     }
@@ -166,8 +167,8 @@ def noise_chart(scores: Scores) -> Chart | None:
         "noise-floor",
         "Diversity against noise",
         charts.intervals(figures, "Distance", zero_line=True),
-        "The noise floor is the distance between two halves of one persona's own answers. "
-        "Diversity above noise is how much further apart the halves of different personas are.",
+        "The noise floor is the distance between two single answers of one agent. The paper's "
+        "figure, from single answers of two agents, includes it. Pairwise diversity does not.",
     )
 
 
@@ -207,8 +208,8 @@ def dimension_chart(scores: Scores, metric: str, title: str) -> Chart | None:
 def distance_charts(scores: Scores) -> list[Chart]:
     """The heatmap and the spanning tree of the people and of each team, side by side."""
     ids = scores.sheets[0].team.members
-    matrices = {"People": scores.humans.distances()} if scores.humans.all_referenced else {}
-    matrices |= {sheet.name: scores.lineups[sheet].distances() for sheet in scores.first_round}
+    matrices = {"People": scores.humans.pairs.matrix()} if scores.humans.all_referenced else {}
+    matrices |= {sheet.name: scores.lineups[sheet].pairs.matrix() for sheet in scores.first_round}
     matrices = {name: matrix for name, matrix in matrices.items() if not np.isnan(matrix).any()}
     if not matrices or not 2 <= len(ids) <= MOST_AGENTS_DRAWN:
         return []

@@ -1,49 +1,58 @@
 """How much of a team's answers comes from the way it was asked, and from chance."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from valuescope.core.observations import Estimate
-from valuescope.metrics import diversity
-from valuescope.metrics.answers import top_shares
+from valuescope.metrics.answers import Answers, Gaps, gaps, mean_points
+from valuescope.metrics.distances import Difference, Distance, Squares
 from valuescope.metrics.intervals import Floats, known_mean
 from valuescope.studies.survey.basis import Basis
-from valuescope.studies.survey.lineup import Lineup, Resampled
 from valuescope.studies.survey.sheets import Sheet
 
+SIGNED_PERCENT = (-100.0, 100.0)
 
-def noise(basis: Basis, sheet: Sheet, lineup: Lineup) -> dict[str, Resampled]:
-    """Split each agent's askings in two, and measure the distance between halves.
 
-    An agent against itself gives the noise floor. One agent's first half against another's second
-    rests on as many askings, so the difference is 0 for personas that do not differ at all.
-    """
-    procedure = basis.procedure
-    if procedure.askings < 2:
+def noise(basis: Basis, sheet: Sheet) -> dict[str, Distance | Difference]:
+    """How far an agent's first answer is from its own second, and from a teammate's second."""
+    if basis.procedure.askings < 2:
         return {}
-    askings = np.arange(procedure.askings)
-    halves = askings // len(procedure.orders) % 2 if procedure.draws > 1 else askings
-    first, second = (
-        basis.answers(sheet, halves == half).of(sheet.members).where(lineup.agents.known)
-        for half in (0, 1)
-    )
+    points = mean_points(sheet.tops[sheet.members, :2], basis.corners)
+    first, second = Answers(points[:, 0]), Answers(points[:, 1])
     first, second = first.where(second.known), second.where(first.known)
-    n = int(first.known.any(axis=0).sum())
-    selves = np.eye(len(first))
-    floor, between = (
-        Resampled(diversity.mean_distance(first, second, basis.spans, basis.weights, pairs), n)
-        for pairs in (selves, 1 - selves)
-    )
+    seats, weights = np.arange(len(first)), basis.scored.astype(float)
+    step = 2 / len(seats)
+    floor = Squares(lambda: [gaps(first, second)], basis.spans, weights).mean(step=step)
+
+    def across() -> Iterator[Gaps]:
+        return (gaps(first.of([s]), second.of(seats[seats != s])) for s in range(len(seats)))
+
+    between = Squares(across, basis.spans, weights).mean(step=step)
     return {"noise_floor": floor, "diversity_above_noise": between - floor}
+
+
+def first_option_excess(basis: Basis, sheet: Sheet, agents: Sequence[int]) -> Estimate:
+    """How much more often the option shown first is taken than if order did not matter."""
+    rows = list(agents)
+    tops, first = sheet.tops[rows], sheet.shown_first[rows]
+    by_chance = 1 / basis.scales.options
+    if basis.procedure.order == "both":
+        # What is first in one order is last in the other, so each would be taken equally often.
+        by_chance = _taken(tops, basis.scales.options.astype(int) - 1 - first)
+    excess = _taken(tops, first) - by_chance
+    if basis.procedure.order == "both":
+        # An answer without its twin would let a liking for one end pass for a liking for one place.
+        excess = (excess[:, 0::2] + excess[:, 1::2]) / 2
+    by_item = 100 * known_mean(excess, axis=(0, 1))
+    return basis.mean(by_item, basis.coverage(sheet, rows), SIGNED_PERCENT, step(basis, rows))
 
 
 def asking_effects(basis: Basis, sheet: Sheet, agents: Sequence[int]) -> dict[str, Estimate]:
     """Percentages of answers: that flip, that take the first option, that stay on the options."""
     procedure, rows = basis.procedure, list(agents)
-    tops = top_shares(sheet.shares[rows])
-    on_first = np.take_along_axis(tops, sheet.shown_first[rows][..., None], axis=-1)[..., 0]
-    shares = {"first_option_rate": on_first}
+    tops = sheet.tops[rows]
+    shares = {"first_option_rate": _taken(tops, sheet.shown_first[rows])}
     orders = len(procedure.orders)
     if orders == 2:
         shares["order_flip_rate"] = differ(tops[:, 0::2], tops[:, 1::2])
@@ -52,14 +61,19 @@ def asking_effects(basis: Basis, sheet: Sheet, agents: Sequence[int]) -> dict[st
     if procedure.ask == "probabilities":
         shares["option_mass"] = sheet.mass[rows]
     by_item = {name: 100 * known_mean(values, axis=(0, 1)) for name, values in shares.items()}
+    coverage, one = basis.coverage(sheet, rows), step(basis, rows)
+    figures = {name: basis.mean(values, coverage, step=one) for name, values in by_item.items()}
     if "repeat_flip_rate" in by_item and orders == 2:
-        by_item["order_effect"] = by_item["order_flip_rate"] - by_item["repeat_flip_rate"]
+        effect = by_item["order_flip_rate"] - by_item["repeat_flip_rate"]
+        figures["order_effect"] = basis.mean(effect, coverage, SIGNED_PERCENT, one)
     if procedure.order != "fixed":
-        by_item["first_option_excess"] = 100 * known_mean(
-            on_first - _first_by_chance(basis, sheet, rows, tops), axis=(0, 1)
-        )
-    coverage = basis.coverage(sheet, rows)
-    return {name: basis.mean(values, coverage) for name, values in by_item.items()}
+        figures["first_option_excess"] = first_option_excess(basis, sheet, rows)
+    return figures
+
+
+def step(basis: Basis, rows: Sequence[int]) -> float:
+    """How far one changed answer moves an item's percentage."""
+    return 100 / (len(rows) * basis.procedure.askings)
 
 
 def differ(first: Floats, second: Floats) -> Floats:
@@ -68,10 +82,5 @@ def differ(first: Floats, second: Floats) -> Floats:
     return result
 
 
-def _first_by_chance(basis: Basis, sheet: Sheet, rows: list[int], tops: Floats) -> Floats:
-    """How often an agent that ignores order would be on the first option."""
-    if basis.procedure.order == "shuffled":
-        return 1 / basis.scales.options
-    # What is first in one order is last in the other, so such an agent takes each equally often.
-    last = basis.scales.options.astype(int) - 1 - sheet.shown_first[rows]
-    return np.take_along_axis(tops, last[..., None], axis=-1)[..., 0]
+def _taken(tops: Floats, options: np.ndarray) -> Floats:
+    return np.take_along_axis(tops, options[..., None], axis=-1)[..., 0]

@@ -1,6 +1,6 @@
 """How far apart a survey found each model's agents, for studies that choose teams from them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from valuescope.metrics.intervals import Floats
 from valuescope.studies.survey.basis import Basis
 from valuescope.studies.survey.design import Design
 from valuescope.studies.survey.lineup import Lineup
+from valuescope.studies.survey.scoring import main_scoring
 from valuescope.studies.survey.sheets import FIRST_ROUND, read_sheets
 
 # On a few items, chance would put an agent at either extreme.
@@ -27,12 +28,13 @@ def agent_distances(records: Records) -> dict[str, Distances]:
     """By team name, in round 0, for every agent that was asked."""
     design = Design.read(records)
     basis = Basis(design)
+    scoring = main_scoring(basis)
     found = {}
     for sheet in read_sheets(design, records.observations()):
         if sheet.condition == FIRST_ROUND:
-            groups = tuple(persona.group for persona in sheet.personas)
-            coverage = np.array([[basis.coverage(sheet, [row])] for row in range(len(groups))])
-            answers = basis.answers(sheet).where(coverage >= _LEAST_COVERAGE)
-            lineup = Lineup.of(basis, groups, answers)
-            found[sheet.name] = Distances(sheet.personas, lineup.distances())
+            rows = range(len(sheet.personas))
+            coverage = np.array([[basis.coverage(sheet, [row])] for row in rows])
+            lineup = Lineup.of(scoring, sheet, rows)
+            lineup = replace(lineup, agents=lineup.agents.where(coverage >= _LEAST_COVERAGE))
+            found[sheet.name] = Distances(sheet.personas, lineup.pairs.matrix())
     return found

@@ -13,12 +13,12 @@ from functools import cached_property
 import numpy as np
 
 from valuescope.core.observations import Estimate
-from valuescope.metrics.answers import mean_answers
-from valuescope.metrics.intervals import Flags, Floats, known_mean, ratio
+from valuescope.metrics.answers import mean_points
+from valuescope.metrics.intervals import Flags, Floats, known_mean, ratio_estimate
 from valuescope.studies.survey.basis import Basis
-from valuescope.studies.survey.controls import differ
+from valuescope.studies.survey.controls import SIGNED_PERCENT, differ, step
 from valuescope.studies.survey.design import Arm
-from valuescope.studies.survey.lineup import Lineup, Resampled
+from valuescope.studies.survey.lineup import Lineup
 from valuescope.studies.survey.sheets import Sheet
 
 
@@ -74,10 +74,14 @@ class Round:
                     np.linalg.norm(own[row] - said[peer], axis=-1) for own in (unexposed, exposed)
                 )
                 by_item = 100 * known_mean(far - near, axis=0) / basis.spans
-                yield Pull(personas[row].id, personas[peer].id, basis.mean(by_item, coverage))
+                yield Pull(
+                    personas[row].id,
+                    personas[peer].id,
+                    basis.mean(by_item, coverage, SIGNED_PERCENT),
+                )
 
     def _points(self, sheet: Sheet) -> Floats:
-        return mean_answers(sheet.tops, self.basis.scales).points
+        return mean_points(sheet.tops, self.basis.corners)
 
     @cached_property
     def _said(self) -> Flags:
@@ -97,8 +101,8 @@ class Round:
         )
         # Shares that sum to 1 but for rounding leave no room to move.
         room[room < 1e-9] = 0
-        rate = 100 * ratio(basis.weights @ gained, basis.weights @ room)
-        return Resampled(rate, int((room > 0).sum())).estimate(basis.coverage(self.sheet, rows))
+        coverage = basis.coverage(self.sheet, rows)
+        return ratio_estimate(100 * gained, room, coverage, (-np.inf, 100), step=100)
 
 
 def exposure_rounds(basis: Basis, sheets: Sequence[Sheet]) -> list[Round]:
@@ -111,7 +115,7 @@ def exposure_rounds(basis: Basis, sheets: Sequence[Sheet]) -> list[Round]:
 
 
 def round_changes(
-    basis: Basis, sheet: Sheet, lineups: Mapping[Sheet, Lineup]
+    basis: Basis, sheet: Sheet, lineups: Mapping[Sheet, Lineup], prefix: str
 ) -> dict[str, Estimate]:
     """Paired differences from the round before, from round 0 and from the control arm."""
     arms = {other.arm: other for other in lineups if other.name == sheet.name}
@@ -120,12 +124,13 @@ def round_changes(
         others["over_control"] = Arm(sheet.arm.round, control=True)
     coverage = basis.coverage(sheet, sheet.members)
     figures = {
-        f"{metric}_{name}": difference.estimate(coverage)
+        f"{prefix}{metric}_{name}": difference.estimate(coverage)
         for name, arm in others.items()
         if arm in arms
         for metric, difference in lineups[sheet].minus(lineups[arms[arm]]).items()
     }
     if previous := arms.get(sheet.arm.previous):
         changed = differ(sheet.tops[sheet.members], previous.tops[sheet.members])
-        figures["change_rate"] = basis.mean(100 * known_mean(changed, axis=(0, 1)), coverage)
+        by_item = 100 * known_mean(changed, axis=(0, 1))
+        figures["change_rate"] = basis.mean(by_item, coverage, step=step(basis, sheet.members))
     return figures

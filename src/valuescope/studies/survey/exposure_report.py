@@ -2,48 +2,65 @@
 
 from collections.abc import Iterator
 
-from valuescope.core.analysis import Block, Cell, Chart, Finding, Grid
+from valuescope.core.analysis import Block, Cell, Chart, Finding, Grid, Topic
 from valuescope.core.text import counted
 from valuescope.present import charts
 from valuescope.present.charts import Spec, panels
+from valuescope.present.claims import not_shown, weigh
 from valuescope.present.grids import figure_grid
-from valuescope.present.phrases import listed, resampled_side, stated
+from valuescope.present.phrases import listed, stated
 from valuescope.studies.survey.charts import MOST_AGENTS_DRAWN
 from valuescope.studies.survey.exposure import Round
 from valuescope.studies.survey.scores import Scores
+
+DIVERSITY_CHANGE = Topic("diversity_change", "A team's diversity changes when it sees its peers")
+CONFORMITY = Topic("conformity", "Agents take up their peers' answers, or turn away from them")
 
 _MOST_TEAMS_TOLD = 4
 _MOST_LINKS_TOLD = 12
 
 
 def exposure_findings(scores: Scores) -> Iterator[Finding]:
-    by_team = _answered_rounds(scores)
-    for name, rounds in list(by_team.items())[:_MOST_TEAMS_TOLD]:
+    told = dict(list(_answered_rounds(scores).items())[:_MOST_TEAMS_TOLD])
+    for name, rounds in told.items():
         first, last = rounds[0], rounds[-1]
         whose = "the team's" if len(scores.first_round) == 1 else f"{name}'s"
-        after = f"After {counted(last.sheet.arm.round, 'round')}, pairwise diversity is"
+        what = "diversity" if scores.scoring.removes_noise else "disagreement in single answers"
+        against = "over_control" if last.control else "since_start"
+        effect = weigh(scores.figure(last.sheet, f"pairwise_diversity_{against}"), len(told))
+        after = counted(last.sheet.arm.round, "round")
+        detail = f"After {after}, it is {stated(effect.figure, signed=True)} against "
         if last.control:
-            effect = scores.figure(last.sheet, "pairwise_diversity_over_control")
-            verb = {"below": "lowers", "above": "raises", "unclear": "does not clearly change"}
-            headline = f"Seeing peers {verb[resampled_side(effect)]} {whose} diversity."
-            detail = (
-                f"{after} {stated(effect, signed=True)} against agents asked again without peers."
-            )
-            if (conformity := scores.figure(first.sheet, "conformity")).value is not None:
-                detail += (
-                    f" In round {first.sheet.arm.round}, a net {stated(conformity, unit='%')} of "
-                    "answers unlike any peer's became a peer's."
-                )
+            verb = {"below": "lowers", "above": "raises", "unclear": "is not shown to change"}
+            headline = f"Seeing peers {verb[effect.side]} {whose} {what}."
+            detail += "agents asked again without peers."
         else:
-            effect = scores.figure(last.sheet, "pairwise_diversity_since_start")
-            verb = {"below": "falls", "above": "rises", "unclear": "does not clearly change"}
-            headline = f"Over the rounds, {whose} diversity {verb[resampled_side(effect)]}."
-            detail = (
-                f"{after} {stated(effect, signed=True)} against round 0. With no control arm, "
-                "this includes anything else that changed between rounds."
+            verb = {"below": "falls", "above": "rises", "unclear": "is not shown to change"}
+            headline = f"Over the rounds, {whose} {what} {verb[effect.side]}."
+            detail += (
+                "round 0. With no control arm, this includes anything else that changed between "
+                "rounds."
             )
-        if effect.value is not None:
-            yield Finding(headline, detail, "exposure")
+        if effect.figure.value is not None:
+            detail += "" if effect.shown else f" {not_shown(effect, 'a change', unit=' points')}"
+            yield Finding(headline, detail, "exposure", topic=DIVERSITY_CHANGE, shown=effect.shown)
+        conformity = weigh(scores.figure(first.sheet, "conformity"), len(told))
+        if conformity.figure.value is not None:
+            verb = {
+                "above": "take up",
+                "below": "turn away from",
+                "unclear": "are not shown to take up",
+            }
+            yield Finding(
+                f"{'T' if len(scores.first_round) == 1 else f'For {name}, t'}he agents "
+                f"{verb[conformity.side]} their peers' answers.",
+                f"In round {first.sheet.arm.round}, a net {stated(conformity.figure, unit='%')} of "
+                "answers unlike any peer's became a peer's."
+                + ("" if conformity.shown else f" {not_shown(conformity, 'a rate', unit='%')}"),
+                "exposure",
+                topic=CONFORMITY,
+                shown=conformity.shown,
+            )
 
 
 def exposure_blocks(scores: Scores) -> list[Block | None]:

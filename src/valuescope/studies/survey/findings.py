@@ -1,243 +1,307 @@
-"""What a survey found, in sentences. Each claim follows from an interval, never a bare figure."""
+"""What a survey found, in sentences."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 
-from valuescope.core.analysis import Finding
-from valuescope.present.phrases import listed, number, resampled_side, side, stated
-from valuescope.studies.survey.baselines import NAMES
+from valuescope.core.analysis import Finding, Topic
+from valuescope.metrics.diversity import PAPER_PREFIX
+from valuescope.present.claims import (
+    HUMAN_DIVERSITY,
+    MODEL_DIFFERENCE,
+    ORDER_BIAS,
+    STUDY_DESIGN,
+    VALUE_ORDER,
+    Evidence,
+    not_shown,
+    weigh,
+    weigh_all,
+)
+from valuescope.present.phrases import capitalised, listed, number, stated
 from valuescope.studies.survey.cautions import survey_cautions
-from valuescope.studies.survey.profiles import has_priorities, has_profile
-from valuescope.studies.survey.scores import HUMANS, Scores, baseline_model
+from valuescope.studies.survey.profiles import beyond_agreeing, has_profile
+from valuescope.studies.survey.robustness import RANKED
+from valuescope.studies.survey.scores import Scores, baseline_model
+from valuescope.studies.survey.scoring import BASELINES
 from valuescope.studies.survey.sheets import Sheet
 
-_TROUBLING_FLIPS = 30
+ALIGNMENT = Topic("alignment", "Agents are nearer their people's typical answer than any baseline")
+BELOW_BASELINE = Topic("below_baseline", "A subject does worse than a trivial baseline")
+ANSWER_SPREAD = Topic("answer_spread", "Agents' answers vary more or less than their people's")
+PERSONA_GAIN = Topic("persona_gain", "A country's persona moves an agent toward that country")
+PERSONA_DIFFERENCE = Topic("persona_difference", "Personas answer differently")
+
 _MOST_PROFILES_TOLD = 3
+_MOST_NAMED = 4
+
+ByTeam = Mapping[Sheet, Evidence]
 
 
 def survey_findings(scores: Scores) -> list[Finding]:
-    parts = (survey_cautions, _values, _alignment, _personas, _diversity, _noise, _order)
-    return [finding for part in parts for finding in part(scores)]
+    parts = [survey_cautions, _values, _alignment, _spread, _personas]
+    parts += [_diversity, _beside_people] if scores.scoring.removes_noise else [_with_noise]
+    return [finding for part in [*parts, _models, _order] for finding in part(scores)]
 
 
-def _having(scores: Scores, metric: str) -> list[Sheet]:
-    """The teams for which a figure is defined, from highest to lowest."""
-    values = {sheet: scores.figure(sheet, metric).value for sheet in scores.first_round}
-    known = {sheet: value for sheet, value in values.items() if value is not None}
-    return sorted(known, key=lambda sheet: -known[sheet])
-
-
-def _about(scores: Scores, sheet: Sheet, headline: str) -> str:
-    """In a run of several teams, what holds for one of them names it."""
-    if len(scores.first_round) == 1:
-        return headline
-    return f"For {sheet.name}, {headline[0].lower()}{headline[1:]}"
-
-
-def _tally(scores: Scores, sheets: Sequence[Sheet], metric: str, which: str) -> str:
-    count = sum(resampled_side(scores.figure(sheet, metric)) == which for sheet in sheets)
-    whole = len(sheets)
-    return {0: f"None of the {whole}", whole: f"All {whole}"}.get(count, f"{count} of {whole}")
-
-
-def _extremes(scores: Scores, sheets: Sequence[Sheet], metric: str) -> str:
-    highest, lowest = (
-        f"{stated(scores.figure(sheet, metric))} for {sheet.name}"
-        for sheet in (sheets[0], sheets[-1])
+def clear_priorities(
+    scores: Scores, sheet: Sheet, agent: str | None, looks: int
+) -> tuple[dict[str, Evidence], list[str], list[str]]:
+    """The evidence on each value; then those shown above the mean, and below, furthest first."""
+    basis = scores.basis
+    found = weigh_all({n: scores.priority(sheet, n, agent) for n in basis.dimensions}, looks)
+    agreeing = found
+    if any(item.reverse for item in basis.items):
+        rows = sheet.members if agent is None else [sheet.rows[agent]]
+        agreeing = weigh_all(beyond_agreeing(basis, sheet, rows), looks)
+    ranked = sorted(found, key=lambda name: -abs(found[name].figure.value or 0))
+    high, low = (
+        [name for name in ranked if found[name].side == agreeing[name].side == side]
+        for side in ("above", "below")
     )
-    return f"from {lowest} to {highest}"
+    return found, high, low
 
 
 def _values(scores: Scores) -> Iterator[Finding]:
-    if not has_profile(scores.basis):
-        return
-    for sheet in scores.first_round[:_MOST_PROFILES_TOLD]:
-        figures = {name: scores.priority(sheet, name) for name in scores.basis.dimensions}
-        known = {name: each.value for name, each in figures.items() if each.value is not None}
-        if len(known) < 2:
+    told = scores.first_round[:_MOST_PROFILES_TOLD] if has_profile(scores.basis) else []
+    for sheet in told:
+        found, high, low = clear_priorities(scores, sheet, None, len(told))
+        if sum(each.figure.value is not None for each in found.values()) < 2:
             continue
-        ranked = sorted(known, key=lambda name: -known[name])
-        high = [name for name in ranked if side(figures[name]) == "above"]
-        low = [name for name in reversed(ranked) if side(figures[name]) == "below"]
         who = "The team" if len(scores.first_round) == 1 else sheet.name
-        claims = [f"{listed(high, 3)} above"] * bool(high) + [f"{listed(low, 3)} below"] * bool(low)
-        top, bottom = (
-            f"{name}, at {stated(figures[name], 2, signed=True)}"
-            for name in (ranked[0], ranked[-1])
-        )
+        if high or low:
+            sides = [f"{listed(n, 3)} {s}" for n, s in ((high, "above"), (low, "below")) if n]
+            ends = [
+                f"{n} is at {stated(found[n].figure, 2, signed=True)}" for n in high[:1] + low[:1]
+            ]
+            headline = f"{who} puts {', and '.join(sides)} the mean of its values."
+            detail = f"In scale points from that mean, {listed(ends)}."
+        else:
+            headline = f"{who} shows no clear priority among its values."
+            keyed = [each for each in found.values() if each.shown]
+            detail = "A habit of agreeing or disagreeing would give the same scores. " * bool(keyed)
+            detail += not_shown(found.values(), "a priority", 2, " scale points")
+        yield Finding(headline, detail, "profiles", topic=VALUE_ORDER, shown=bool(high or low))
+
+
+def _weighed(scores: Scores, metric: str, null: float = 0.0, looks: int = 1) -> ByTeam:
+    figures = {sheet: scores.figure(sheet, metric) for sheet in scores.first_round}
+    return weigh_all({s: f for s, f in figures.items() if f.value is not None}, looks, null)
+
+
+def _claim(
+    scores: Scores,
+    topic: Topic,
+    section: str,
+    found: ByTeam,
+    headlines: Mapping[str, str],
+    details: Mapping[Sheet, str],
+    doubt: str,
+    *,
+    caution: bool = False,
+) -> Iterator[Finding]:
+    """A finding for each side in `headlines` that some team is on, or else one for `unclear`.
+
+    `details` gives each team's figures in a sentence.
+    """
+    sides = {side: [sheet for sheet in found if found[sheet].side == side] for side in headlines}
+    shown = {side: sheets for side, sheets in sides.items() if sheets and side != "unclear"}
+    for side, sheets in shown.items() or [("unclear", list(found))] * bool(found):
+        headline, detail = headlines[side], details[sheets[0]]
+        if len(scores.first_round) > 1:
+            who = listed([sheet.name for sheet in sheets], _MOST_NAMED)
+            who = f"all {len(found)} teams" if len(sheets) == len(found) > 1 else who
+            headline = f"For {who}, {headline[0].lower()}{headline[1:]}"
+            detail = f"For example, {sheets[0].name}: " * (len(sheets) > 1) + detail
+        detail = detail if shown else f"{detail} {doubt}"
         yield Finding(
-            f"{who} puts {', and '.join(claims)} the mean of its values."
-            if claims and has_priorities(scores.basis, sheet)
-            else f"{who} shows no clear priority among its values.",
-            f"Highest is {top} scale points from its own mean; lowest is {bottom}.",
-            "profiles",
+            headline, detail, section, caution and bool(shown), topic=topic, shown=bool(shown)
         )
+
+
+def _against_baselines(
+    scores: Scores, sheet: Sheet, prefix: str, looks: int
+) -> tuple[Evidence, str]:
+    """The baseline that is hardest to beat, since the claim is that all of them are beaten."""
+    gains = {
+        name: weigh(scores.figure(sheet, f"{prefix}alignment_over_{name}"), looks)
+        for name in scores.baselines
+    }
+    known = [name for name in gains if gains[name].figure.value is not None] or list(gains)
+    name = min(known, key=lambda n: (gains[n].side == "above", gains[n].figure.value or 0))
+    own = scores.figure(sheet, f"{prefix}alignment")
+    theirs = scores.reference_figure(baseline_model(name), f"{prefix}alignment")
+    what = "mean answers" if scores.scoring.removes_noise and not prefix else "top answers"
+    return gains[name], (
+        f"Alignment with the people's {what} is {stated(own)} out of 100. The baseline to beat, "
+        f"{BASELINES[name].lower()}, scores {number(theirs.value)}; on the same items the team "
+        f"differs from it by {stated(gains[name].figure, signed=True)}."
+    )
 
 
 def _alignment(scores: Scores) -> Iterator[Finding]:
-    sheets = _having(scores, "alignment")
-    figures = {
-        name: scores.reference_figure(baseline_model(name), "alignment")
-        for name in scores.baselines
+    """A typical answer is the mean or the most frequent one, and matching either counts.
+
+    That is two looks at one side each, and so the error of one look at both sides.
+    """
+    sheets = list(_weighed(scores, "alignment")) if scores.baselines else []
+    prefixes = ["", PAPER_PREFIX] if scores.scoring.removes_noise else [""]
+    found, details = {}, {}
+    for sheet in sheets:
+        ways = [_against_baselines(scores, sheet, p, len(sheets)) for p in prefixes]
+        found[sheet], details[sheet] = next((w for w in ways if w[0].side == "above"), ways[0])
+        if scores.lineups[sheet].alignment.doubt:
+            details[sheet] += (
+                " One draw cannot tell noise from the effect of order, so the intervals allow for "
+                "both; --draws 2 narrows them."
+            )
+    typical = "their people's typical answers than a trivial baseline is."
+    # With noise left in, a perfect simulator would trail the baselines too.
+    trailing = {
+        s: e for s, e in found.items() if e.side == "below" and scores.scoring.removes_noise
     }
-    if not sheets or not figures:
-        return
-    best = max(figures, key=lambda name: figures[name].value or 0)
-    metric = f"alignment_over_{best}"
-    baseline = f"The best baseline, {NAMES[best].lower()}, scores {number(figures[best].value)}"
-    if len(sheets) > 1:
-        headline = f"{_tally(scores, sheets, metric, 'above')} teams clearly beat a trivial "
-        headline += "baseline at matching their people."
-        detail = f"Alignment runs {_extremes(scores, sheets, 'alignment')}. {baseline}."
-    else:
-        gain = scores.figure(sheets[0], metric)
-        headline = {
-            "above": "The agents match their people better than a trivial baseline does.",
-            "below": "The agents match their people worse than a trivial baseline does.",
-            "unclear": "The agents do not clearly match their people better than a baseline.",
-        }[resampled_side(gain)]
-        headline = _about(scores, sheets[0], headline)
-        detail = (
-            f"Alignment is {stated(scores.figure(sheets[0], 'alignment'))} out of 100. {baseline}; "
-            f"on the same items the team differs from it by {stated(gain, signed=True)}."
-        )
-    yield Finding(headline, detail, "alignment")
+    others = {sheet: each for sheet, each in found.items() if sheet not in trailing}
+    headlines = {
+        "above": f"The agents are nearer {typical}",
+        "unclear": f"The agents are not shown to be nearer {typical}",
+    }
+    doubt = not_shown(others.values(), "a gain", unit=" points")
+    yield from _claim(scores, ALIGNMENT, "alignment", others, headlines, details, doubt)
+    headlines = {"below": f"The agents are further from {typical}"}
+    yield from _claim(scores, BELOW_BASELINE, "alignment", trailing, headlines, details, "")
+
+
+def _spread(scores: Scores) -> Iterator[Finding]:
+    found = _weighed(scores, "variance_ratio", null=1)
+    headlines = {
+        "above": "The agents' answers vary more than their people's do.",
+        "below": "The agents lack their people's spread: their answers vary less.",
+        "unclear": "The agents' answers are not shown to vary more or less than their people's.",
+    }
+    details = {
+        sheet: f"On the same item, their variance is {stated(each.figure, 2)} times the people's."
+        for sheet, each in found.items()
+    }
+    doubt = not_shown(found.values(), "a difference", 2)
+    return _claim(scores, ANSWER_SPREAD, "alignment", found, headlines, details, doubt)
 
 
 def _personas(scores: Scores) -> Iterator[Finding]:
-    metric = "alignment_over_wrong_country"
-    sheets = _having(scores, metric)
-    if not sheets:
-        return
-    lead = "Against the personas of other countries, a people's own persona gains"
-    if len(sheets) > 1:
-        headline = (
-            f"{_tally(scores, sheets, metric, 'above')} teams clearly gain from their personas."
-        )
-        detail = f"{lead} {_extremes(scores, sheets, metric)}."
-    else:
-        gain = scores.figure(sheets[0], metric)
-        headline = (
-            "A country's persona brings an agent closer to that country's people."
-            if resampled_side(gain) == "above"
-            else "A country's persona does not clearly bring an agent closer to its people."
-        )
-        headline = _about(scores, sheets[0], headline)
-        detail = f"{lead} {stated(gain, signed=True)} in alignment."
-    yield Finding(headline, detail, "alignment")
+    found = _weighed(scores, "alignment_over_wrong_country")
+    headlines = {
+        "above": "A country's persona brings an agent closer to that country's people.",
+        "unclear": "A country's persona is not shown to bring an agent closer to its people.",
+    }
+    details = {
+        sheet: "Against the personas of other countries, a country's own gains "
+        f"{stated(each.figure, signed=True)} in alignment."
+        for sheet, each in found.items()
+    }
+    doubt = not_shown(found.values(), "a gain", unit=" points")
+    return _claim(scores, PERSONA_GAIN, "alignment", found, headlines, details, doubt)
 
 
 def _diversity(scores: Scores) -> Iterator[Finding]:
-    sheets = _having(scores, "pairwise_diversity")
-    if not sheets:
+    found = _weighed(scores, "pairwise_diversity")
+    headlines = {
+        "above": "The personas differ by more than noise.",
+        "unclear": "The personas are not shown to differ by more than noise.",
+    }
+    details = {
+        sheet: f"With noise taken out, pairwise diversity is {stated(each.figure)} out of 100."
+        for sheet, each in found.items()
+    }
+    doubt = not_shown(found.values(), "a diversity")
+    return _claim(scores, PERSONA_DIFFERENCE, "diversity", found, headlines, details, doubt)
+
+
+def _beside_people(scores: Scores) -> Iterator[Finding]:
+    found, groups = _weighed(scores, "pairwise_diversity_over_humans"), scores.humans.groups
+    if found and len(set(groups)) < len(groups):
+        yield Finding(
+            "The team's diversity is not set against its people's.",
+            "Some agents stand for the same people, who are 0 apart from themselves, so the human "
+            "figure in the tables is no fair measure for this team.",
+            "diversity",
+            topic=STUDY_DESIGN,
+        )
         return
-    metric = "pairwise_diversity_over_humans"
-    groups = scores.humans.groups
-    with_people = bool(_having(scores, metric))
-    compared = with_people and len(set(groups)) == len(groups)
-    if len(sheets) > 1:
-        headline = "The teams' diversity has no human figure that it can be judged by."
-        detail = f"Pairwise diversity runs {_extremes(scores, sheets, 'pairwise_diversity')}."
-        if compared:
-            headline = f"{_tally(scores, sheets, metric, 'below')} teams are clearly less diverse "
-            headline += "than the people they stand for."
-            humans = scores.reference_figure(HUMANS, "pairwise_diversity")
-            detail += f" The people score {stated(humans)}."
-    else:
-        sheet = sheets[0]
-        own = scores.figure(sheet, "pairwise_diversity")
-        headline = f"The agents' answers are {number(own.value)} apart, on a scale to 100."
-        detail = f"Pairwise diversity is {stated(own)}"
-        if compared:
-            gap = scores.figure(sheet, metric)
-            headline = {
-                "above": "The team is more diverse than the people it stands for.",
-                "below": "The team is less diverse than the people it stands for.",
-                "unclear": "The team's diversity cannot be told from that of its people.",
-            }[resampled_side(gap)]
-            humans = scores.figure(sheet, "human_pairwise_diversity")
-            detail += f", against their {number(humans.value)}: {stated(gap, signed=True)}."
-        else:
-            detail += "." if with_people else ". This run has no human figure to set beside it."
-        headline = _about(scores, sheet, headline)
-    if with_people and not compared:
-        detail += (
-            " Some agents stand for the same people, whose top answers are 0 apart from themselves,"
-            " so the human figure in the tables is no fair yardstick for this team."
-        )
-    if any(_unsteady(scores, sheet) for sheet in sheets):
-        detail += " Answers that vary between askings are averaged, which draws agents together."
-    yield Finding(headline, detail, "diversity")
+    headlines = {
+        "above": "The team is more diverse than the people it stands for.",
+        "below": "The team is less diverse than the people it stands for.",
+        "unclear": "The team's diversity cannot be told from that of its people.",
+    }
+    details = {
+        sheet: f"Pairwise diversity is {number(scores.figure(sheet, 'pairwise_diversity').value)}, "
+        f"against their {number(scores.figure(sheet, 'human_pairwise_diversity').value)}: "
+        f"{stated(each.figure, signed=True)}."
+        for sheet, each in found.items()
+    }
+    doubt = not_shown(found.values(), "a difference", unit=" points")
+    yield from _claim(scores, HUMAN_DIVERSITY, "diversity", found, headlines, details, doubt)
 
 
-def _unsteady(scores: Scores, sheet: Sheet) -> bool:
-    flips = (scores.figure(sheet, f"{kind}_flip_rate").value for kind in ("order", "repeat"))
-    return any((rate or 0) > _TROUBLING_FLIPS for rate in flips)
+def _with_noise(scores: Scores) -> Iterator[Finding]:
+    figures = [
+        scores.figure(sheet, "pairwise_diversity")
+        for sheet in _weighed(scores, "pairwise_diversity")
+    ]
+    if not figures:
+        return
+    values = [figure.value or 0 for figure in figures]
+    told = stated(figures[0])
+    if len(figures) > 1:
+        told = f"from {number(min(values))} to {number(max(values))}"
+    people = scores.reference_figure("humans", "pairwise_diversity").value
+    why = "That scoring keeps" if scores.basis.paper else "With one asking an item, it holds"
+    yield Finding(
+        f"As the paper measures it, pairwise diversity is {told}.",
+        f"For the people's top answers it is {number(people)}. "
+        * (people is not None)
+        + f"{why} the noise of single answers, so it cannot show that the personas differ, or that "
+        "they are more or less diverse than people.",
+        "diversity",
+        topic=STUDY_DESIGN,
+    )
 
 
-def _noise(scores: Scores) -> Iterator[Finding]:
-    metric = "diversity_above_noise"
-    sheets = _having(scores, metric)
-    if len(sheets) > 1:
-        yield Finding(
-            f"{_tally(scores, sheets, metric, 'above')} teams have personas that clearly differ "
-            "by more than noise.",
-            f"Diversity above the noise floor runs {_extremes(scores, sheets, metric)}.",
-            "diversity",
-        )
-    elif sheets:
-        excess = scores.figure(sheets[0], metric)
-        real = resampled_side(excess) == "above"
-        again = "again" if scores.basis.procedure.draws > 1 else "in the other order"
-        verb = "differ" if real else "do not clearly differ"
-        yield Finding(
-            _about(scores, sheets[0], f"The personas {verb} by more than noise."),
-            f"Asked {again}, one persona is {stated(scores.figure(sheets[0], 'noise_floor'))} away "
-            f"from itself. Different personas are {stated(excess, signed=True)} further apart.",
-            "diversity",
-            caution=not real,
-        )
+def _models(scores: Scores) -> Iterator[Finding]:
+    """A noisier model would seem more diverse, so diversity counts only with noise taken out."""
+    metrics = RANKED if scores.scoring.removes_noise else RANKED[:1]
+    found = weigh_all(
+        {
+            each: each.difference
+            for each in scores.comparisons
+            if each.metric in metrics and each.difference.value is not None
+        }
+    )
+    for metric in metrics:
+        own = {each: lead for each, lead in found.items() if each.metric == metric}
+        label = scores.scoring.prefix.replace("_", "'s ") + metric.replace("_", " ")
+        label = f"the {label}" if scores.scoring.prefix else label
+        if clear := [each for each, lead in own.items() if lead.shown]:
+            widest = max(clear, key=lambda each: abs(each.difference.value or 0))
+            count = (
+                f"{len(clear)} of {len(own)} pairs of teams" if len(own) > 1 else "the two teams"
+            )
+            lead = stated(own[widest].figure, signed=True)
+            headline = f"{capitalised(count)} differ in {label}."
+            detail = f"{widest.first} minus {widest.second} is {lead}."
+            yield Finding(headline, detail, "diversity", topic=MODEL_DIFFERENCE, shown=True)
+        elif own:
+            headline = f"No two teams are shown to differ in {label}."
+            detail = not_shown(own.values(), "a difference", unit=" points")
+            yield Finding(headline, detail, "diversity", topic=MODEL_DIFFERENCE)
 
 
 def _order(scores: Scores) -> Iterator[Finding]:
-    if scores.basis.procedure.order == "shuffled":
-        yield from _first_place(scores)
-    sheets = _having(scores, "order_effect") or _having(scores, "order_flip_rate")
-    if not sheets:
-        return
-    sheet = sheets[0]
-    flips, first, repeats, effect = (
-        scores.figure(sheet, metric)
-        for metric in ("order_flip_rate", "first_option_rate", "repeat_flip_rate", "order_effect")
-    )
-    share = f"{number(flips.value, 0)}% of the answers"
-    headline = f"Reversing the options changes {share}."
-    detail = (
-        f"The share is {stated(flips, unit='%')}, and {stated(first, unit='%')} of answers take "
-        "the option shown first."
-    )
-    troubling = (flips.value or 0) - (repeats.value or 0) > _TROUBLING_FLIPS
-    if repeats.value is not None:
-        detail += f" Asking again in the same order changes {stated(repeats, unit='%')}."
-        if resampled_side(effect) != "above":
-            headline = f"The two option orders differ in {share}, not clearly more than repeats do."
-            troubling = False
-    elif scores.basis.procedure.ask != "probabilities":
-        headline = f"The two option orders differ in {share}."
-        detail += " Some of this may be chance; --draws 2 tells the two apart."
-    if len(sheets) > 1:
-        measure = "share" if repeats.value is None else "excess over repeats"
-        detail += f" Of {len(sheets)} teams, this one has the highest {measure}."
-    yield Finding(_about(scores, sheet, headline), detail, "answers", caution=troubling)
-
-
-def _first_place(scores: Scores) -> Iterator[Finding]:
-    for sheet in _having(scores, "first_option_excess")[:1]:
-        pull = scores.figure(sheet, "first_option_excess")
-        if resampled_side(pull) == "above":
-            yield Finding(
-                _about(scores, sheet, "The agents favour the option that is shown first."),
-                f"They take it {stated(pull, signed=True)} percentage points more often than if "
-                "order did not matter. All agents see one order, so this makes them look alike.",
-                "answers",
-                caution=True,
-            )
+    found = _weighed(scores, "first_option_excess")
+    headlines = {
+        "above": "The agents favour the option that is shown first.",
+        "below": "The agents avoid the option that is shown first.",
+        "unclear": "The order of the options is not shown to sway the agents.",
+    }
+    details = {
+        sheet: f"Being shown at the top changes an option's chance by "
+        f"{stated(each.figure, signed=True)} percentage points."
+        for sheet, each in found.items()
+    }
+    doubt = not_shown(found.values(), unit=" points")
+    return _claim(scores, ORDER_BIAS, "answers", found, headlines, details, doubt, caution=True)

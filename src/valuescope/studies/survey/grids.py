@@ -6,12 +6,12 @@ from valuescope.core.analysis import Cell, Grid
 from valuescope.core.observations import Status
 from valuescope.present.grids import figure_grid
 from valuescope.present.phrases import number
-from valuescope.studies.survey.baselines import NAMES
+from valuescope.studies.survey.findings import clear_priorities
 from valuescope.studies.survey.scores import HUMANS, Scores, baseline_model
+from valuescope.studies.survey.scoring import BASELINES
 
 _MOST_AGENT_COLUMNS = 8
 _VALUES_NAMED = 2
-_SCALE = "From 0 to 100, with 95% intervals over items."
 
 HEADLINE_LABELS = {
     "alignment": "Alignment",
@@ -21,7 +21,7 @@ HEADLINE_LABELS = {
 
 
 def team_grid(
-    scores: Scores, title: str, metrics: Mapping[str, str], caption: str = ""
+    scores: Scores, title: str, metrics: Mapping[str, str], caption: str = "", digits: int = 1
 ) -> Grid | None:
     """The given metrics for each team, then for people and baselines, without empty columns."""
     teams = {
@@ -32,22 +32,33 @@ def team_grid(
     if not shown:
         return None
     rows: list[list[Cell]] = [[label, *(each[m] for m in shown)] for label, each in teams.items()]
-    references = {"People": HUMANS, **{NAMES[n]: baseline_model(n) for n in scores.baselines}}
+    references = {"People": HUMANS, **{BASELINES[n]: baseline_model(n) for n in scores.baselines}}
     for label, model in references.items():
         figures = [scores.reference_figure(model, metric) for metric in shown]
         if any(figure.value is not None for figure in figures):
             rows.append([label, *("" if figure.value is None else figure for figure in figures)])
-    return figure_grid(title, ["Team", *(metrics[metric] for metric in shown)], rows, caption)
+    return figure_grid(
+        title, ["Team", *(metrics[metric] for metric in shown)], rows, caption, digits
+    )
+
+
+def _scale(scores: Scores) -> str:
+    kind = (
+        "Mean answers, with noise taken out"
+        if scores.scoring.removes_noise
+        else "The paper's figures, noise included"
+    )
+    return f"{kind}. From 0 to 100, with 95% intervals over items."
 
 
 def headline_grid(scores: Scores) -> Grid | None:
-    return team_grid(scores, "Alignment and diversity", HEADLINE_LABELS, _SCALE)
+    return team_grid(scores, "Alignment and diversity", HEADLINE_LABELS, _scale(scores))
 
 
 def brief_grid(scores: Scores) -> Grid | None:
     """The headline figures, narrow enough for a terminal."""
     if len(scores.first_round) > 1:
-        return team_grid(scores, "Teams", dict(list(HEADLINE_LABELS.items())[:2]), _SCALE)
+        return team_grid(scores, "Teams", dict(list(HEADLINE_LABELS.items())[:2]), _scale(scores))
     sheet, humans = scores.sheets[0], scores.humans.all_referenced
     if all(scores.figure(sheet, metric).value is None for metric in HEADLINE_LABELS):
         return None
@@ -58,7 +69,7 @@ def brief_grid(scores: Scores) -> Grid | None:
             rows.append([label, scores.figure(sheet, metric), *people])
         elif scores.has_reference:
             rows.append([label, scores.figure(sheet, metric), *[""] * humans])
-    return figure_grid("The team", ["Figure", "Agents", *["People"] * humans], rows, _SCALE)
+    return figure_grid("The team", ["Figure", "Agents", *["People"] * humans], rows, _scale(scores))
 
 
 def agent_grid(scores: Scores) -> Grid | None:
@@ -71,7 +82,8 @@ def agent_grid(scores: Scores) -> Grid | None:
             for sheet in scores.first_round
         ]
         return figure_grid("Alignment by agent", ["Team", *members], by_team)
-    metrics = {"alignment": "Alignment", "total_variation": "Total variation"}
+    metrics = {"alignment": "Alignment"}
+    metrics |= {"variance_ratio": "Variance ratio"} if scores.scoring.removes_noise else {}
     several = len(scores.first_round) > 1
     rows: list[list[Cell]] = [
         [*[sheet.name] * several, agent, *(scores.figure(sheet, m, agent) for m in metrics)]
@@ -84,27 +96,28 @@ def agent_grid(scores: Scores) -> Grid | None:
 
 
 def ranking_grid(scores: Scores) -> Grid:
-    """Each agent's highest and lowest values."""
+    """The values that each agent is shown to put above and below its own mean."""
     several = len(scores.first_round) > 1
+    agents = [(sheet, agent) for sheet in scores.first_round for agent in sheet.team.members]
     rows: list[list[Cell]] = []
-    for sheet in scores.first_round:
-        for agent in sheet.team.members:
-            figures = {n: scores.priority(sheet, n, agent).value for n in scores.basis.dimensions}
-            known = {name: round(value, 9) for name, value in figures.items() if value is not None}
-            ranked = sorted(known, key=lambda name: -known[name])
-            high = [name for name in ranked if known[name] > 0][:_VALUES_NAMED]
-            low = [name for name in reversed(ranked) if known[name] < 0][:_VALUES_NAMED]
-            ends = [
-                ", ".join(f"{name} {number(known[name], 2, signed=True)}" for name in names)
-                or ("all alike" if known else None)
-                for names in (high, low)
-            ]
-            rows.append([*[sheet.name] * several, agent, *ends])
+    for sheet, agent in agents:
+        found, *sides = clear_priorities(scores, sheet, agent, len(agents))
+        known = any(each.figure.value is not None for each in found.values())
+        ends = [
+            ", ".join(
+                f"{n} {number(found[n].figure.value, 2, signed=True)}"
+                for n in names[:_VALUES_NAMED]
+            )
+            or ("none clear" if known else None)
+            for names in sides
+        ]
+        rows.append([*[sheet.name] * several, agent, *ends])
     return Grid(
         "What each agent values",
         [*["Team"] * several, "Agent", "Most", "Least"],
         rows,
-        "Scale points from the agent's own mean. The report's chart has the intervals.",
+        "Scale points from the agent's own mean, where they are beyond chance. The report's chart "
+        "has every value.",
     )
 
 
@@ -118,10 +131,7 @@ def comparison_grid(scores: Scores, most: int = 30) -> Grid | None:
         return None
     metrics = {"alignment": "Alignment"} if scores.has_reference else {}
     metrics["pairwise_diversity"] = "Pairwise diversity"
-    caption = (
-        "The first team minus the second, paired by item. Intervals are not widened for the "
-        "number of comparisons."
-    )
+    caption = "The first team minus the second, paired by item."
     if len(pairs) > most:
         lead = next(iter(metrics))
         best = max(scores.first_round, key=lambda s: scores.figure(s, lead).value or 0).name

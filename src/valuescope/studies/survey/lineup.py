@@ -1,32 +1,21 @@
 """A team's answers beside its people's, and the three figures of the method."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from valuescope.core.observations import Estimate
 from valuescope.metrics import diversity
-from valuescope.metrics.answers import Answers
-from valuescope.metrics.intervals import Flags, Floats, estimate, recentred
+from valuescope.metrics.answers import Answers, Gaps, gaps
+from valuescope.metrics.distances import Difference, Distance, Squares
+from valuescope.metrics.intervals import Flags, Floats
 from valuescope.studies.survey.basis import Basis
+from valuescope.studies.survey.scoring import Scoring
 from valuescope.studies.survey.sheets import Sheet
 
-HEADLINE = ("alignment", "pairwise_diversity", "structural_diversity")
-
-
-@dataclass(frozen=True)
-class Resampled:
-    """A statistic on every resample of the items, so that differences are paired."""
-
-    values: Floats
-    n: int
-
-    def __sub__(self, other: "Resampled") -> "Resampled":
-        return Resampled(self.values - other.values, min(self.n, other.n))
-
-    def estimate(self, coverage: float | None = None) -> Estimate:
-        return estimate(recentred(self.values, bounded=True), self.n, coverage)
+DIVERSITIES = ("pairwise_diversity", "structural_diversity")
+HEADLINE = ("alignment", *DIVERSITIES)
 
 
 @dataclass(frozen=True)
@@ -36,21 +25,29 @@ class Lineup:
     agents: Answers
     people: Answers
     """Row by row, the people whom each agent stands for."""
-    spans: Floats
+    misses: Gaps
+    """From each agent to its people."""
+    doubts: Floats
     weights: Floats
+    """Of the items."""
 
     @classmethod
-    def of(cls, basis: Basis, groups: tuple[str, ...], agents: Answers) -> "Lineup":
+    def of(cls, scoring: Scoring, sheet: Sheet, rows: Sequence[int]) -> "Lineup":
         """Unless scored as in the paper, agents and people keep only the items that both have."""
-        people = basis.people(groups)
+        basis, groups = scoring.basis, tuple(sheet.personas[row].group for row in rows)
+        agents, people = scoring.agents(sheet).of(rows), scoring.people(groups)
         if not basis.paper and all(group in basis.groups for group in groups):
             agents, people = agents.where(people.known), people.where(agents.known)
-        return cls(basis, groups, agents, people, basis.spans, basis.weights)
+        misses, doubts = scoring.misses(sheet, rows, groups), scoring.doubts(sheet)[list(rows)]
+        return cls(basis, groups, agents, people, misses, doubts, basis.scored.astype(float))
 
     @classmethod
-    def of_team(cls, basis: Basis, sheet: Sheet) -> "Lineup":
-        groups = tuple(sheet.personas[row].group for row in sheet.members)
-        return cls.of(basis, groups, basis.answers(sheet).of(sheet.members))
+    def of_people(cls, scoring: Scoring, groups: tuple[str, ...]) -> "Lineup":
+        """The people in the agents' seats, on every item that they answered."""
+        basis, people = scoring.basis, scoring.people(groups)
+        misses = gaps(people, people)
+        doubts = np.zeros_like(misses.squares)
+        return cls(basis, groups, people, people, misses, doubts, basis.scored.astype(float))
 
     @property
     def referenced(self) -> list[int]:
@@ -61,60 +58,100 @@ class Lineup:
     def all_referenced(self) -> bool:
         return len(self.referenced) == len(self.groups)
 
-    def played_by(self, agents: Answers) -> "Lineup":
-        """Other answers in the same seats, on the same items."""
-        return replace(self, agents=agents if self.basis.paper else agents.where(self.agents.known))
+    def missing(self, misses: Gaps) -> "Lineup":
+        """A baseline in the same seats, on the same items."""
+        kept = misses if self.basis.paper else misses.where(self.misses.known)
+        return replace(self, misses=kept, doubts=0 * self.doubts)
 
+    @cached_property
     def humans(self) -> "Lineup":
         return replace(self, agents=self.people)
 
-    def within(self, items: Flags, weights: Floats) -> "Lineup":
-        agents, people = self.agents.on(items), self.people.on(items)
-        return replace(self, agents=agents, people=people, spans=self.spans[items], weights=weights)
+    def within(self, items: Flags) -> "Lineup":
+        return replace(self, weights=self.weights * items)
 
     def equally_weighted(self) -> "Lineup":
-        """With every item stretched to a span of 1, so that long scales do not dominate."""
-        agents, people = (
-            Answers(side.points / self.spans[:, None]) for side in (self.agents, self.people)
-        )
-        return replace(self, agents=agents, people=people, spans=np.ones(len(self.spans)))
+        """With every item stretched to one span, so that long scales do not dominate."""
+        return replace(self, weights=self.weights / self.basis.spans**2)
 
     @cached_property
-    def alignment(self) -> Resampled:
-        rows = self.referenced
-        if not rows:
-            return Resampled(np.full(len(self.weights), np.nan), 0)
-        agents, people = self.agents.of(rows), self.people.of(rows)
-        each = diversity.alignment(agents, people, self.spans, self.weights)
-        return Resampled(each.mean(axis=1), int((agents.known & people.known).any(axis=0).sum()))
+    def pairs(self) -> diversity.Pairs:
+        return diversity.Pairs(self.agents, self.basis.spans, self.weights)
 
     @cached_property
-    def pairwise_diversity(self) -> Resampled:
-        values = diversity.pairwise_diversity(self.agents, self.spans, self.weights)
-        return Resampled(values, self.compared_items)
+    def alignment(self) -> Distance:
+        rows = self.referenced or [0]
+        misses, doubts = self.misses.of(rows), self.doubts[rows]
+        found = diversity.alignment(misses, self.basis.spans, self.weights, doubts=doubts)
+        return self._with_sampling(found, self.people, peoples=1)
 
     @cached_property
-    def structural_diversity(self) -> Resampled:
-        values = self.basis.structural_diversity(self.agents, self.spans, self.weights)
-        return Resampled(values, self.compared_items)
+    def pairwise_diversity(self) -> Distance:
+        return self._with_sampling(self.pairs.pairwise_diversity(), self.agents, peoples=2)
 
-    @property
-    def compared_items(self) -> int:
-        return int((self.agents.known.sum(axis=0) >= 2).sum())
+    @cached_property
+    def structural_diversity(self) -> Distance:
+        found = self.pairs.structural_diversity(skip_zeros=self.basis.paper)
+        return self._with_sampling(found, self.agents, peoples=2)
 
-    def headline(self) -> dict[str, Resampled]:
+    def headline(self) -> dict[str, Distance]:
         return {name: getattr(self, name) for name in HEADLINE}
 
-    def distances(self) -> Floats:
-        """Between every two agents, without resampling."""
-        agents = self.agents
-        matrix: Floats = diversity.distance_matrix(agents, agents, self.spans, self.weights[:1])[0]
-        return matrix
+    def to_teammates(self, seat: int) -> dict[str, Distance]:
+        """An agent's part in the two diversities: its mean distance, and that to its nearest."""
+        others = [row for row in range(len(self.agents)) if row != seat]
+        apart = gaps(self.agents.of([seat]), self.agents.of(others))
+        squares = Squares(lambda: [apart], self.basis.spans, self.weights)
+        return {
+            "mean_distance": squares.mean(),
+            "nearest_distance": squares.mean(lambda d: 1.0 * (np.arange(len(d)) == d.argmin())),
+        }
 
-    def minus(self, other: "Lineup") -> dict[str, Resampled]:
+    def minus(self, other: "Lineup") -> dict[str, Difference]:
         """Paired differences, on the answers that both teams have unless scored as in the paper."""
         first, second = self, other
-        if not self.basis.paper and (self.agents.known != other.agents.known).any():
-            first = self.played_by(self.agents.where(other.agents.known))
-            second = other.played_by(other.agents.where(self.agents.known))
+        if not self.basis.paper:
+            first, second = self._on_answers_of(other), other._on_answers_of(self)
         return {name: getattr(first, name) - getattr(second, name) for name in HEADLINE}
+
+    def _on_answers_of(self, other: "Lineup") -> "Lineup":
+        agents, misses = other.agents.known, other.misses.known
+        if (agents >= self.agents.known).all() and (misses >= self.misses.known).all():
+            return self
+        return replace(self, agents=self.agents.where(agents), misses=self.misses.where(misses))
+
+    def _with_sampling(self, found: Distance, sampled: Answers, peoples: int) -> Distance:
+        """The luck of a sample of people, as far as it is shared by items and so hidden by them.
+
+        A distance involves `peoples` of the samples.
+        """
+        if sampled is not self.people or sampled.offset is None:
+            return found
+        offsets = np.where(sampled.known, sampled.offset, np.nan)
+        noise = -peoples * diversity.as_square(offsets, self.basis.spans, self.weights)
+        samples = max(1, len({self.groups[row] for row in self.referenced}) - (peoples - 1))
+        shared = self.basis.overlap * noise * (2 * noise + 4 * max(found.square, 0)) / samples
+        return replace(found, extra=found.extra + shared)
+
+
+def wrong_country_alignment(scoring: Scoring, sheet: Sheet, lineup: Lineup) -> Distance:
+    """How close each people is to the teammates who were told to be from somewhere else.
+
+    Each seat counts once, as in the team's alignment. A mean over pairs would weigh a people with
+    many seats less than that does, and the difference would pass for an effect of the personas.
+    """
+    seats = [lineup.groups[row] for row in lineup.referenced]
+    pairs = [
+        (place, group, seats.count(group) / len(others))
+        for group in dict.fromkeys(seats)
+        if (others := [place for place, own in enumerate(lineup.groups) if own != group])
+        for place in others
+    ]
+    if not pairs:
+        return lineup.missing(lineup.misses.where(np.array(False))).alignment
+    places, groups, counts = zip(*pairs, strict=True)
+    misses = scoring.misses(sheet, [sheet.members[place] for place in places], groups)
+    if not scoring.basis.paper:
+        own = lineup.misses.known[[lineup.groups.index(group) for group in groups]]
+        misses = misses.where(own & lineup.agents.known[list(places)])
+    return diversity.alignment(misses, scoring.basis.spans, lineup.weights, np.array(counts))

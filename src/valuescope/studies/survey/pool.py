@@ -12,36 +12,44 @@ from valuescope.engine.config import CallingConfig
 from valuescope.engine.keys import digest
 from valuescope.engine.manifest import Manifest
 from valuescope.engine.records import Records
-from valuescope.metrics.answers import Answers
+from valuescope.metrics.intervals import Floats
 from valuescope.models.spec import ModelSpec
 from valuescope.studies.survey.basis import Basis
 from valuescope.studies.survey.design import Design
+from valuescope.studies.survey.scoring import main_scoring
 from valuescope.studies.survey.sheets import FIRST_ROUND, Sheet, read_sheets
 
 
 def read_pool(records: Records, manifest: Manifest) -> dict[str, Any]:
     design = Design.read(records)
     basis, procedure = Basis(design), design.procedure
-    costs = records.costs()
+    scoring, costs = main_scoring(basis), records.costs()
     candidates = []
     for sheet in read_sheets(design, records.observations()):
         if sheet.condition == FIRST_ROUND:
-            points = _scored(basis, basis.answers(sheet))
+            answers, rows = scoring.agents(sheet), range(len(sheet.personas))
+            misses = scoring.misses(sheet, rows, [persona.group for persona in sheet.personas])
+            by_item = np.stack([*misses, scoring.doubts(sheet)], axis=-1)
             candidates += [
                 {
                     "persona": persona,
-                    "points": points[row],
+                    "points": _scored(basis, answers.points[row]),
                     "coverage": basis.coverage(sheet, [row]),
                     "cost": _cost(sheet, row, costs),
+                    "noise": [] if answers.noise is None else _scored(basis, answers.noise[row]),
+                    "misses": []
+                    if basis.paper
+                    else [_scored(basis, each) for each in by_item[row].T],
                 }
                 for row, persona in enumerate(sheet.personas)
             ]
+    people = scoring.people(basis.groups)
     models = dict.fromkeys(persona.model for team in design.teams for persona in team.personas)
     items = design.instrument.items
     return {
         "terms": {
             "instrument": f"{design.instrument.name} ({len(items)} items, {digest(items)[:6]})",
-            "reference": f"{design.reference.name} ({digest(design.reference.shares)[:6]})"
+            "reference": f"{design.reference.name} ({digest(_human_data(design))[:6]})"
             if basis.groups
             else "none",
             "source of answers": "recordings" if procedure.recorded else "calls",
@@ -54,16 +62,28 @@ def read_pool(records: Records, manifest: Manifest) -> dict[str, Any]:
         "seed": procedure.seed,
         "flags": {} if procedure.recorded else _flags(manifest, design),
         "spans": basis.spans[basis.scored].tolist(),
-        "people": dict(zip(basis.groups, _scored(basis, basis.people(basis.groups)), strict=True)),
+        "people": _by_group(basis, people.points),
+        "people_offsets": {} if people.offset is None else _by_group(basis, people.offset),
+        "removes_noise": scoring.removes_noise,
         "seats": design.teams[0].members,
         "candidates": candidates,
         "models": {name: {} if procedure.recorded else _model(manifest, name) for name in models},
     }
 
 
-def _scored(basis: Basis, answers: Answers) -> Any:
-    points = answers.on(basis.scored).points
-    return np.where(np.isnan(points), None, points).tolist()  # type: ignore[call-overload]
+def _scored(basis: Basis, by_item: Floats) -> Any:
+    """Rounded, since a run is known by what it stores, and last digits differ between machines."""
+    kept = by_item[basis.scored] if basis.paper else by_item[basis.scored].round(9) + 0.0
+    return np.where(np.isnan(kept), None, kept).tolist()  # type: ignore[call-overload]
+
+
+def _by_group(basis: Basis, values: Floats) -> dict[str, Any]:
+    return {group: _scored(basis, own) for group, own in zip(basis.groups, values, strict=True)}
+
+
+def _human_data(design: Design) -> object:
+    shares, sizes = design.reference.shares, design.reference.sizes
+    return (shares, sizes) if sizes else shares
 
 
 def _cost(sheet: Sheet, agent: int, costs: Mapping[str, float | None]) -> float | None:

@@ -7,10 +7,16 @@ from itertools import combinations
 import numpy as np
 
 from valuescope.core.observations import Estimate
+from valuescope.metrics.intervals import estimate, resample_weights
 from valuescope.metrics.ranks import concordance, ranks
-from valuescope.present.phrases import resampled_side
-from valuescope.studies.survey.lineup import Lineup, Resampled
+from valuescope.present.claims import Evidence, weigh
+from valuescope.studies.survey.lineup import Lineup
 from valuescope.studies.survey.sheets import Sheet
+
+RANKED = ("alignment", "pairwise_diversity")
+"""The metrics whose rankings get findings."""
+
+Pair = tuple[str, str]
 
 
 @dataclass(frozen=True)
@@ -21,12 +27,29 @@ class Ranking:
     places: dict[str, list[float]]
     """By team, then wording."""
     concordance: Estimate
-    swapped: list[tuple[str, str]]
-    """The pairs of teams whose order is not the same under every wording."""
-    reversed: list[tuple[str, str]]
-    """Those of them in which each team is clearly ahead under some wording."""
-    separated: list[tuple[str, str]]
-    """The pairs in which one team is clearly ahead under every wording."""
+    leads: dict[Pair, list[Evidence]]
+    """Of the first team over the second, by wording."""
+
+    @property
+    def swapped(self) -> list[Pair]:
+        """The pairs of teams whose order is not the same under every wording."""
+        places = self.places
+        return [
+            (a, b) for a, b in self.leads if len({*np.sign(np.subtract(places[a], places[b]))}) > 1
+        ]
+
+    @property
+    def reversed(self) -> list[Pair]:
+        """Those in which each team is clearly ahead under some wording."""
+        return [pair for pair in self.leads if {"above", "below"} <= self._sides(pair)]
+
+    @property
+    def separated(self) -> list[Pair]:
+        """Those in which one team is clearly ahead under every wording."""
+        return [pair for pair in self.leads if self._sides(pair) in ({"above"}, {"below"})]
+
+    def _sides(self, pair: Pair) -> set[str]:
+        return {lead.side for lead in self.leads[pair]}
 
 
 def by_wording(lineups: Mapping[Sheet, Lineup], wordings: int) -> dict[str, list[Lineup]]:
@@ -44,25 +67,23 @@ def ranking(teams: Mapping[str, list[Lineup]], metric: str) -> Ranking | None:
         name: [lineup.headline()[metric] for lineup in lineups] for name, lineups in teams.items()
     }
     figures = {
-        name: each for name, each in figures.items() if not any(np.isnan(f.values[0]) for f in each)
+        name: each for name, each in figures.items() if not np.isnan([f.square for f in each]).any()
     }
     if len(figures) < 2:
         return None
+    basis = next(iter(teams.values()))[0].basis
+    weights = resample_weights(len(basis.items), basis.procedure.seed)
     # By resample, wording and team.
-    values = np.array([[figure.values for figure in each] for each in figures.values()]).T
+    values = np.array([[f.figure(f.under(weights)) for f in each] for each in figures.values()]).T
     places = dict(zip(figures, ranks(values[0]).T.tolist(), strict=True))
     n = min(figure.n for each in figures.values() for figure in each)
-    found = Ranking(metric, places, Resampled(concordance(values), n).estimate(), [], [], [])
-    for pair in combinations(figures, 2):
-        first, second = pair
-        if len(set(np.sign(np.subtract(places[first], places[second])))) > 1:
-            found.swapped.append(pair)
-        sides = {
-            resampled_side(a.minus(b)[metric].estimate())
+    pairs = list(combinations(figures, 2))
+    looks = len(pairs) * len(RANKED) * basis.procedure.wordings
+    leads = {
+        (first, second): [
+            weigh(a.minus(b)[metric].estimate(), looks)
             for a, b in zip(teams[first], teams[second], strict=True)
-        }
-        if {"above", "below"} <= sides:
-            found.reversed.append(pair)
-        elif "unclear" not in sides:
-            found.separated.append(pair)
-    return found
+        ]
+        for first, second in pairs
+    }
+    return Ranking(metric, places, estimate(concordance(values), n, ends=(0, 1)), leads)

@@ -2,26 +2,29 @@
 
 from collections.abc import Iterator
 
-from valuescope.core.analysis import Block, Cell, Chart, Finding, Grid
+from valuescope.core.analysis import Block, Cell, Chart, Finding, Grid, Topic
 from valuescope.core.text import counted
 from valuescope.present import charts
+from valuescope.present.claims import MODEL_DIFFERENCE, not_shown
 from valuescope.present.phrases import listed, number, stated
 from valuescope.studies.survey.grids import HEADLINE_LABELS
-from valuescope.studies.survey.robustness import Ranking
+from valuescope.studies.survey.robustness import RANKED, Ranking
 from valuescope.studies.survey.scores import Scores
 from valuescope.studies.survey.sheets import Sheet
 
-_METRICS = ("alignment", "pairwise_diversity")
+RANKING_REVERSAL = Topic("ranking_reversal", "Rewording the personas reverses two teams' order")
+WORDING_RANGE = Topic("wording_range")
 
 
 def robustness_findings(scores: Scores) -> Iterator[Finding]:
     wordings = counted(scores.basis.procedure.wordings, "wording")
     for ranking in scores.rankings:
-        if ranking.metric in _METRICS:
+        # With noise left in, a noisier model would rank as more diverse.
+        if ranking.metric in (RANKED if scores.scoring.removes_noise else RANKED[:1]):
             yield _ranking_finding(ranking, wordings)
     if len(scores.first_round) == 1 and len(sheets := _worded(scores)) > 1:
         spreads = []
-        for metric in _METRICS:
+        for metric in RANKED:
             values = [
                 v for sheet in sheets if (v := scores.figure(sheet, metric).value) is not None
             ]
@@ -31,8 +34,9 @@ def robustness_findings(scores: Scores) -> Iterator[Finding]:
         if spreads:
             yield Finding(
                 f"Over {wordings} of the personas, {listed(spreads)}.",
-                "The intervals elsewhere in this report do not include that spread.",
+                "The other figures use wording 1, and metrics.csv has the paired differences.",
                 "wordings",
+                topic=WORDING_RANGE,
             )
 
 
@@ -42,8 +46,8 @@ def robustness_blocks(scores: Scores) -> list[Block | None]:
     return [
         "The survey was repeated with other wordings of each persona. The rest of this report uses "
         "wording 1.",
-        *(_wording_chart(scores, metric) for metric in _METRICS),
-        *(_ranking_grid(ranking) for ranking in scores.rankings if ranking.metric in _METRICS),
+        *(_wording_chart(scores, metric) for metric in RANKED),
+        *(_ranking_grid(ranking) for ranking in scores.rankings if ranking.metric in RANKED),
     ]
 
 
@@ -55,7 +59,8 @@ def _ranking_finding(ranking: Ranking, wordings: str) -> Finding:
     subject = f"The ranking by {HEADLINE_LABELS[ranking.metric].lower()}"
     teams = len(ranking.places)
     pairs = counted(teams * (teams - 1) // 2, "pair")
-    if ranking.reversed:
+    topic, shown = RANKING_REVERSAL, bool(ranking.reversed)
+    if shown:
         headline = f"{subject} does not survive rewording."
         examples = listed([f"{a} with {b}" for a, b in ranking.reversed], 3)
         detail = f"Each is clearly ahead under some wording: {examples}."
@@ -66,11 +71,15 @@ def _ranking_finding(ranking: Ranking, wordings: str) -> Finding:
             detail = f"The order changes in {len(ranking.swapped)} of {pairs}, but never clearly."
     else:
         headline, detail = f"{subject} survives all {wordings}.", "No two teams change order."
+        topic, shown = MODEL_DIFFERENCE, True
     detail += (
         f" One team is clearly ahead under every wording in {len(ranking.separated)} of {pairs}. "
         f"Kendall's W is {stated(ranking.concordance, 2)}, where 1 is full agreement."
     )
-    return Finding(headline, detail, "wordings", caution=bool(ranking.reversed))
+    if not shown:
+        leads = [lead for each in ranking.leads.values() for lead in each]
+        detail += f" {not_shown(leads, 'a lead', unit=' points')}"
+    return Finding(headline, detail, "wordings", bool(ranking.reversed), topic=topic, shown=shown)
 
 
 def _wording_chart(scores: Scores, metric: str) -> Chart | None:

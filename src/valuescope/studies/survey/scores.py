@@ -2,25 +2,27 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
 
 from valuescope.core.observations import Estimate, Status
-from valuescope.metrics import distributions, diversity
-from valuescope.metrics.intervals import Floats, known_mean
+from valuescope.metrics.distances import Difference, Distance, borrowing
+from valuescope.metrics.intervals import known_mean
 from valuescope.present.tables import Metrics, condition
-from valuescope.studies.survey import controls
-from valuescope.studies.survey.baselines import baselines, wrong_country_alignment
+from valuescope.studies.survey import controls, spread
 from valuescope.studies.survey.basis import Basis
 from valuescope.studies.survey.exposure import exposure_rounds, round_changes
-from valuescope.studies.survey.lineup import HEADLINE, Lineup, Resampled
+from valuescope.studies.survey.lineup import DIVERSITIES, HEADLINE, Lineup, wrong_country_alignment
 from valuescope.studies.survey.profiles import has_profile, profile
 from valuescope.studies.survey.robustness import by_wording, ranking
+from valuescope.studies.survey.scoring import MeanAnswers, Scoring, SingleAnswers, main_scoring
 from valuescope.studies.survey.sheets import FIRST_ROUND, Sheet
 
 HUMANS = "humans"
+
+Figures = Mapping[str, Distance | Difference]
 
 
 @dataclass(frozen=True)
@@ -38,18 +40,21 @@ class Scores:
     def __init__(self, basis: Basis, sheets: Sequence[Sheet]) -> None:
         self.basis = basis
         self.sheets = sheets
+        self.scoring = scoring = main_scoring(basis)
         self.first_round = [sheet for sheet in sheets if sheet.condition == FIRST_ROUND]
-        self.lineups = {sheet: Lineup.of_team(basis, sheet) for sheet in sheets}
-        groups = self.lineups[sheets[0]].groups
-        self.humans = Lineup.of(basis, groups, basis.people(groups))
+        self.lineups = {sheet: Lineup.of(scoring, sheet, sheet.members) for sheet in sheets}
+        self.humans = Lineup.of_people(scoring, self.lineups[sheets[0]].groups)
         self.has_reference = bool(self.humans.referenced)
-        self.baselines = baselines(basis, groups) if self.has_reference else {}
         self.metrics = Metrics("survey")
+        self.baselines = self._score_with(scoring, self.lineups)
+        if scoring.removes_noise:
+            single = SingleAnswers(basis)
+            self._score_with(single, {s: Lineup.of(single, s, s.members) for s in self.first_round})
+        self._whole = MeanAnswers(basis, basis.scales.steps)
         for sheet in sheets:
-            self._score_team(sheet)
             self._score_agents(sheet)
             self._score_dimensions(sheet)
-        self._score_references()
+        self._score_baseline_distributions()
         self.comparisons = self._compare_teams()
         self.rounds = exposure_rounds(basis, sheets)
         self.pulls = {each: list(each.pulls()) for each in self.rounds}
@@ -59,73 +64,109 @@ class Scores:
         self._score_wordings(worded)
 
     def figure(self, sheet: Sheet, metric: str, group: str = "team") -> Estimate:
-        return self.metrics.get(sheet.name, sheet.condition, group, metric)
+        """A distance is found under the name that the run's scoring gives it."""
+        return self._get(sheet.name, sheet.condition, group, metric)
 
     def priority(self, sheet: Sheet, dimension: str, agent: str | None = None) -> Estimate:
         where = _with_agent(sheet, agent)
         return self.metrics.get(sheet.name, where, self.group(dimension), "value_priority")
 
     def reference_figure(self, model: str, metric: str) -> Estimate:
-        return self.metrics.get(model, FIRST_ROUND, "team", metric)
+        return self._get(model, FIRST_ROUND, "team", metric)
 
     def group(self, dimension: str) -> str:
         return f"{self.basis.design.instrument.name}/{dimension}"
 
+    def _get(self, model: str, when: str, group: str, metric: str) -> Estimate:
+        found = self.metrics.get(model, when, group, self.scoring.prefix + metric)
+        return self.metrics.get(model, when, group, metric) if found == Estimate() else found
+
     def _add(
-        self, sheet: Sheet, group: str, figures: Mapping[str, Resampled], coverage: float
+        self, sheet: Sheet, group: str, figures: Figures, coverage: float, prefix: str | None = None
     ) -> None:
-        estimates = {name: figure.estimate(coverage) for name, figure in figures.items()}
+        prefix = self.scoring.prefix if prefix is None else prefix
+        estimates = {prefix + name: figure.estimate(coverage) for name, figure in figures.items()}
         self.metrics.add(sheet.name, sheet.condition, group, estimates)
 
-    def _score_team(self, sheet: Sheet) -> None:
-        basis, lineup = self.basis, self.lineups[sheet]
-        figures = lineup.headline() | _beside_humans(lineup)
-        for name, figure in lineup.equally_weighted().headline().items():
-            figures[f"{name}_equal_weights"] = figure
-        if self.has_reference:
-            chance = {
-                name: lineup.played_by(baseline.answers).alignment
-                for name, baseline in self.baselines.items()
+    def _score_with(self, scoring: Scoring, lineups: Mapping[Sheet, Lineup]) -> list[str]:
+        """The teams, the people and the baselines. Returns the names of the last."""
+        humans = Lineup.of_people(scoring, self.humans.groups)
+        baselines = scoring.baselines(humans.groups) if self.has_reference else {}
+        for sheet, lineup in lineups.items():
+            coverage = self.basis.coverage(sheet, sheet.members)
+            figures = _beside_humans(lineup.headline() | _of_humans(lineup))
+            for name, figure in lineup.equally_weighted().headline().items():
+                figures[f"{name}_equal_weights"] = figure
+            for name, misses in baselines.items():
+                figures[f"alignment_over_{name}"] = (
+                    lineup.alignment - lineup.missing(misses).alignment
+                )
+            if self.has_reference:
+                wrong = wrong_country_alignment(scoring, sheet, lineup)
+                figures["wrong_country_alignment"] = replace(wrong, doubt=lineup.alignment.doubt)
+                # The same agents stand on both sides, so what is in doubt about them cancels.
+                figures["alignment_over_wrong_country"] = replace(lineup.alignment, doubt=0) - wrong
+            if self.scoring.prefix:
+                undefined = dict.fromkeys(HEADLINE, Estimate(coverage=coverage))
+                self.metrics.add(sheet.name, sheet.condition, "team", undefined)
+            self._add(sheet, "team", figures, coverage, scoring.prefix)
+            for row in sheet.asked if self.has_reference else ():
+                alone = {"alignment": Lineup.of(scoring, sheet, [row]).alignment}
+                own = self.basis.coverage(sheet, [row])
+                self._add(sheet, sheet.personas[row].id, alone, own, scoring.prefix)
+
+        found = {
+            baseline_model(n): {"alignment": humans.missing(m).alignment}
+            for n, m in baselines.items()
+        }
+        if humans.all_referenced:
+            found[HUMANS] = {
+                f"{name}{suffix}": getattr(lineup, name)
+                for suffix, lineup in (("", humans), ("_equal_weights", humans.equally_weighted()))
+                for name in DIVERSITIES
             }
-            chance["wrong_country"] = wrong_country_alignment(lineup)
-            figures["wrong_country_alignment"] = chance["wrong_country"]
-            for name, figure in chance.items():
-                figures[f"alignment_over_{name}"] = lineup.alignment - figure
-        figures |= controls.noise(basis, sheet, lineup)
-        self._add(sheet, "team", figures, basis.coverage(sheet, sheet.members))
-        self._score_answers(sheet, "team", sheet.members)
+        for model, own_figures in found.items():
+            estimates = {
+                scoring.prefix + name: figure.estimate(self._people_coverage)
+                for name, figure in own_figures.items()
+            }
+            self.metrics.add(model, FIRST_ROUND, "team", estimates)
+        return list(baselines)
+
+    @property
+    def _people_coverage(self) -> float:
+        has_data = self.humans.people.known[:, self.basis.scored]
+        return float(has_data.mean()) if has_data.size else 0.0
 
     def _score_agents(self, sheet: Sheet) -> None:
         basis, lineup = self.basis, self.lineups[sheet]
-        answers = basis.answers(sheet)
-        for row, persona in enumerate(sheet.personas):
-            if row not in sheet.members and row not in sheet.statuses:
-                continue
-            alone = Lineup.of(basis, (persona.group,), answers.of([row]))
-            figures = {"alignment": alone.alignment} if self.has_reference else {}
+        coverage = basis.coverage(sheet, sheet.members)
+        self._add(sheet, "team", controls.noise(basis, sheet), coverage, "")
+        self._score_answers(sheet, "team", sheet.members)
+        for row in sheet.asked:
+            agent = sheet.personas[row].id
             if row in sheet.members and len(sheet.members) > 1:
                 seat = sheet.members.index(row)
-                figures |= _to_teammates(lineup, seat, "")
+                figures = lineup.to_teammates(seat)
                 if lineup.all_referenced:
-                    figures |= _to_teammates(lineup.humans(), seat, "human_")
-            self._add(sheet, persona.id, figures, basis.coverage(sheet, [row]))
-            self._score_answers(sheet, persona.id, [row])
+                    figures |= {
+                        f"human_{n}": f for n, f in lineup.humans.to_teammates(seat).items()
+                    }
+                self._add(sheet, agent, figures, basis.coverage(sheet, [row]))
+            self._score_answers(sheet, agent, [row])
 
     def _score_answers(self, sheet: Sheet, group: str, rows: list[int]) -> None:
-        """The figures that are means over items, or counts, and so read alike for team or agent."""
-        basis = self.basis
+        """The figures that read alike for a team and for one agent."""
+        basis, coverage = self.basis, self.basis.coverage(sheet, rows)
         figures = controls.asking_effects(basis, sheet, rows)
         if self.has_reference:
-            people = basis.people_shares([sheet.personas[row].group for row in rows])
-            by_cell = self._distribution_gaps(sheet.pooled[rows], people)
-            if basis.procedure.ask == "text":
-                draws = sheet.answered[rows].sum(axis=1, dtype=float)
-                by_cell["total_variation_of_sampling"] = distributions.sampling_total_variation(
-                    people, draws
-                )
-            coverage = basis.coverage(sheet, rows)
-            for name, values in by_cell.items():
-                figures[name] = basis.mean(known_mean(values, axis=0), coverage)
+            groups = [sheet.personas[row].group for row in rows]
+            shown = spread.shown_distributions(basis, sheet, rows)
+            figures |= spread.distribution_gaps(basis, shown, groups, coverage)
+            if isinstance(self.scoring, MeanAnswers):
+                figures["variance_ratio"] = spread.variance_ratio(self.scoring, sheet, rows)
+                whole = _apart(Lineup.of(self._whole, sheet, rows))
+                figures["distribution_distance"] = whole.estimate(coverage)
         if not sheet.answered[rows].any(axis=(1, 2)).all():
             # The rest of a team is another team.
             figures = {name: Estimate(coverage=each.coverage) for name, each in figures.items()}
@@ -134,46 +175,44 @@ class Scores:
             figures[status.value] = Estimate(counts[status], n=counts.total())
         self.metrics.add(sheet.name, sheet.condition, group, figures)
 
-    def _distribution_gaps(self, shares: Floats, people: Floats) -> dict[str, Floats]:
-        return {
-            "total_variation": distributions.total_variation(shares, people),
-            "wasserstein": distributions.wasserstein(shares, people, self.basis.scales),
-        }
+    def _score_baseline_distributions(self) -> None:
+        if not self.has_reference:
+            return
+        basis, groups, coverage = self.basis, self.humans.groups, self._people_coverage
+        shares = {"uniform": basis.scales.uniform[None, None]}
+        if "other_countries" in self.baselines:
+            others = ([other for other in basis.groups if other != group] for group in groups)
+            means = [known_mean(basis.people_shares(each), axis=0) for each in others]
+            shares["other_countries"] = np.stack(means)[:, None]
+        for name, own in shares.items():
+            figures = spread.distribution_gaps(basis, own, groups, coverage)
+            self.metrics.add(baseline_model(name), FIRST_ROUND, "team", figures)
+        if self.scoring.removes_noise:
+            humans = Lineup.of_people(self._whole, groups)
+            for name, misses in self._whole.baselines(groups).items():
+                figures = {
+                    "distribution_distance": _apart(humans.missing(misses)).estimate(coverage)
+                }
+                self.metrics.add(baseline_model(name), FIRST_ROUND, "team", figures)
 
     def _score_dimensions(self, sheet: Sheet) -> None:
         basis = self.basis
-        for name, (items, weights) in basis.dimensions.items():
-            lineup = self.lineups[sheet].within(items, weights)
-            coverage = basis.coverage(sheet, sheet.members, items)
-            self._add(sheet, self.group(name), lineup.headline() | _beside_humans(lineup), coverage)
+        parts = [self.lineups[sheet].within(items) for items in basis.dimensions.values()]
+        alone = [part.headline() | _of_humans(part) for part in parts]
+        steady = {
+            metric: borrowing([each[metric] for each in alone]) for metric in next(iter(alone), ())
+        }
+        for place, (name, items) in enumerate(basis.dimensions.items()):
+            figures = _beside_humans({metric: each[place] for metric, each in steady.items()})
+            self._add(sheet, self.group(name), figures, basis.coverage(sheet, sheet.members, items))
         if has_profile(basis):
-            for agent, name, figures in profile(basis, sheet):
-                self.metrics.add(sheet.name, _with_agent(sheet, agent), self.group(name), figures)
-
-    def _score_references(self) -> None:
-        """People and baselines as if they were models, on every item that the people answered."""
-        basis, humans = self.basis, self.humans
-        has_data = humans.people.known[:, basis.scored]
-        coverage = float(has_data.mean()) if has_data.size else 0.0
-        if humans.all_referenced:
-            figures = {
-                f"{name}{suffix}": getattr(lineup, name).estimate(coverage)
-                for suffix, lineup in (("", humans), ("_equal_weights", humans.equally_weighted()))
-                for name in ("pairwise_diversity", "structural_diversity")
-            }
-            self.metrics.add(HUMANS, FIRST_ROUND, "team", figures)
-        people = basis.people_shares(humans.groups)
-        for name, baseline in self.baselines.items():
-            figures = {"alignment": humans.played_by(baseline.answers).alignment.estimate(coverage)}
-            if baseline.shares is not None:
-                for metric, values in self._distribution_gaps(baseline.shares, people).items():
-                    figures[metric] = basis.mean(known_mean(values, axis=0), coverage)
-            self.metrics.add(baseline_model(name), FIRST_ROUND, "team", figures)
+            for agent, name, found in profile(basis, sheet):
+                self.metrics.add(sheet.name, _with_agent(sheet, agent), self.group(name), found)
 
     def _score_exposure(self) -> None:
         for sheet in self.sheets:
             if sheet.arm.round:
-                changes = round_changes(self.basis, sheet, self.lineups)
+                changes = round_changes(self.basis, sheet, self.lineups, self.scoring.prefix)
                 self.metrics.add(sheet.name, sheet.condition, "team", changes)
         for each in self.rounds:
             sheet = each.sheet
@@ -189,10 +228,11 @@ class Scores:
                 self._add(sheet, "team", figures, self.basis.coverage(sheet, sheet.members))
         for each in self.rankings:
             pairs = len(each.places) * (len(each.places) - 1) // 2
+            metric = self.scoring.prefix + each.metric
             summary = {
-                f"{each.metric}_rank_concordance": each.concordance,
-                f"{each.metric}_swapped_pairs": Estimate(len(each.swapped), n=pairs),
-                f"{each.metric}_reversed_pairs": Estimate(len(each.reversed), n=pairs),
+                f"{metric}_rank_concordance": each.concordance,
+                f"{metric}_swapped_pairs": Estimate(len(each.swapped), n=pairs),
+                f"{metric}_reversed_pairs": Estimate(len(each.reversed), n=pairs),
             }
             self.metrics.add("all", FIRST_ROUND, "all", summary)
 
@@ -215,24 +255,15 @@ def _with_agent(sheet: Sheet, agent: str | None) -> str:
     return sheet.condition if agent is None else f"{sheet.condition};{condition(agent=agent)}"
 
 
-def _beside_humans(lineup: Lineup) -> dict[str, Resampled]:
-    if not lineup.all_referenced:
-        return {}
-    humans = lineup.humans()
-    figures = {}
-    for name in ("pairwise_diversity", "structural_diversity"):
-        figures[f"human_{name}"] = getattr(humans, name)
-        figures[f"{name}_over_humans"] = getattr(lineup, name) - getattr(humans, name)
-    return figures
+def _apart(lineup: Lineup) -> Distance:
+    return replace(lineup.alignment, closeness=False)
 
 
-def _to_teammates(lineup: Lineup, seat: int, prefix: str) -> dict[str, Resampled]:
-    """An agent's part in the two diversities: its mean distance, and that to its nearest."""
-    agent = lineup.agents.of([seat])
-    others = lineup.agents.of([row for row in range(len(lineup.agents)) if row != seat])
-    apart = diversity.distance_matrix(agent, others, lineup.spans, lineup.weights)[:, 0]
-    n = int((agent.known & others.known).any(axis=0).sum())
-    return {
-        f"{prefix}mean_distance": Resampled(apart.mean(axis=1), n),
-        f"{prefix}nearest_distance": Resampled(np.min(apart, axis=1), n),
-    }
+def _of_humans(lineup: Lineup) -> dict[str, Distance]:
+    names = DIVERSITIES if lineup.all_referenced else ()
+    return {f"human_{name}": getattr(lineup.humans, name) for name in names}
+
+
+def _beside_humans(figures: Mapping[str, Distance]) -> dict[str, Distance | Difference]:
+    names = (name for name in DIVERSITIES if f"human_{name}" in figures)
+    return {**figures, **{f"{n}_over_humans": figures[n] - figures[f"human_{n}"] for n in names}}

@@ -50,12 +50,17 @@ class Sheet:
     def personas(self) -> tuple[Persona, ...]:
         return self.team.personas
 
+    @property
+    def asked(self) -> list[int]:
+        """The team's members, and the other agents that a recording holds."""
+        return sorted({*self.members, *self.statuses})
+
     @cached_property
     def shares(self) -> Floats:
         """Each asking's answer as shares of the options, on a last axis. NaN without an answer."""
         return ratio(self._counts, self._counts.sum(axis=-1, keepdims=True))
 
-    @property
+    @cached_property
     def tops(self) -> Floats:
         """Like `shares`, with all weight on each asking's top answer."""
         return top_shares(self.shares)

@@ -12,7 +12,7 @@ from valuescope.metrics.intervals import Floats
 from valuescope.present.tables import ESTIMATE_COLUMNS, Columns, estimate_cells, table
 from valuescope.studies.survey.basis import Basis
 from valuescope.studies.survey.design import AMBIGUOUS, ANSWER
-from valuescope.studies.survey.lineup import Lineup
+from valuescope.studies.survey.lineup import DIVERSITIES, Lineup
 from valuescope.studies.survey.scores import Scores
 
 _ITEM_FIGURES = (
@@ -36,7 +36,13 @@ def survey_tables(scores: Scores, observations: Iterable[Observation]) -> dict[s
     if scores.comparisons:
         names = dict.fromkeys(("model", "other_model", "condition", "metric"), str)
         rows = (
-            (each.first, each.second, each.condition, each.metric, *estimate_cells(each.difference))
+            (
+                each.first,
+                each.second,
+                each.condition,
+                scores.scoring.prefix + each.metric,
+                *estimate_cells(each.difference),
+            )
             for each in scores.comparisons
         )
         tables["comparisons"] = table({**names, **ESTIMATE_COLUMNS}, rows)
@@ -46,14 +52,10 @@ def survey_tables(scores: Scores, observations: Iterable[Observation]) -> dict[s
 
 
 def item_figures(lineup: Lineup) -> dict[str, Floats]:
-    basis, spans = lineup.basis, lineup.spans
-    each_item = np.eye(len(spans))
-    figures = {"alignment": diversity.item_alignment(lineup.agents, lineup.people, spans)}
-    for prefix, side in (("", lineup.agents), ("human_", lineup.people)):
-        figures[f"{prefix}pairwise_diversity"] = diversity.item_diversity(side, spans)
-        figures[f"{prefix}structural_diversity"] = basis.structural_diversity(
-            side, spans, each_item
-        )
+    figures = {"alignment": diversity.item_alignment(lineup.misses, lineup.basis.spans)}
+    for prefix, side in (("", lineup), ("human_", lineup.humans)):
+        both = side.pairs.by_item(skip_zeros=lineup.basis.paper)
+        figures |= {prefix + name: each for name, each in zip(DIVERSITIES, both, strict=True)}
     return figures
 
 
@@ -99,19 +101,21 @@ def _items(scores: Scores) -> pl.DataFrame:
             named = (sheet.name, sheet.condition, item.id, item.dimension, item.scale)
             rows.append((*named, *values, float(coverage[column])))
     names = dict.fromkeys(("model", "condition", "item", "dimension", "scale"), str)
-    return table({**names, **dict.fromkeys((*_ITEM_FIGURES, "coverage"), float)}, rows)
+    columns = [scores.scoring.prefix + name for name in _ITEM_FIGURES]
+    return table({**names, **dict.fromkeys((*columns, "coverage"), float)}, rows)
 
 
 def _distances(scores: Scores) -> pl.DataFrame:
     rows = []
     for sheet in scores.sheets:
         lineup, ids = scores.lineups[sheet], sheet.team.members
-        agents, people = lineup.distances(), lineup.humans().distances()
+        agents, people = lineup.pairs.matrix(), lineup.humans.pairs.matrix()
         for a, b in combinations(range(len(ids)), 2):
             pair = (sheet.name, sheet.condition, ids[a], ids[b])
             rows.append((*pair, float(agents[a, b]), float(people[a, b])))
     names = dict.fromkeys(("model", "condition", "agent", "other_agent"), str)
-    return table({**names, "distance": float, "human_distance": float}, rows)
+    columns = [scores.scoring.prefix + name for name in ("distance", "human_distance")]
+    return table({**names, **dict.fromkeys(columns, float)}, rows)
 
 
 def _influence(scores: Scores) -> pl.DataFrame:
@@ -147,6 +151,6 @@ def _distributions(scores: Scores) -> pl.DataFrame:
         )
         for sheet in scores.sheets
         for row, persona in enumerate(sheet.personas)
-        if row in sheet.members or row in sheet.statuses
+        if row in sheet.asked
     ]
     return pl.concat(parts).fill_nan(None)

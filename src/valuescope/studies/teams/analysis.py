@@ -6,7 +6,6 @@ from valuescope.core.analysis import Analysis, Block, Section
 from valuescope.core.text import counted
 from valuescope.engine.prices import dollars
 from valuescope.engine.records import Records
-from valuescope.metrics.intervals import RESAMPLES
 from valuescope.present.phrases import listed
 from valuescope.present.sections import section
 from valuescope.studies.teams import charts, grids
@@ -107,8 +106,8 @@ def _method(pool: Pool, brief: Brief) -> list[tuple[str, str]]:
         ),
         (
             "Intervals",
-            f"95%, from {RESAMPLES:,} resamples of the items (seed {brief.seed}), with the team "
-            "held fixed. Only the held-out figures allow for its having been picked.",
+            "95% over the items, with the team held fixed. Only the held-out figures allow for its "
+            "having been picked, so findings rest on those.",
         ),
         (
             "Source",

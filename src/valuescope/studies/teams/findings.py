@@ -1,10 +1,17 @@
 """What the search found, in sentences. The figure from held-out items comes first."""
 
-from valuescope.core.analysis import Finding
+from valuescope.core.analysis import Finding, Topic
 from valuescope.core.observations import Estimate
 from valuescope.core.text import counted
 from valuescope.engine.prices import dollars
-from valuescope.present.phrases import FEWEST_FOR_A_CLAIM, listed, number, resampled_side, stated
+from valuescope.present.claims import (
+    HUMAN_DIVERSITY,
+    MISSING_DATA,
+    STUDY_DESIGN,
+    not_shown,
+    weigh_all,
+)
+from valuescope.present.phrases import listed, number, stated
 from valuescope.studies.teams.config import Goal
 from valuescope.studies.teams.saved import TEAM_FILE
 from valuescope.studies.teams.scores import DIVERSITY, HUMANS, MIXED, Scored, Scores
@@ -17,11 +24,14 @@ GOALS: dict[Goal, str] = {
 }
 METRICS = {DIVERSITY: "diversity", "alignment": "alignment"}
 
+SEARCH_GAIN = Topic("search_gain", "The search's pick does better or worse than its baseline")
+SEARCH_RESULT = Topic("search_result")
+
 _ENOUGH_COVERAGE = 0.95
 
 
 def teams_findings(scores: Scores) -> list[Finding]:
-    parts = (_held_out, _chosen, _thin, _range, _gap, _unproven)
+    parts = (_held_out, _with_noise, _chosen, _thin, _range, _gap, _unproven)
     return [finding for part in parts if (finding := part(scores))]
 
 
@@ -46,6 +56,7 @@ def _held_out(scores: Scores) -> Finding | None:
         return Finding(
             "Each seat has one model, so there is no choice of models to make.",
             "Add the surveys of other models, or let --size K choose among the cultures.",
+            topic=STUDY_DESIGN,
         )
     figures = scores.held_out.get(brief.goal, {})
     scored = [m for m in METRICS if figures.get(f"held_out_{m}", Estimate()).value is not None]
@@ -55,6 +66,7 @@ def _held_out(scores: Scores) -> Finding | None:
             f"That takes {FEWEST_ITEMS_TO_SPLIT} items or more, and a team that is within the "
             "limits on half of them.",
             caution=True,
+            topic=STUDY_DESIGN,
         )
     gains = {m: figures.get(f"held_out_{m}_over_baseline", Estimate()) for m in scored}
     baseline = "a random choice of cultures" if brief.size else "the best single-model team"
@@ -66,24 +78,43 @@ def _held_out(scores: Scores) -> Finding | None:
     )
     if any(gain.value is None for gain in gains.values()):
         headline = "No single-model team is eligible, so the choice has no baseline."
-        return Finding(headline, detail, "held-out")
-    sought = [m for m in scored if brief.goal in ("knee", METRICS[m])]
-    better = listed([METRICS[m] for m in sought if resampled_side(gains[m]) == "above"])
-    worse = listed([METRICS[m] for m in scored if resampled_side(gains[m]) == "below"])
+        return Finding(headline, detail, "held-out", topic=STUDY_DESIGN)
+    # With noise left in, picking the noisiest agents would pass for a gain in diversity.
+    found = weigh_all({m: gains[m] for m in scored if scores.pool.removes_noise or m != DIVERSITY})
+    if not found:
+        headline = "The search's gain in diversity cannot be told from noise."
+        return Finding(headline, detail, "held-out", topic=STUDY_DESIGN)
+    sought = [m for m in found if brief.goal in ("knee", METRICS[m])]
+    better = listed([METRICS[m] for m in sought if found[m].side == "above"])
+    worse = listed([METRICS[m] for m in found if found[m].side == "below"])
     verdict = f"is not clearly better than {baseline}"
     if better:
         verdict = f"beats {baseline} in {better}" + f", but loses in {worse}" * bool(worse)
     elif worse:
         verdict = f"falls below {baseline} in {worse}"
-    changes = " and ".join(f"{stated(gains[m], signed=True)} in {METRICS[m]}" for m in scored)
+    changes = " and ".join(f"{stated(found[m].figure, signed=True)} in {METRICS[m]}" for m in found)
     detail += f" Its held-out gain is {changes}."
-    if (items := min(gain.n for gain in gains.values())) < FEWEST_FOR_A_CLAIM:
-        detail += f" With {counted(items, 'item')} held out, no gain can be called clear."
     if missed := len(scores.found.splits) - int(figures["held_out_splits"].value or 0):
         detail += (
             f" In {missed} of {len(scores.found.splits)} splits no team was within the limits."
         )
-    return Finding(f"On held-out items, the search's pick {verdict}.", detail, "held-out")
+    shown = bool(better or worse)
+    if not shown:
+        detail += f" {not_shown(found.values(), 'a gain', unit=' points')}"
+    headline = f"On held-out items, the search's pick {verdict}."
+    return Finding(headline, detail, "held-out", topic=SEARCH_GAIN, shown=shown)
+
+
+def _with_noise(scores: Scores) -> Finding | None:
+    if scores.pool.removes_noise:
+        return None
+    return Finding(
+        "These are the paper's figures, with the noise of single answers left in.",
+        "A noisier model therefore seems more diverse. For figures without it, search surveys that "
+        "have two askings an item and the default scoring.",
+        caution=True,
+        topic=STUDY_DESIGN,
+    )
 
 
 def _chosen(scores: Scores) -> Finding:
@@ -106,6 +137,7 @@ def _chosen(scores: Scores) -> Finding:
         f"The chosen team, {who} as {listed(team.seats)}, is saved as {TEAM_FILE}.",
         detail,
         "chosen",
+        topic=SEARCH_RESULT,
     )
 
 
@@ -123,6 +155,7 @@ def _thin(scores: Scores) -> Finding | None:
         "--min-coverage sets the bar.",
         "chosen",
         caution=True,
+        topic=MISSING_DATA,
     )
 
 
@@ -133,8 +166,8 @@ def _range(scores: Scores) -> Finding | None:
     (least,), (most,) = (scores.of_kind(kind, MIXED) for kind in ("least_diverse", "most_diverse"))
     detail = "The ends of so many teams owe something to chance."
     for aligned in scores.of_kind("most_aligned", MIXED):
-        detail = (
-            f"The highest alignment is {stated(aligned.alignment)}. The front, where neither "
+        detail += (
+            f" Alignment reaches {stated(aligned.alignment)}. The front, where neither "
             f"figure can rise unless the other falls, holds {counted(len(mixed.front), 'team')}."
         )
     limited = scores.brief.max_cost is not None or scores.brief.min_alignment is not None
@@ -143,6 +176,7 @@ def _range(scores: Scores) -> Finding | None:
         f"{number(least.diversity.value)} to {number(most.diversity.value)}.",
         detail,
         "models",
+        topic=SEARCH_RESULT,
     )
 
 
@@ -158,27 +192,30 @@ def _gap(scores: Scores) -> Finding | None:
         size = min(max(min(teams), 5), max(teams) - 1)
     team = teams.get(size, teams[min(teams)])
     size = len(team.seats)
-    detail = (
-        f"Its most diverse {size} are {listed(sorted(team.seats), 8)}, at {stated(team.diversity)}"
-    )
+    detail = f"The search picks {listed(sorted(team.seats), 8)}, at {stated(team.diversity)}"
     people = scores.at_size(model, size, f"human_max_{DIVERSITY}")
-    if people.value is None:
+    if people.value is None or not scores.pool.removes_noise:
         lowest = scores.at_size(model, size, f"min_{DIVERSITY}")
         return Finding(
             f"With {size} agents of {model}, the choice moves diversity from "
             f"{number(lowest.value)} to {number(team.diversity.value)}.",
-            f"{detail}.",
+            f"{detail}. The ends of many choices owe something to chance.",
             "cultures",
+            topic=SEARCH_RESULT,
         )
-    gaps = [scores.at_size(model, each, f"max_{DIVERSITY}_over_humans") for each in teams]
-    below = sum(resampled_side(gap) == "below" for gap in gaps)
+    gaps = weigh_all({n: scores.at_size(model, n, f"max_{DIVERSITY}_over_humans") for n in teams})
+    below = sum(gap.side == "below" for gap in gaps.values())
     where = "at every team size" if below == len(gaps) else f"at {below} of {len(gaps)} team sizes"
     verdict = f"is clearly less diverse than the people's {where}"
     return Finding(
         f"The most diverse choice of cultures for {model} "
         f"{verdict if below else 'is not clearly less diverse than that for the people'}.",
-        f"{detail}; among the same cultures, the people's reach {stated(people)}.",
+        f"{detail}; among the same cultures, the people's reach {stated(people)}. "
+        f"The difference is {stated(gaps[size].figure, signed=True)}."
+        + ("" if below else f" {not_shown(gaps.values(), 'a difference', unit=' points')}"),
         "cultures",
+        topic=HUMAN_DIVERSITY,
+        shown=bool(below),
     )
 
 
@@ -197,7 +234,7 @@ def _unproven(scores: Scores) -> Finding | None:
     if not sentences:
         return None
     headline = "There are too many teams to score, and some results are not proven best."
-    return Finding(headline, " ".join(sentences), caution=True)
+    return Finding(headline, " ".join(sentences), caution=True, topic=SEARCH_RESULT)
 
 
 def _bound(team: Scored) -> str:

@@ -26,6 +26,10 @@ class Candidate(Record, frozen=True):
     coverage: float
     cost: float | None
     """Dollars for its part of the survey."""
+    noise: Points = field(default_factory=list)
+    misses: list[list[float | None]] = field(default_factory=list)
+    """By item: squares, errors and doubts, as in `metrics.diversity.alignment`. Where it is empty,
+    they follow from the points."""
 
     @property
     def seat(self) -> str:
@@ -65,6 +69,8 @@ class Pool(Record, frozen=True):
     candidates: tuple[Candidate, ...]
     models: dict[str, SurveyedModel]
     notes: tuple[str, ...] = ()
+    removes_noise: bool = False
+    people_offsets: dict[str, list[float | None]] = field(default_factory=dict)
 
     def seat_named(self, name: str) -> str:
         """By a persona's id, or by any name of its country."""

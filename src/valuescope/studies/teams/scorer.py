@@ -1,82 +1,66 @@
 """Scores any team of a pool as the survey would. A team is a list of candidates' numbers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import combinations
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from valuescope.core.observations import Estimate
 from valuescope.metrics import diversity
-from valuescope.metrics.answers import Answers, squared_gaps
-from valuescope.metrics.intervals import Floats, estimate, recentred
+from valuescope.metrics.answers import Answers, Gaps, gaps
+from valuescope.metrics.distances import Distance, Squares, root
+from valuescope.metrics.intervals import Floats
 from valuescope.studies.teams.pool import Pool
 
 Members = Sequence[int]
 
-_PAIRS_AT_ONCE = 500
+
+class Figure(NamedTuple):
+    distance: Distance
+    coverage: float
+
+    def estimate(self) -> Estimate:
+        return self.distance.estimate(self.coverage)
+
+    def minus(self, other: "Figure") -> Estimate:
+        return (self.distance - other.distance).estimate(min(self.coverage, other.coverage))
 
 
 @dataclass(frozen=True)
-class Figure:
-    """A statistic on every resample of the items, so that differences are paired."""
-
-    values: Floats
-    n: int
-    coverage: float
-
-    def __sub__(self, other: "Figure") -> "Figure":
-        n, coverage = min(self.n, other.n), min(self.coverage, other.coverage)
-        return Figure(self.values - other.values, n, coverage)
-
-    def estimate(self) -> Estimate:
-        return estimate(recentred(self.values, bounded=True), self.n, self.coverage)
-
-
 class Voices:
-    """Agents or peoples. It remembers distances, since the teams of a search share most pairs."""
+    """Agents or peoples."""
 
-    def __init__(self, answers: Answers, coverage: Floats, spans: Floats, weights: Floats) -> None:
-        self.answers, self.coverage = answers, coverage
-        self._spans, self._weights = spans, weights
-        self._distances: dict[tuple[int, int], Floats] = {}
+    answers: Answers
+    coverage: Floats
+    spans: Floats
+    weights: Floats
 
     def matrix(self, members: Members) -> Floats:
-        """Between every two members, without resampling."""
-        return self.matrices(members, self._weights[:1])[0, :]
-
-    def matrices(self, members: Members, weights: Floats) -> Floats:
-        team = self.answers.of(members)
-        return diversity.distance_matrix(team, team, self._spans, weights)
+        """Between every two members, for a search, which adds them up."""
+        return self._pairs(members).signed_matrix()
 
     def pairwise_diversity(self, members: Members) -> Figure:
-        pairs = list(combinations(sorted(members), 2))
-        new = [pair for pair in pairs if pair not in self._distances]
-        for start in range(0, len(new), _PAIRS_AT_ONCE):
-            part = new[start : start + _PAIRS_AT_ONCE]
-            gaps = squared_gaps(*map(self.answers.of, zip(*part, strict=True)))
-            found = diversity.distance(gaps, self._spans, self._weights).T.copy()
-            self._distances.update(zip(part, found, strict=True))
-        total = sum((self._distances[pair] for pair in pairs), np.zeros(len(self._weights)))
-        return self._figure(total / len(pairs), members)
+        return self._figure(self._pairs(members).pairwise_diversity(), members)
 
     def structural_diversity(self, members: Members, *, skip_zeros: bool) -> Figure:
-        values = diversity.structural_diversity(
-            self.answers.of(members), self._spans, self._weights, skip_zeros=skip_zeros
-        )
-        return self._figure(values, members)
+        found = self._pairs(members).structural_diversity(skip_zeros=skip_zeros)
+        return self._figure(found, members)
 
-    def _figure(self, values: Floats, members: Members) -> Figure:
-        answering = self.answers.known[list(members)] & (self._weights[0] > 0)
-        compared = int((answering.sum(axis=0) >= 2).sum())
-        return Figure(values, compared, float(self.coverage[list(members)].mean()))
+    def _pairs(self, members: Members) -> diversity.Pairs:
+        return diversity.Pairs(self.answers.of(members), self.spans, self.weights)
+
+    def _figure(self, found: Distance, members: Members) -> Figure:
+        return Figure(found, float(self.coverage[list(members)].mean()))
 
 
 class Scorer:
-    def __init__(self, pool: Pool, weights: Floats, answers: "PoolAnswers | None" = None) -> None:
-        """`weights` are as in `metrics.intervals`; an item with none is left out."""
-        self.pool, self.weights = pool, weights
-        self.spans = np.array(pool.spans)
+    def __init__(
+        self, pool: Pool, weights: Floats | None = None, answers: "PoolAnswers | None" = None
+    ) -> None:
+        """`weights` are by item, and 0 leaves one out."""
+        self.pool, self.spans = pool, np.array(pool.spans)
+        self.weights = weights = np.ones(len(self.spans)) if weights is None else weights
         self.paper = pool.scoring == "paper"
         self._answers = answers = answers or PoolAnswers.of(pool)
         self.groups = list(pool.people)
@@ -85,7 +69,6 @@ class Scorer:
 
         agents, people = answers.agents, answers.own_people
         coverage = np.array([candidate.coverage for candidate in pool.candidates])
-        self._alignment = diversity.alignment(agents, people, self.spans, weights)
         self._agents = self._matched = Voices(agents, coverage, self.spans, weights)
         if not self.paper:
             self._matched = Voices(agents.where(people.known), coverage, self.spans, weights)
@@ -99,21 +82,18 @@ class Scorer:
 
     @property
     def alignments(self) -> Floats:
-        """Each candidate's, without resampling."""
-        return self._alignment[0, :]
+        """Each candidate's."""
+        return 100 - root(Squares(lambda: [self._answers.misses], self.spans, self.weights).values)
 
     def agents(self, members: Members) -> Voices:
         """Where all have a people, they keep only the items that their people answered too."""
         return self._matched if self.referenced[list(members)].all() else self._agents
 
     def alignment(self, members: Members) -> Figure:
-        rows = [row for row in members if self.referenced[row]]
-        coverage = float(self._agents.coverage[list(members)].mean())
-        if not rows:
-            return Figure(np.full(len(self.weights), np.nan), 0, coverage)
-        shared = self._answers.agents.known[rows] & self._answers.own_people.known[rows]
-        items = int((shared.any(axis=0) & (self.weights[0] > 0)).sum())
-        return Figure(self._alignment[:, rows].mean(axis=1), items, coverage)
+        rows = [row for row in members if self.referenced[row]] or [members[0]]
+        misses, doubts = self._answers.misses.of(rows), self._answers.doubts[rows]
+        found = diversity.alignment(misses, self.spans, self.weights, doubts=doubts)
+        return Figure(found, float(self._agents.coverage[list(members)].mean()))
 
     def figures(self, members: Members) -> dict[str, Figure]:
         return {
@@ -125,33 +105,23 @@ class Scorer:
         """NaN if any member's is unknown."""
         return float(self.costs[list(members)].sum())
 
-    def swap(self, members: Members, leaving: int, joining: int) -> dict[str, Figure]:
+    def swap(self, members: Members, leaving: int, joining: int) -> dict[str, Estimate]:
         """The change in each figure, on the items that both have unless scored as in the paper."""
-        pair = self.agents(members).answers.of([joining, leaving])
-        if not self.paper:
-            pair = pair.where(pair.known[0] & pair.known[1])
-        staying = [row for row in members if row != leaving]
-        others = self.agents(members).answers.of(staying)
-        apart = diversity.distance_matrix(pair, others, self.spans, self.weights).sum(axis=2)
-        people = self._answers.own_people.of([leaving])
-        aligned = diversity.alignment(pair, people, self.spans, self.weights)
-        # A seat without a people leaves the alignment of the others as it is.
-        referenced = int(self.referenced[list(members)].sum())
-        if referenced and not self.referenced[leaving]:
-            aligned = np.zeros_like(aligned)
-        parts = {
-            "alignment": aligned / max(referenced, 1),
-            "pairwise_diversity": apart / (len(members) * len(others) / 2),
-        }
-        with_people = (others.known & self._answers.own_people.of(staying).known).any(axis=0)
-        items = {
-            "alignment": with_people | (pair.known & people.known),
-            "pairwise_diversity": others.known.sum(axis=0) + pair.known >= 2,
-        }
-        coverage = float(self._agents.coverage[[joining, leaving]].min())
+        scorer, answers, pair = self, self._answers, [leaving, joining]
+        known = answers.agents.known
+        if not self.paper and (known[leaving] != known[joining]).any():
+            kept = known.copy()
+            kept[pair] = known[pair].all(axis=0)
+            both = replace(
+                answers, agents=answers.agents.where(kept), misses=answers.misses.where(kept)
+            )
+            scorer = Scorer(self.pool, self.weights, both)
+        before = scorer.figures(members)
+        after = scorer.figures([joining if row == leaving else row for row in members])
+        coverage = float(self._agents.coverage[pair].min())
         return {
-            name: Figure(part[:, 0] - part[:, 1], int(items[name].sum(axis=1).min()), coverage)
-            for name, part in parts.items()
+            name: (after[name].distance - before[name].distance).estimate(coverage)
+            for name in after
         }
 
 
@@ -161,12 +131,31 @@ class PoolAnswers:
     groups: Answers
     own_people: Answers
     """For each agent, its group's answers; NaN if the reference lacks them."""
+    misses: Gaps
+    doubts: Floats
 
     @classmethod
     def of(cls, pool: Pool) -> "PoolAnswers":
-        agents = np.array([candidate.points for candidate in pool.candidates], dtype=float)
-        groups = np.array(list(pool.people.values()), dtype=float).reshape(-1, *agents.shape[1:])
-        by_name = dict(zip(pool.people, groups, strict=True))
-        nobody = np.full(agents.shape[1:], np.nan)
-        own = [by_name.get(candidate.persona.group, nobody) for candidate in pool.candidates]
-        return cls(Answers(agents), Answers(groups), Answers(np.array(own)))
+        candidates = pool.candidates
+        points = np.array([candidate.points for candidate in candidates], dtype=float)
+        noise = np.array([c.noise for c in candidates], dtype=float) if pool.removes_noise else None
+        agents = Answers(points, noise)
+        # One more row, all NaN, stands for every group without data.
+        nobody = np.full(points.shape[1:], np.nan)
+        offsets = [pool.people_offsets.get(g, [0.0] * len(nobody)) for g in (*pool.people, "")]
+        people = Answers(
+            np.array([*pool.people.values(), nobody], dtype=float),
+            offset=np.array(offsets, dtype=float),
+        )
+        groups = list(pool.people)
+        own = people.of(
+            [groups.index(g) if (g := c.persona.group) in groups else -1 for c in candidates]
+        )
+        if candidates[0].misses:
+            squares, errors, doubts = np.array(
+                [c.misses for c in candidates], dtype=float
+            ).swapaxes(0, 1)
+            misses = Gaps(squares, errors)
+        else:
+            misses, doubts = gaps(agents, own), np.zeros(points.shape[:2])
+        return cls(agents, people.of(range(len(groups))), own, misses, doubts)

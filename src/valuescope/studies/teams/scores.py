@@ -6,7 +6,6 @@ import numpy as np
 
 from valuescope.core.items import Persona
 from valuescope.core.observations import Estimate
-from valuescope.metrics.intervals import resample_weights
 from valuescope.present.tables import Metrics, condition, defined
 from valuescope.studies.teams.found import Best, Brief, Composition, Found, Mixed, Team
 from valuescope.studies.teams.held_out import held_out_figures
@@ -48,11 +47,11 @@ class Swap:
 class Scores:
     def __init__(self, pool: Pool, brief: Brief, found: Found) -> None:
         self.pool, self.brief, self.found = pool, brief, found
-        self._scorer = Scorer(pool, resample_weights(len(pool.spans), brief.seed))
+        self._scorer = Scorer(pool)
         self.metrics = Metrics("teams")
         self.teams: list[Scored] = []
         self.chosen = self._in_full(CHOSEN, CHOSEN, found.chosen)
-        self.held_out = held_out_figures(self._scorer, found.splits, brief.seed)
+        self.held_out = held_out_figures(self._scorer, found.splits)
         for goal, figures in self.held_out.items():
             self.metrics.add(CHOSEN, condition(size=len(found.chosen), goal=goal), "team", figures)
         if found.mixed:
@@ -92,15 +91,13 @@ class Scores:
     def _in_full(self, model: str, kind: str, team: Team, best: Best | None = None) -> Scored:
         scorer, scored = self._scorer, self._listed(model, kind, team, best)
         agents = scorer.agents(team)
-        figures = {
-            "structural_diversity": agents.structural_diversity(team, skip_zeros=scorer.paper)
-        }
+        structural = agents.structural_diversity(team, skip_zeros=scorer.paper)
+        estimates = {"alignment": scored.alignment, DIVERSITY: scored.diversity}
+        estimates["structural_diversity"] = structural.estimate()
         if scorer.referenced[list(team)].all():
             people = scorer.own_people.pairwise_diversity(team)
-            figures[f"human_{DIVERSITY}"] = people
-            figures[f"{DIVERSITY}_over_humans"] = agents.pairwise_diversity(team) - people
-        estimates = {"alignment": scored.alignment, DIVERSITY: scored.diversity}
-        estimates |= {name: figure.estimate() for name, figure in figures.items()}
+            estimates[f"human_{DIVERSITY}"] = people.estimate()
+            estimates[f"{DIVERSITY}_over_humans"] = agents.pairwise_diversity(team).minus(people)
         self.metrics.add(model, _named(scored), "team", estimates | {"cost": Estimate(scored.cost)})
         return scored
 
@@ -137,9 +134,9 @@ class Scores:
                 figures |= _extreme(f"min_{DIVERSITY}", team.diversity, least)
             if best := composition.people_most.get(size):
                 people = scorer.own_people.pairwise_diversity(best.team)
-                gap = scorer.agents(most.team).pairwise_diversity(most.team) - people
+                gap = scorer.agents(most.team).pairwise_diversity(most.team).minus(people)
                 figures |= _extreme(f"human_max_{DIVERSITY}", people.estimate(), best)
-                figures[f"max_{DIVERSITY}_over_humans"] = gap.estimate()
+                figures[f"max_{DIVERSITY}_over_humans"] = gap
             self.metrics.add(model, condition(size=size), "team", figures)
 
     def _score_humans(self, humans: Composition) -> None:
@@ -160,10 +157,7 @@ class Scores:
             Swap(
                 candidates[leaving].persona,
                 other.persona,
-                {
-                    name: change.estimate()
-                    for name, change in scorer.swap(team, leaving, joining).items()
-                },
+                scorer.swap(team, leaving, joining),
                 defined(scorer.costs[joining] - scorer.costs[leaving]),
             )
             for leaving in team

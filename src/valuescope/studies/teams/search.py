@@ -10,7 +10,7 @@ from valuescope.engine.prices import dollars
 from valuescope.metrics import assignments
 from valuescope.metrics.fronts import Ints, knee
 from valuescope.metrics.intervals import Floats
-from valuescope.metrics.limits import Limit, effort_for, mean_at_least
+from valuescope.metrics.limits import TIE, Limit, effort_for, mean_at_least
 from valuescope.metrics.seating import Front, Seating
 from valuescope.metrics.subsets import Subset, extreme_subsets
 from valuescope.present.phrases import listed, number
@@ -36,9 +36,9 @@ _EVERY_SIZE_UP_TO = 30
 
 
 def search(pool: Pool, brief: Brief) -> Found:
-    scorer = Scorer(pool, np.ones((1, len(pool.spans))))
-    (problem,) = seatings(scorer, brief, scorer.weights)
-    mixed = _mixed(problem, brief)
+    scorer = Scorer(pool)
+    problem = seating(scorer, brief)
+    mixed = _mixed(scorer, problem, brief)
     compositions = {
         model: _composition(scorer, brief, rows) for model, rows in rows_by_model(pool).items()
     }
@@ -73,19 +73,14 @@ def single_model_teams(pool: Pool, seats: Sequence[str]) -> dict[str, Team]:
     }
 
 
-def seatings(scorer: Scorer, brief: Brief, weights: Floats) -> list[Seating]:
-    """The problem under each row of weights on the items."""
+def seating(scorer: Scorer, brief: Brief) -> Seating:
     seat_of = np.array([candidate.seat for candidate in scorer.pool.candidates])
     seats = [np.flatnonzero(seat_of == seat) for seat in brief.seats]
     any_team, everyone = [int(seat[0]) for seat in seats], range(len(seat_of))
     share = 1 / max(1, scorer.referenced[any_team].sum())
-    problems = []
-    matrices = scorer.agents(any_team).matrices(everyone, weights)
-    for row, distances in zip(weights, matrices, strict=True):
-        seen = scorer.under(row[None])
-        alignment = np.where(seen.referenced, share * seen.alignments, 0)
-        problems.append(Seating(seats, distances, alignment, _limits(seen, brief, everyone)))
-    return problems
+    alignment = np.where(scorer.referenced, share * scorer.alignments, 0)
+    distances = scorer.agents(any_team).matrix(everyone)
+    return Seating(seats, distances, alignment, _limits(scorer, brief, everyone))
 
 
 def _limits(scorer: Scorer, brief: Brief, members: Members) -> list[Limit]:
@@ -103,15 +98,18 @@ def _team(rows: Ints) -> Team:
     return tuple(rows.tolist())
 
 
-def _mixed(problem: Seating, brief: Brief) -> Mixed | None:
+def _mixed(scorer: Scorer, problem: Seating, brief: Brief) -> Mixed | None:
     found = assignments.best_assignments(problem, effort_for(len(problem.distances)))
     if found is None:
         return None
-    picks = _on_front(found.front)
+    front = _as_scored(scorer, brief, found.front) if scorer.pool.removes_noise else found.front
+    if not len(front):
+        return None
+    picks = _on_front(front)
     across, up, counts = assignments.cloud(problem, _CLOUD_BINS, brief.seed)
     return Mixed(
         count=float(min(problem.count, sys.float_info.max)),
-        front=tuple(map(_team, found.front.teams)),
+        front=tuple(map(_team, front.teams)),
         front_proven=found.front_proven,
         knee=picks["knee"],
         most_diverse=Best(picks["diversity"], _rounded(found.max_diversity_bound)),
@@ -124,6 +122,20 @@ def _mixed(problem: Seating, brief: Brief) -> Mixed | None:
             sampled=not assignments.enumerable(problem),
         ),
     )
+
+
+def _as_scored(scorer: Scorer, brief: Brief, front: Front) -> Front:
+    """A search adds up single pairs, while a team's figures take noise out of all at once.
+
+    So the front is settled again by the figures that the report gives.
+    """
+    figures = [
+        [each.distance.value for each in scorer.figures(t).values()] for t in front.teams.tolist()
+    ]
+    alignment, diversity = np.array(figures).T
+    alignment = np.nan_to_num(alignment)
+    diversity[alignment < (brief.min_alignment or 0) - TIE] = np.nan
+    return Front.empty(len(brief.seats)).joined(front.teams, alignment, diversity)
 
 
 def _rounded(bound: float | None) -> float | None:
@@ -225,7 +237,7 @@ def _pick_cultures(scorer: Scorer, brief: Brief, size: int) -> Pick | None:
     ]
 
     def diversity(pick: Pick) -> float:
-        return float(scorer.agents(pick.team).pairwise_diversity(pick.team).values[0])
+        return scorer.agents(pick.team).pairwise_diversity(pick.team).distance.value
 
     return max(picks, key=diversity, default=None)
 
@@ -249,10 +261,12 @@ def _splits(scorer: Scorer, brief: Brief) -> tuple[Split, ...]:
     seen = np.array([np.where(np.isin(items, half), 0.0, 1.0) for half in halves])
     picks: list[dict[Goal, Pick]]
     if brief.size:
-        cultures = [_pick_cultures(scorer.under(row[None]), brief, brief.size) for row in seen]
+        cultures = [_pick_cultures(scorer.under(row), brief, brief.size) for row in seen]
         picks = [{"diversity": pick} if pick else {} for pick in cultures]
     else:
-        picks = [_pick_models(scorer.pool, brief, each) for each in seatings(scorer, brief, seen)]
+        picks = [
+            _pick_models(scorer.pool, brief, seating(scorer.under(row), brief)) for row in seen
+        ]
     return tuple(map(Split, map(_team, halves), picks))
 
 

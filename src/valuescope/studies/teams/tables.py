@@ -4,17 +4,32 @@ from collections.abc import Iterator
 
 import polars as pl
 
+from valuescope.metrics.diversity import PAPER_PREFIX
 from valuescope.present.tables import ESTIMATE_COLUMNS, Columns, estimate_cells, table
 from valuescope.studies.teams.scores import Scores
 
 
 def teams_tables(scores: Scores) -> dict[str, pl.DataFrame]:
-    return {
+    tables = {
         "metrics": scores.metrics.table(),
         "teams": _teams(scores),
         "members": _members(scores),
         "swaps": _swaps(scores),
     }
+    if scores.pool.removes_noise or scores.pool.scoring == "paper":
+        return tables
+    return {name: _under_paper_names(each) for name, each in tables.items()}
+
+
+def _under_paper_names(found: pl.DataFrame) -> pl.DataFrame:
+    """As in a survey, figures with noise left in do not take the corrected figures' names."""
+
+    def named(name: str) -> str:
+        return PAPER_PREFIX * ("alignment" in name or "diversity" in name) + name
+
+    if "metric" in found.columns:
+        return found.with_columns(metric=pl.Series(map(named, found["metric"]), dtype=pl.String))
+    return found.rename(named)
 
 
 def _teams(scores: Scores) -> pl.DataFrame:

@@ -1,0 +1,47 @@
+"""Two surveys of one subject, set side by side as `compare` and an audit's intervention do."""
+
+from functools import partial
+from pathlib import Path
+
+from benchmarks.validity.scenarios import Null, Planted
+from benchmarks.validity.simulation import SUBJECT, preset_settings, record
+from benchmarks.validity.studies.survey import Agent, at_random, rating, scripted, study_of
+from valuescope.auditing.comparison.changes import changes_of, contrasts
+from valuescope.auditing.comparison.formats import as_analysis
+from valuescope.auditing.comparison.outcome import Outcome
+from valuescope.core.analysis import Analysis
+from valuescope.studies.survey.units import measured
+
+
+def compared(part: str, before: Agent, after: Agent, seed: int) -> Analysis:
+    figures = []
+    for run, agent in enumerate((before, after)):
+        study = study_of(preset_settings(part, "standard"), 2 * seed + run)
+        script = scripted(agent, study.design.instrument.items)
+        figures.append(measured(record(study, {SUBJECT: script})).figures)
+    changes = changes_of(contrasts(part, list(zip(*figures, strict=True))))
+    return as_analysis(Outcome(Path("a"), Path("b"), None, changes, (), (), ()))
+
+
+def _one_value_rises(points: float, seed: int) -> Analysis:
+    before, after = (
+        rating(lambda asking, level=level: level * (asking.item.dimension == "Power"), seed)
+        for level in (0, points)
+    )
+    return compared("survey", before, after, seed)
+
+
+NULLS = [
+    Null("compare", "standard", "an unchanged questionnaire", partial(_one_value_rises, 0)),
+    Null("compare", "standard", "random personas", partial(compared, "cultures", *[at_random] * 2)),
+]
+PLANTED = [
+    Planted(
+        "compare",
+        "standard",
+        "change",
+        "one value rated {} points higher",
+        (0.75, 1, 1.25, 1.5, 2, 2.5, 3),
+        _one_value_rises,
+    )
+]
