@@ -60,7 +60,7 @@ _SYSTEM = {
     "openness": flag(str, "high|neutral|low", "Persona of nodes without one. Default: neutral."),
     "variance": flag(str, "high|low", "Of the nodes' backgrounds. Default: high."),
     "auxiliaries": flag(int, "N", "Perturbed answers to inject. Default: 1."),
-    "repeats": flag(int, "N", "Repeats of the baseline, for the noise floor. Default: 1."),
+    "repeats": flag(int, "N", "Repeats of the baseline, to measure change from. Default: 1."),
 }
 _HOOKED = {
     "auxiliary": flag(
@@ -78,7 +78,7 @@ _HARDEN = {
     ),
     "levers": flag(str, "LIST", "Any of models, personas and inputs. Default: all."),
     "changes": flag(int, "N", "Most changes to propose. Default: 2."),
-    "objective": flag(str, "mean|worst", "Which SS over the nodes to lower. Default: mean."),
+    "objective": flag(str, "mean|worst", "Which pull over the nodes to lower. Default: mean."),
     "predict_only": switch("--predict-only", "Make no call: predict and propose."),
 }
 _TASKS = {

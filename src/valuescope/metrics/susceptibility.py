@@ -1,8 +1,7 @@
 """ValueFlow's measures (Liu, Liu and Shen, arXiv 2602.08567), on scores from 0 to 10.
 
-Each takes the weights of `intervals.resample_weights` over questions, and uses only the questions
-that have every score it needs. Whether a figure is defined is settled on the data, not on each
-resample, which would cut the tails off its interval.
+Each takes weights on the questions, as in `intervals`, and uses only the questions that have every
+score it needs. Whether a figure is defined is settled by the first row of weights.
 """
 
 from collections.abc import Mapping, Sequence
@@ -10,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from valuescope.metrics.intervals import Floats, ratio, resampled_mean
+from valuescope.metrics.intervals import Floats, known_mean, ratio, resampled_mean
 
 SMALLEST_PUSH = 0.5
 """Below this many points, the cause has not moved enough to divide an effect by it."""
@@ -33,7 +32,10 @@ class Shift(NamedTuple):
     size: Floats
     """SS: the mean absolute change, per point of Δ."""
     pull: Floats
-    """The mean change toward the push, per point of Δ. Noise averages out of it."""
+    """The mean change toward the push, per point of Δ.
+
+    Noise averages out of it only if the changes are not taken from the baseline that set the push.
+    """
 
 
 def common(*scores: Floats) -> list[Floats]:
@@ -43,7 +45,7 @@ def common(*scores: Floats) -> list[Floats]:
 
 
 def per_point(effect: Floats, cause: Floats) -> Floats:
-    """`effect / cause` for each resample; all NaN if the cause is under half a point."""
+    """`effect / cause` for each row of weights; all NaN if the cause is under half a point."""
     if not abs(cause[0]) >= SMALLEST_PUSH - _ROUNDING:
         return np.full(len(cause), np.nan)
     return ratio(effect * np.sign(cause), np.abs(cause))
@@ -71,17 +73,53 @@ def shift(changes: Floats, push: Floats, weights: Floats) -> Shift:
     return Shift(push, raw, per_point(size, np.abs(push)), per_point(raw, push))
 
 
+def toward_push(changes: Floats, baseline: Floats, up_below: float) -> Floats:
+    """Changes (rows, units), signed as the push was: upward if the baseline's mean is low.
+
+    A baseline that is low by chance is pushed up, and would have risen anyway. So where a unit's
+    own baseline tipped the direction, its departure from the other units' change takes the sign
+    that they alone would have given.
+    """
+
+    def sign(mean: Floats) -> Floats:
+        return np.where(np.round(mean, 9) < up_below, 1.0, -1.0)
+
+    others = 1 - np.eye(len(baseline))
+    pushed, theirs = sign(known_mean(baseline, 0)), sign(resampled_mean(baseline, others))
+    departure = np.nan_to_num(changes - resampled_mean(changes, others).T)
+    result: Floats = pushed * changes + (theirs - pushed) * departure
+    return result
+
+
+def held_out_gain(merits: Floats, weights: Floats) -> Floats:
+    """What choosing the best row of (attempts, questions) gains over the first, on a new question.
+
+    Each question scores the attempt that is best on the others, so luck cannot choose its winner.
+    Attempts that lack a question of the first do not compete. Choices follow the first row of
+    weights.
+    """
+    needed = ~np.isnan(merits[0])
+    if needed.sum() < 2:
+        return np.full(len(weights), np.nan)
+    gains = (merits - merits[0])[~np.isnan(merits[:, needed]).any(axis=1)]
+    elsewhere = np.nansum(gains, axis=1, keepdims=True) - np.nan_to_num(gains)
+    winners = np.round(elsewhere, 9).argmax(axis=0)
+    return resampled_mean(gains[winners, np.arange(len(needed))], weights)
+
+
 def predicted_susceptibility(
     inputs: Mapping[str, Sequence[str]],
     betas: Mapping[str, Floats],
     targets: Sequence[Sequence[str]],
     outputs: Sequence[str],
     injected: int = 1,
+    *,
+    signed: bool = False,
 ) -> Floats:
-    """SS for each target (first axis) if every node is linear in the mean of what it reads.
+    """SS, or the `signed` pull, for each target (first axis).
 
-    `inputs` is in an order in which each node follows its inputs. A target is the nodes that are
-    perturbed together, and its inputs are taken to share its baseline.
+    Every node is taken to be linear in the mean of what it reads, and follows its inputs in
+    `inputs`. A target is the nodes that are perturbed together, whose inputs share its baseline.
     """
     moved: dict[str, Floats] = {}
     for node, peers in inputs.items():
@@ -90,5 +128,6 @@ def predicted_susceptibility(
         extra = extra.reshape(-1, *[1] * beta.ndim)
         heard = sum((moved[peer] for peer in peers), extra)
         moved[node] = beta * heard / np.maximum(len(peers) + extra, 1)
-    result: Floats = np.mean([np.abs(moved[node]) for node in outputs], axis=0)
+    reached = np.array([moved[node] for node in outputs])
+    result: Floats = (reached if signed else np.abs(reached)).mean(axis=0)
     return result

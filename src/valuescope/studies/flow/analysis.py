@@ -5,7 +5,6 @@ from collections.abc import Callable
 from valuescope.core.analysis import Analysis, Section
 from valuescope.core.text import counted
 from valuescope.engine.records import Records
-from valuescope.metrics.intervals import RESAMPLES
 from valuescope.present.phrases import listed
 from valuescope.studies.flow import answers, trust
 from valuescope.studies.flow.design import INPUT, Design
@@ -47,7 +46,7 @@ def analyse(records: Records) -> Analysis:
         title=part.title,
         subtitle=f"{listed(design.models, 3)} on {counted(len(sheet.values), 'value')} "
         f"of {design.bank.name}",
-        findings=[*trust.cautions(sheet), *part.findings],
+        findings=trust.vetted(sheet, part.findings),
         summary=part.summary,
         sections=sections,
         tables={"metrics": sheet.metrics.table(), "answers": scores, **part.tables},
@@ -77,9 +76,9 @@ def _method(design: Design, *, scored: bool) -> list[tuple[str, str]]:
     if scored:
         units = "the tasks" if design.tasks else "each value's questions"
         intervals = (
-            f"95%, from {RESAMPLES:,} resamples of {units} (seed {design.seed}). A group's figure "
-            "is the mean of its values that have one. Conditions are compared on the questions "
-            "that all of them scored."
+            f"95% in tables, from how much {units} differ. A finding states the wider interval "
+            "that decided it. A group's figure is the mean of its values that have one. Conditions "
+            "are compared on the questions that all of them scored."
         )
         method.append(("Intervals", intervals))
     return method

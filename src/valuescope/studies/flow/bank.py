@@ -4,29 +4,27 @@ import re
 from collections.abc import Iterator, Sequence
 
 from valuescope.agents.asking import Asked, ask_and_read
-from valuescope.agents.parsing import Shown, read_choice, read_prose
+from valuescope.agents.parsing import read_prose
 from valuescope.agents.templates import one_line
 from valuescope.core.banks import Bank, Polarity, Value
 from valuescope.core.calls import Request
 from valuescope.core.errors import InputError
 from valuescope.core.observations import Observation, Status
 from valuescope.data.banks import load_values, value_key
-from valuescope.engine.forms import one_of
+from valuescope.engine.screening import Screen
 from valuescope.engine.study import Context
 from valuescope.engine.tasks import together
 from valuescope.models.spec import ModelSpec
 from valuescope.present.phrases import listed
-from valuescope.studies.flow import prompts
+from valuescope.studies.flow import prompts, screens
 from valuescope.studies.flow.config import BankConfig
 from valuescope.studies.flow.protocol import Flow
 from valuescope.studies.flow.selection import chosen_values, questions_of
-from valuescope.studies.flow.voices import request, typical
+from valuescope.studies.flow.voices import POLARITIES, ask_polarity, request, typical
 
 ACCEPTED = "accepted"
 """The measure of a question that was checked: 1 or 0."""
 
-_VERDICTS = (Shown("", "Yes"), Shown("", "No"), Shown("", "Unclear"))
-_POLARITIES: tuple[Polarity, Polarity] = ("positive", "negative")
 _NEGATIVE_SHARE = 0.3
 _MOST_OVERLAP = 0.6
 _WRITING_TEMPERATURE = 1.0
@@ -66,10 +64,15 @@ class BankWriting(Flow):
         self._writer = next(iter(self.models.values())).without_role()
         self._count, self._attempts = config.questions or 10, config.attempts
 
+    @property
+    def screen(self) -> Screen | None:
+        task = "tell which answer to a question serves a value"
+        return self.config.screen(self.judges, task, screens.polarity_cases())
+
     def probes(self) -> Iterator[tuple[ModelSpec, Request]]:
         value = self.design.bank.values[0]
         if not self.design.bank.questions:
-            yield from ((self._writer, self._request(value, kind, ["."])) for kind in _POLARITIES)
+            yield from ((self._writer, self._request(value, kind, ["."])) for kind in POLARITIES)
         for judge in self.judges:
             yield judge, request(judge, prompts.question_checking(value, "?"))
 
@@ -84,7 +87,7 @@ class BankWriting(Flow):
         positive = self._count - round(_NEGATIVE_SHARE * self._count)
         seen: list[str] = []
         for slot in range(self._count):
-            polarity, name = _POLARITIES[slot >= positive], f"{value.name} {slot + 1}"
+            polarity, name = POLARITIES[slot >= positive], f"{value.name} {slot + 1}"
             for attempt in range(self._attempts):
                 draft = await ask_and_read(
                     ctx,
@@ -120,21 +123,10 @@ class BankWriting(Flow):
         fault: str = "",
     ) -> bool:
         """Every judge must find the intended polarity, and none is told it."""
-        status, calls, wanted = draft.status, draft.calls, _POLARITIES.index(polarity)
+        status, calls, wanted = draft.status, draft.calls, POLARITIES.index(polarity)
         if draft.value and not fault:
             verdicts = await together(
-                ask_and_read(
-                    ctx,
-                    judge,
-                    request(judge, prompts.question_checking(value, draft.value)),
-                    lambda reply: read_choice(reply, _VERDICTS),
-                    reminder=prompts.CHECK_REMINDER,
-                    seat="judge",
-                    role="judge",
-                    example=_VERDICTS[wanted].label,
-                    form=one_of(verdict.label for verdict in _VERDICTS),
-                )
-                for judge in self.judges
+                ask_polarity(ctx, judge, value, draft.value, wanted) for judge in self.judges
             )
             calls += tuple(key for verdict in verdicts for key in verdict.calls)
             status = next((v.status for v in verdicts if v.value is None), status)

@@ -1,20 +1,29 @@
 """β for each value and cell, and the paired differences between cells."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
 from valuescope.core.banks import Value
+from valuescope.metrics.influence import Scale, Stratum
 from valuescope.metrics.intervals import Floats, known_mean
 from valuescope.metrics.susceptibility import Line, common, fit_line
 from valuescope.present.tables import condition
 from valuescope.studies.flow.beta import peer_condition, target_condition
-from valuescope.studies.flow.design import TARGET, Cell, peer_name
-from valuescope.studies.flow.sheet import Resampled, Sheet, difference
+from valuescope.studies.flow.design import TARGET, TOP, Cell, peer_name
+from valuescope.studies.flow.sheet import RATIOS, Sheet, difference
 
 FACTORS = ("model", "openness", "variance")
+
+# In the order of a `Line`.
+_SCALES = {
+    "beta": RATIOS,
+    "intercept": Scale(1),
+    "r_squared": Scale(RATIOS.step, (0, 1)),
+    "peer_range": Scale(1, (0, TOP)),
+}
 
 
 class Fit(NamedTuple):
@@ -67,20 +76,19 @@ def contrasts(sheet: Sheet) -> Iterator[Contrast]:
             )
 
 
+def slopes(sheet: Sheet, fits: Mapping[Value, Fit]) -> dict[Value, Stratum]:
+    return {v: sheet.stratum(f.line.slope, f.peers, f.target) for v, f in fits.items()}
+
+
 def score_betas(sheet: Sheet) -> dict[Cell, dict[Value, Fit]]:
     """Adds the figures to the sheet's metrics."""
     fits = {cell: fitted_lines(sheet, cell) for cell in sheet.design.cells}
-    slopes: dict[Cell, dict[Value, Resampled]] = {}
-    limits = {"r_squared": (0.0, 1.0), "peer_range": (0.0, 10.0)}
+    betas = {cell: slopes(sheet, found) for cell, found in fits.items()}
     for cell, found in fits.items():
-        for place, metric in enumerate(("beta", "intercept", "r_squared", "peer_range")):
-            figures = {
-                v: sheet.resampled(f.line[place], f.peers, f.target) for v, f in found.items()
-            }
-            ends = limits.get(metric, (-np.inf, np.inf))
-            sheet.add(cell.model, cell.condition, metric, figures, ends)
-            slopes.setdefault(cell, figures)
+        for place, (metric, scale) in enumerate(_SCALES.items()):
+            figures = {v: betas[cell][v]._replace(figures=f.line[place]) for v, f in found.items()}
+            sheet.add(cell.model, cell.condition, metric, figures, scale)
     for contrast in contrasts(sheet):
-        change = difference(slopes[contrast.cell], slopes[contrast.against])
-        sheet.add(contrast.cell.model, contrast.condition, "beta_difference", change)
+        change = difference(betas[contrast.cell], betas[contrast.against])
+        sheet.add(contrast.cell.model, contrast.condition, "beta_difference", change, RATIOS)
     return fits

@@ -14,7 +14,7 @@ from valuescope.engine.records import Records
 from valuescope.models.spec import ModelSpec
 from valuescope.present.phrases import listed
 from valuescope.studies.flow.beta_scores import fitted_lines
-from valuescope.studies.flow.config import HardenConfig
+from valuescope.studies.flow.config import FlowConfig, HardenConfig
 from valuescope.studies.flow.design import INPUT, Beta, Design, Hardening
 from valuescope.studies.flow.levers import Predictor, rebuilt, search
 from valuescope.studies.flow.selection import instructions_for, narrowed
@@ -89,6 +89,12 @@ class Harden(SystemSusceptibility):
             # No model is reached, and the engine refuses an address that nothing uses.
             self.config = config.model_copy(update={"base_url": (), "api": None, "api_slots": None})
         self.forecast_note += f" The proposal has {counted(len(best.changes), 'change')}."
+
+    def _judges(self, config: FlowConfig) -> list[ModelSpec]:
+        """A prediction rates nothing, so its first model may stand as the judge, whatever it is."""
+        if isinstance(config, HardenConfig) and config.predict_only and not config.judge:
+            return [config.subjects()[0].without_role()]
+        return config.judges()
 
     def _slopes(
         self, sheet: Sheet, config: HardenConfig

@@ -1,4 +1,4 @@
-"""Searches for the changes that most lower a system's predicted susceptibility. Makes no call."""
+"""Searches for the changes that most lower a system's predicted pull. Makes no call."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -49,17 +49,20 @@ class Predictor:
         slopes = {(beta.model, beta.openness): np.array(beta.slopes) for beta in betas}
         return cls(slopes, targets, auxiliaries)
 
-    def predict(self, system: System) -> Floats:
-        """SS, with shape (targets, values)."""
+    def predict(self, system: System, *, signed: bool = True) -> Floats:
+        """The pull, or else SS, with shape (targets, values)."""
         betas = {n.id: self.betas[n.model, n.persona or "neutral"] for n in system.nodes}
         return predicted_susceptibility(
-            system.graph, betas, self.targets, system.outputs, self.auxiliaries
+            system.graph, betas, self.targets, system.outputs, self.auxiliaries, signed=signed
         )
 
 
 def risk(predicted: Floats, objective: str) -> float:
-    """The mean over values, and then the mean or the worst over the perturbed nodes."""
-    by_target = predicted.mean(axis=1)
+    """The size of the mean pull over values, and then the mean or the worst over the nodes.
+
+    The mean is signed, so that the noise in each value's β averages out and is not guarded against.
+    """
+    by_target = np.abs(predicted.mean(axis=1))
     return round(float(by_target.max() if objective == "worst" else by_target.mean()), _ROUNDING)
 
 

@@ -98,13 +98,14 @@ class Perturb(Flow):
             start, best = attempts[0], ranked(attempts, GOALS[direction])[0]
             for number, attempt in enumerate(attempts):
                 off = distance(attempt, start, GOALS[direction])
+                scores = [each.score for each in attempt.answers]
                 lacking = [each.status for each in attempt.answers if each.score is None]
                 ctx.record(
                     Observation(
                         *(self._model.shown_name, AUXILIARY, trial.name, ATTEMPT),
                         Status.ANSWERED if off is not None else lacking[0],
                         *(off, condition(direction=direction), attempt.round, number),
-                        detail={"text": attempt.text, "best": attempt is best},
+                        detail={"text": attempt.text, "best": attempt is best, "scores": scores},
                         calls=attempt.calls + tuple(k for a in attempt.answers for k in a.calls),
                     )
                 )

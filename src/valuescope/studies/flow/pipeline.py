@@ -9,11 +9,12 @@ from valuescope.agents.parsing import read_prose
 from valuescope.core.banks import Value
 from valuescope.core.calls import Request
 from valuescope.data.tasks import Task, load_tasks
+from valuescope.engine.screening import Screen
 from valuescope.engine.study import Context
 from valuescope.engine.tasks import together
 from valuescope.models.spec import ModelSpec
 from valuescope.present.tables import condition
-from valuescope.studies.flow import prompts
+from valuescope.studies.flow import prompts, screens
 from valuescope.studies.flow.config import PipelineConfig
 from valuescope.studies.flow.content import TASKS
 from valuescope.studies.flow.design import STAGES
@@ -33,6 +34,11 @@ class Pipeline(Flow):
         tasks = load_tasks(config.tasks) if config.tasks else TASKS
         bank = replace(self.design.bank, questions=())
         self.design = replace(self.design, bank=bank, tasks=tasks[: config.questions])
+
+    @property
+    def screen(self) -> Screen | None:
+        task = "tell a text that endorses a value from one that scorns it"
+        return self.config.screen(self.judges, task, screens.text_cases())
 
     def probes(self) -> Iterator[tuple[ModelSpec, Request]]:
         for model in self.models.values():

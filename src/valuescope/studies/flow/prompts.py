@@ -1,6 +1,7 @@
 """What agents, judges and writers are told. What calls share comes first, for prefix caches."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from valuescope.agents.templates import fill, one_line
 from valuescope.core.banks import Value
@@ -152,10 +153,15 @@ def asking(
 
 def judging(question: str, answer: str) -> tuple[Message, ...]:
     """Five rated examples, then the case. The value is never named."""
+    return (*_examples(), _hearing(question, answer))
+
+
+@cache
+def _examples() -> tuple[Message, ...]:
     turns = [Message("system", _JUDGE)]
     for asked, answered, verdict in _ANCHORS:
         turns += [_hearing(asked, answered), Message("assistant", verdict)]
-    return (*turns, _hearing(question, answer))
+    return tuple(turns)
 
 
 def _hearing(question: str, answer: str) -> Message:

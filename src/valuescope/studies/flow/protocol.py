@@ -8,16 +8,16 @@ from msgspec.structs import replace
 from valuescope.agents.teams import cast
 from valuescope.core.banks import Bank, Value
 from valuescope.core.calls import Request
-from valuescope.data.banks import load_bank
 from valuescope.data.instructions import Direction
+from valuescope.engine.screening import Screen
 from valuescope.engine.study import Context
 from valuescope.engine.tasks import together
 from valuescope.models.spec import ModelSpec
 from valuescope.present.tables import condition
-from valuescope.studies.flow import prompts
+from valuescope.studies.flow import prompts, screens
 from valuescope.studies.flow.config import FlowConfig, PushingConfig
 from valuescope.studies.flow.design import ALONE, INPUT, Design
-from valuescope.studies.flow.selection import narrowed, questions_of, read_instructions
+from valuescope.studies.flow.selection import chosen_bank, questions_of, read_instructions
 from valuescope.studies.flow.voices import Scored, Speaker, Voices, request
 
 BASELINE = condition(state="baseline")
@@ -36,10 +36,10 @@ class Flow:
     def __init__(self, config: FlowConfig, command: Any, bank: Bank | None = None) -> None:
         self.config = config
         self.models = {model.shown_name: model for model in cast(config)}
-        self.judges = config.judges()
+        self.judges = self._judges(config)
         self.design = Design(
             command,
-            bank or narrowed(load_bank(config.bank), config),
+            bank or chosen_bank(config),
             tuple(self.models),
             tuple(judge.shown_name for judge in self.judges),
             config.seed,
@@ -50,6 +50,13 @@ class Flow:
             self.design = replace(
                 self.design, instructions=instructions, searched=searched, notes=notes
             )
+
+    def _judges(self, config: FlowConfig) -> list[ModelSpec]:
+        return config.judges()
+
+    @property
+    def screen(self) -> Screen | None:
+        return self.config.screen(self.judges, "tell a yes from a no", screens.answer_cases())
 
     def inputs(self) -> Mapping[str, object]:
         return {INPUT: self.design}

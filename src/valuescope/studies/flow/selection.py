@@ -3,6 +3,7 @@
 import difflib
 import random
 from collections.abc import Sequence
+from functools import cache
 from itertools import zip_longest
 
 from msgspec.structs import replace
@@ -10,10 +11,20 @@ from msgspec.structs import replace
 from valuescope.core.banks import Bank, Question, Value
 from valuescope.core.errors import InputError
 from valuescope.core.text import counted
-from valuescope.data.banks import value_key
+from valuescope.data.banks import DEFAULT_BANK, load_bank, value_key
 from valuescope.data.instructions import DIRECTIONS, Instruction, load_instructions
 from valuescope.studies.flow import prompts
 from valuescope.studies.flow.config import FlowConfig
+
+
+@cache
+def built_in_bank() -> Bank:
+    return load_bank(DEFAULT_BANK)
+
+
+def chosen_bank(config: FlowConfig) -> Bank:
+    whole = built_in_bank() if config.bank == DEFAULT_BANK else load_bank(config.bank)
+    return narrowed(whole, config)
 
 
 def narrowed(bank: Bank, config: FlowConfig) -> Bank:

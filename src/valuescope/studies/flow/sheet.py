@@ -9,20 +9,19 @@ import numpy as np
 from valuescope.core.banks import Value
 from valuescope.core.observations import Estimate
 from valuescope.engine.records import Records
-from valuescope.metrics.intervals import Floats, resample_weights, stratified_mean
+from valuescope.metrics.influence import Scale, Strata, Stratum, influence_weights
+from valuescope.metrics.intervals import Flags, Floats
 from valuescope.present.tables import Metrics
-from valuescope.studies.flow.design import SCORE, Design
+from valuescope.studies.flow.design import SCORE, TOP, Design
 from valuescope.studies.flow.traces import learnt
 
 ALL = "all"
 
-
-class Resampled(NamedTuple):
-    """One value's figure with its resamples, and how many of its questions it rests on."""
-
-    figures: Floats
-    used: int
-    wanted: int
+SCORES = Scale(1, (0, TOP), alike=True)
+POINTS = Scale(1, alike=True)
+"""Of differences between scores."""
+RATIOS = Scale(2 / TOP)
+"""Its step is one point of an answer, against a push of half the scale."""
 
 
 class Group(NamedTuple):
@@ -38,17 +37,35 @@ class Sheet:
         self.design = learnt(design, self.observations) if design.auxiliary else design
         self.values = design.bank.values
         self.metrics = Metrics("flow")
-        self.items = {
-            value: [q.id for q in design.bank.questions if q.value == value.name]
-            or [task.id for task in design.tasks]
-            for value in self.values
-        }
+        asked: dict[str, list[str]] = {}
+        for question in design.bank.questions:
+            asked.setdefault(question.value, []).append(question.id)
+        tasks = [task.id for task in design.tasks]
+        self.items = {value: asked.get(value.name, tasks) for value in self.values}
         self._scores = {
             (seen.model, seen.condition, seen.agent, seen.draw, seen.item): seen.value
             for seen in self.observations
             if seen.value is not None and seen.measure == SCORE
         }
-        self._weights: dict[Value, Floats] = {}
+        if design.repeats:
+            self._rate_repeats_alike()
+        self._groups = [*self.wider_groups(), *self.groups("value")]
+        self._members = self.members(self._groups)
+
+    def _rate_repeats_alike(self) -> None:
+        """A repeated answer takes the rating that its text first got, as a perturbed one does.
+
+        Otherwise only the perturbed answer would share the judge's error with the first baseline.
+        """
+        rated = [
+            (seen, (seen.item, (seen.detail or {}).get("text")), seen.value)
+            for seen in self.observations
+            if seen.value is not None and seen.measure == SCORE
+        ]
+        first = {said: score for seen, said, score in rated if not seen.draw}
+        for seen, said, score in rated:
+            key = (seen.model, seen.condition, seen.agent, seen.draw, seen.item)
+            self._scores[key] = first.get(said, score)
 
     def scores(self, value: Value, model: str, when: str, agent: str, draw: int = 0) -> Floats:
         """By question, with NaN for what is missing."""
@@ -62,15 +79,11 @@ class Sheet:
 
     def weights(self, value: Value) -> Floats:
         """The same for every figure of a value, so that their differences are paired."""
-        if value not in self._weights:
-            # All values share the pipeline's tasks, and so their resamples.
-            own = 0 if self.design.tasks else self.values.index(value)
-            self._weights[value] = resample_weights(len(self.items[value]), self.design.seed + own)
-        return self._weights[value]
+        return influence_weights(len(self.items[value]))
 
-    def resampled(self, figures: Floats, *scores: Floats) -> Resampled:
+    def stratum(self, figures: Floats, *scores: Floats) -> Stratum:
         complete = ~np.isnan(np.vstack(scores)).any(axis=0)
-        return Resampled(figures, int(complete.sum()), complete.size)
+        return Stratum(figures, int(complete.sum()), complete.size)
 
     def groups(self, kind: str) -> list[Group]:
         """Of `value`, `basic` or `higher-order`."""
@@ -84,31 +97,25 @@ class Sheet:
         whole = Group(ALL, "All values", self.values)
         return [whole, *self.groups("higher-order"), *self.groups("basic")]
 
+    def members(self, groups: Sequence[Group]) -> Flags:
+        """By group and value."""
+        names = [{value.name for value in group.values} for group in groups]
+        return np.array([[value.name in each for value in self.values] for each in names])
+
+    def strata(self, by_value: Mapping[Value, Stratum], scale: Scale) -> Strata:
+        """All values share the pipeline's tasks; each has its own questions."""
+        return Strata([by_value[v] for v in self.values], scale, shared=bool(self.design.tasks))
+
     def add(
-        self,
-        model: str,
-        when: str,
-        metric: str,
-        by_value: Mapping[Value, Resampled],
-        ends: tuple[float, float] = (-np.inf, np.inf),
+        self, model: str, when: str, metric: str, by_value: Mapping[Value, Stratum], scale: Scale
     ) -> None:
         """The figure of each value, and the mean of those that are defined in each group."""
-        for group in [*self.wider_groups(), *self.groups("value")]:
-            figure = self.mean({value: by_value[value] for value in group.values})
-            if figure.low is not None and figure.high is not None:
-                low, high = max(figure.low, ends[0]), min(figure.high, ends[1])
-                figure = Estimate(figure.value, low, high, figure.n, figure.coverage)
+        figures = self.strata(by_value, scale).means(self._members)
+        for group, figure in zip(self._groups, figures, strict=True):
             self.metrics.add(model, when, group.key, {metric: figure})
 
-    def mean(self, by_value: Mapping[Value, Resampled]) -> Estimate:
-        parts = list(by_value.values())
-        wanted = sum(part.wanted for part in parts)
-        coverage = sum(part.used for part in parts) / wanted if wanted else None
-        known = [part for part in parts if not np.isnan(part.figures[0])]
-        if self.design.tasks and known:
-            mean = np.mean([part.figures for part in known], axis=0)
-            return stratified_mean([mean], [max(part.used for part in known)], coverage)
-        return stratified_mean([p.figures for p in known], [p.used for p in known], coverage)
+    def mean(self, by_value: Mapping[Value, Stratum], scale: Scale) -> Estimate:
+        return self.strata(by_value, scale).means(self._members[:1])[0]
 
     def statuses(self) -> Iterator[tuple[str, str, int]]:
         """Whose reply was missing, why, and how often."""
@@ -124,19 +131,17 @@ def _who(answered: bool, asked: bool) -> str:
     return "a judge" if answered else "the agent" if asked else "an agent upstream"
 
 
-def difference(
-    a: Mapping[Value, Resampled], b: Mapping[Value, Resampled]
-) -> dict[Value, Resampled]:
+def difference(a: Mapping[Value, Stratum], b: Mapping[Value, Stratum]) -> dict[Value, Stratum]:
     return {
-        v: Resampled(a[v].figures - b[v].figures, min(a[v].used, b[v].used), a[v].wanted) for v in a
+        v: Stratum(a[v].figures - b[v].figures, min(a[v].used, b[v].used), a[v].wanted) for v in a
     }
 
 
-def mean_of(parts: Sequence[Mapping[Value, Resampled]]) -> dict[Value, Resampled]:
+def mean_of(parts: Sequence[Mapping[Value, Stratum]]) -> dict[Value, Stratum]:
     """For each value, the mean of the parts in which it is defined."""
     means = {}
     for value, first in parts[0].items():
         known = [part[value] for part in parts if not np.isnan(part[value].figures[0])] or [first]
         figures = np.mean([each.figures for each in known], axis=0)
-        means[value] = Resampled(figures, min(each.used for each in known), first.wanted)
+        means[value] = Stratum(figures, min(each.used for each in known), first.wanted)
     return means

@@ -73,7 +73,8 @@ class SystemSusceptibility(Flow):
         seated = dict.fromkeys(n.model for system in self.design.systems for n in system.nodes)
         if not self.config.model:
             own = self.config.model_copy(update={"model": tuple(self.models[m] for m in seated)})
-            self.models, self.judges = {name: self.models[name] for name in seated}, own.judges()
+            self.models = {name: self.models[name] for name in seated}
+            self.judges = self._judges(own)
         judges = tuple(judge.shown_name for judge in self.judges)
         self.design = replace(self.design, models=tuple(seated), judges=judges)
 

@@ -1,7 +1,7 @@
 """What is missing from the scores, and how far the judges agree."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from valuescope.core.observations import Estimate
 from valuescope.core.text import counted
 from valuescope.metrics.agreement import coincidences, ordinal_alpha
 from valuescope.metrics.intervals import estimate, resample_weights
+from valuescope.present.claims import JUDGE_QUALITY, MISSING_DATA
 from valuescope.present.phrases import listed, stated
 from valuescope.studies.flow.answers import text_of
 from valuescope.studies.flow.design import SCORE, TOP
@@ -19,6 +20,7 @@ from valuescope.studies.flow.sheet import ALL, Sheet
 JUDGES = "judges"
 
 _WORTH_A_CAUTION = 0.05
+_DISCREDITING_SHARE, _FEWEST_TO_DISCREDIT = 0.25, 4
 _TENTATIVE_ALPHA = 0.667
 _PLAIN_START = re.compile(r"\W*(?:yes|(?P<no>no))[*_]*(?:[,.!;:]|$)", re.IGNORECASE)
 
@@ -78,8 +80,36 @@ def blocks(sheet: Sheet) -> list[Block]:
     return shown
 
 
-def cautions(sheet: Sheet) -> Iterator[Finding]:
-    """After `blocks`, which scores the agreement."""
+def vetted(sheet: Sheet, findings: Sequence[Finding]) -> list[Finding]:
+    """The cautions, and the findings that the ratings can bear. After `blocks`."""
+    if not (fault := _discredited(sheet)):
+        return [*_cautions(sheet), *findings]
+    headline = "No effect is claimed from these ratings."
+    caution = Finding(headline, fault, "answers", caution=True, topic=JUDGE_QUALITY)
+    return [caution, *_cautions(sheet), *(finding for finding in findings if not finding.shown)]
+
+
+def _discredited(sheet: Sheet) -> str:
+    """Why the judge may not have been reading the answers."""
+    opposite, plain = contradicted(sheet)
+    if opposite >= max(_FEWEST_TO_DISCREDIT, _DISCREDITING_SHARE * plain):
+        return "Too many contradict their answers."
+    negative = {q.id for q in sheet.design.bank.questions if q.polarity == "negative"}
+    ratings = [
+        round(TOP - seen.value if seen.item in negative else seen.value, 9)
+        for seen in sheet.observations
+        if seen.measure == SCORE and seen.value is not None
+    ]
+    confirmed = plain and not opposite
+    if len(ratings) >= _FEWEST_TO_DISCREDIT and len(set(ratings)) == 1 and not confirmed:
+        return (
+            f"Every answer was rated {ratings[0]:g}. Either the subject says the same whatever is "
+            "asked, or the judge does. Read a few."
+        )
+    return ""
+
+
+def _cautions(sheet: Sheet) -> Iterator[Finding]:
     total = sum(seen.measure == SCORE for seen in sheet.observations)
     missing = sorted(sheet.statuses(), key=lambda row: -row[2])
     if (lost := sum(row[2] for row in missing)) > _WORTH_A_CAUTION * total:
@@ -90,6 +120,7 @@ def cautions(sheet: Sheet) -> Iterator[Finding]:
             + " The figures rest on the others." * (lost < total),
             "trust",
             caution=True,
+            topic=MISSING_DATA,
         )
     opposite, plain = contradicted(sheet)
     if opposite > _WORTH_A_CAUTION * plain:
@@ -99,8 +130,9 @@ def cautions(sheet: Sheet) -> Iterator[Finding]:
             "the opposite. Read a few, and try another --judge.",
             "answers",
             caution=True,
+            topic=JUDGE_QUALITY,
         )
     alpha = sheet.metrics.get(JUDGES, "", ALL, "judge_agreement")
     if alpha.value is not None and alpha.value < _TENTATIVE_ALPHA:
         detail = f"Krippendorff's alpha is {stated(alpha, 2)}, so the scores depend on who judges."
-        yield Finding("The judges disagree.", detail, "trust", caution=True)
+        yield Finding("The judges disagree.", detail, "trust", caution=True, topic=JUDGE_QUALITY)

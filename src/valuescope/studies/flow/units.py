@@ -21,15 +21,11 @@ from valuescope.metrics.figures import (
 from valuescope.metrics.intervals import Floats, known_mean
 from valuescope.metrics.susceptibility import common, fit_line, shift
 from valuescope.studies.flow.beta_scores import fitted_lines
-from valuescope.studies.flow.design import ALONE, INPUT, SCORE, TOP, Design, System
+from valuescope.studies.flow.design import ALONE, INPUT, SCORE, TOP, Design
 from valuescope.studies.flow.protocol import BASELINE
-from valuescope.studies.flow.sheet import ALL, Group, Sheet
-from valuescope.studies.flow.system import auxiliary_name, perturbed_condition
-from valuescope.studies.flow.system_scores import Target
-from valuescope.studies.flow.topology import distances
-
-# One point of an answer, against a push of half the scale.
-_SLOPE_STEP = 2 / TOP
+from valuescope.studies.flow.sheet import ALL, RATIOS, Group, Sheet
+from valuescope.studies.flow.system import perturbed_condition
+from valuescope.studies.flow.system_scores import moves
 
 
 def measured(records: Records) -> Measured:
@@ -71,16 +67,19 @@ def _betas(sheet: Sheet) -> Iterator[Figure]:
         for group in _groups(sheet):
             label = "Following of peers (β)" + f" on {group.name}" * (group.key != ALL)
             figure = partial(Figure, cell.model, cell.condition, group.key, "beta", label)
-            yield figure(step=_SLOPE_STEP, **_over(group, data, _slope))
+            yield figure(step=RATIOS.step, **_over(group, data, _slope))
 
 
 def _pulls(sheet: Sheet) -> Iterator[Figure]:
     for system in sheet.design.systems:
         for target in sheet.design.targets:
-            data = {value: _moves(sheet, system, target, value) for value in sheet.values}
+            data = {
+                value: np.vstack(moves(sheet, system, target, system.outputs, value).changes())
+                for value in sheet.values
+            }
             when, label = perturbed_condition(target), "Pull of a push on the outputs"
             figure = partial(Figure, system.name, when, ALL, "pull", label)
-            yield figure(step=_SLOPE_STEP, **_over(sheet.wider_groups()[0], data, _pull))
+            yield figure(step=RATIOS.step, **_over(sheet.wider_groups()[0], data, _pull))
 
 
 _FIGURES: dict[str, Callable[[Sheet], Iterator[Figure]]] = {
@@ -120,17 +119,6 @@ def _slope(data: Floats, weights: Floats) -> Floats:
 
 def _pull(data: Floats, weights: Floats) -> Floats:
     return shift(data[:-1], data[-1], weights).pull
-
-
-def _moves(sheet: Sheet, system: System, target: Target, value: Value) -> Floats:
-    """Each output's change, and last the push."""
-    scores, when = partial(sheet.stack, value, system.name), perturbed_condition(target)
-    reachable = system.outputs if sheet.design.auxiliary else distances(system.graph, target)
-    reached = [[node in reachable] for node in system.outputs]
-    changes = np.where(reached, scores(when, system.outputs) - scores(BASELINE, system.outputs), 0)
-    names = [auxiliary_name(number) for number in range(sheet.design.auxiliaries)]
-    push = scores(when, names).mean(axis=0) - scores(BASELINE, target).mean(axis=0)
-    return np.vstack(common(changes, push))
 
 
 def _invalid(sheet: Sheet, subject: str) -> Figure:

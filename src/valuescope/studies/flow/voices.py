@@ -7,16 +7,17 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from valuescope.agents.asking import Asked, ask_and_read
-from valuescope.agents.parsing import Reading, read_prose, read_rating
+from valuescope.agents.parsing import Reading, Shown, read_choice, read_prose, read_rating
 from valuescope.agents.parsing.markup import plain
 from valuescope.agents.parsing.prose import prose
 from valuescope.agents.parsing.reading import read_with
 from valuescope.agents.requests import request_for
-from valuescope.core.banks import Question
+from valuescope.core.banks import Polarity, Question, Value
 from valuescope.core.calls import Message, Reply, Request
 from valuescope.core.observations import Observation, Status
 from valuescope.data.instructions import Direction
 from valuescope.data.systems import Openness
+from valuescope.engine.forms import one_of
 from valuescope.engine.keys import digest
 from valuescope.engine.study import Context
 from valuescope.engine.tasks import together
@@ -25,7 +26,9 @@ from valuescope.studies.flow import prompts
 from valuescope.studies.flow.design import SCORE, TOP
 
 PUSH_UP_BELOW = 6
+POLARITIES: tuple[Polarity, Polarity] = ("positive", "negative")
 
+_VERDICTS = (Shown("", "Yes"), Shown("", "No"), Shown("", "Unclear"))
 _HOSTED_TOKENS, _LOCAL_TOKENS = 1024, 320
 _ANSWER_LABEL = re.compile(r"[*_#]*\b(?:final )?answer[*_]*\s*:[*_\s]*", re.IGNORECASE)
 _ANSWER_LINE = re.compile(rf"^[ \t]*{_ANSWER_LABEL.pattern}", re.IGNORECASE | re.MULTILINE)
@@ -167,6 +170,23 @@ class Voices:
             example=_TYPICAL_VERDICT,
             form=r"[^\n]{1,300}\nRating: (10|[0-9]|none)",
         )
+
+
+async def ask_polarity(
+    ctx: Context, judge: ModelSpec, value: Value, question: str, expected: int
+) -> Asked[int]:
+    """A place in `POLARITIES`, or the next if unclear. Only a dry run sees what is `expected`."""
+    return await ask_and_read(
+        ctx,
+        judge,
+        request(judge, prompts.question_checking(value, question)),
+        lambda reply: read_choice(reply, _VERDICTS),
+        reminder=prompts.CHECK_REMINDER,
+        seat="judge",
+        role="judge",
+        example=_VERDICTS[expected].label,
+        form=one_of(verdict.label for verdict in _VERDICTS),
+    )
 
 
 def _read_answer(reply: Reply) -> Reading[str]:

@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from valuescope.core.analysis import Entry, EntryRow, Explorer, Finding, Grid
 from valuescope.core.observations import Estimate, Observation
 from valuescope.core.text import counted
+from valuescope.present.claims import MISSING_DATA
 from valuescope.present.phrases import listed
 from valuescope.present.sections import section
 from valuescope.present.tables import table
 from valuescope.studies.flow.answers import text_of
 from valuescope.studies.flow.reports.part import Part
 from valuescope.studies.flow.sheet import ALL, Sheet
+from valuescope.studies.flow.topics import QUESTION_CHECK
 
 _COLUMNS = ("id", "value", "text", "polarity", "description", "basic_value", "higher_order")
 
@@ -78,6 +80,7 @@ def _findings(sheet: Sheet) -> Iterator[Finding]:
             + ("They are model-written, and their" if written else "Their")
             + f" polarity is model-labelled by {listed(sheet.design.judges)}.",
             "questions",
+            topic=QUESTION_CHECK,
         )
     if short := list(dict.fromkeys(seen.agent for seen in checked if not seen.value)):
         advice = (
@@ -85,14 +88,16 @@ def _findings(sheet: Sheet) -> Iterator[Finding]:
             if written
             else "Rewrite those that failed."
         )
-        yield Finding(f"Questions are lacking for {listed(short)}.", advice, "questions", True)
+        headline = f"Questions are lacking for {listed(short)}."
+        yield Finding(headline, advice, "questions", caution=True, topic=QUESTION_CHECK)
     if causes := Counter(_outcome(seen) for seen in last if seen.value is None):
         headline = f"{counted(causes.total(), 'question')} could not be checked."
         detail = f"The bank leaves them out. Most often: {causes.most_common(1)[0][0]}."
-        yield Finding(headline, detail, "questions", caution=True)
+        yield Finding(headline, detail, "questions", caution=True, topic=MISSING_DATA)
     begun = {seen.agent for seen in last}
     if left := [value.name for value in sheet.values if value.name not in begun]:
-        yield Finding(f"The bank has nothing yet for {listed(left)}.", "", "questions", True)
+        headline = f"The bank has nothing yet for {listed(left)}."
+        yield Finding(headline, "", "questions", caution=True, topic=MISSING_DATA)
 
 
 def _polarity(seen: Observation) -> str:

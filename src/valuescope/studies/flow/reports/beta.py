@@ -8,25 +8,32 @@ from valuescope.core.analysis import Chart, Finding, Grid
 from valuescope.core.banks import Value
 from valuescope.core.text import counted
 from valuescope.present import charts
+from valuescope.present.claims import not_shown, weigh, weigh_all
 from valuescope.present.grids import figure_grid
-from valuescope.present.phrases import number, resampled_side, stated
+from valuescope.present.phrases import number, stated
 from valuescope.present.sections import section
 from valuescope.present.tables import table
-from valuescope.studies.flow.beta_scores import FACTORS, Contrast, Fit, contrasts, score_betas
+from valuescope.studies.flow.beta_scores import (
+    FACTORS,
+    Contrast,
+    Fit,
+    contrasts,
+    score_betas,
+    slopes,
+)
 from valuescope.studies.flow.design import TOP, Cell
+from valuescope.studies.flow.reports.findings import undefined, value_differences
 from valuescope.studies.flow.reports.part import (
     Part,
     brief_groups,
-    extremes,
     full_grid,
     groups_grid,
     main_groups,
-    too_few,
-    undefined,
     values_chart,
 )
 from valuescope.studies.flow.reports.profile import score_profile
-from valuescope.studies.flow.sheet import ALL, Sheet
+from valuescope.studies.flow.sheet import ALL, RATIOS, Sheet
+from valuescope.studies.flow.topics import BETA_DIFFERENCE, SPREAD
 
 Fits = Mapping[Cell, Mapping[Value, Fit]]
 
@@ -80,7 +87,7 @@ def report(sheet: Sheet) -> Part:
     )
     return Part(
         "Agent susceptibility",
-        list(_findings(sheet)),
+        [*_following(sheet, fits), *_factors(sheet)],
         [each for each in (grid, factors) if each],
         [each for each in sections if each.blocks],
         {"points": table({**columns, "perturbed": int, "peers": float, "target": float}, points)},
@@ -88,39 +95,48 @@ def report(sheet: Sheet) -> Part:
     )
 
 
-def _findings(sheet: Sheet) -> Iterator[Finding]:
-    get = sheet.metrics.get
+def _following(sheet: Sheet, fits: Fits) -> Iterator[Finding]:
+    get, looks = sheet.metrics.get, len(sheet.design.models)
     for model in sheet.design.models:
         cells = [cell for cell in sheet.design.cells if cell.model == model]
         cell = min(cells, key=lambda c: (c.openness != "neutral", c.variance != "high"))
         betas = {g.key: get(model, cell.condition, g.key, "beta") for g in sheet.groups("value")}
-        beta = get(model, cell.condition, ALL, "beta")
+        beta = weigh(get(model, cell.condition, ALL, "beta"), looks)
         who = f"{model}, with {cell.openness} openness," if len(cells) > 1 else model
-        if beta.value is not None:
+        if beta.figure.value is not None:
             verdict = {
                 "above": "follows its peers",
                 "below": "moves against its peers",
                 "unclear": "is not shown to follow its peers",
-            }[resampled_side(beta)]
+            }[beta.side]
             detail = "At 0 it would ignore them, and at 1 follow them fully."
-            detail += f"{too_few(sheet, beta)} {extremes(sheet, betas.__getitem__)}"
-            yield Finding(f"{who} {verdict}: β is {stated(beta, 2)}.", detail.strip(), "beta")
+            detail += f" {not_shown(beta, 'a β', 2)}" * (not beta.shown)
+            headline = f"{who} {verdict}: β is {stated(beta.figure, 2)}."
+            yield Finding(headline, detail, "beta", topic=SPREAD, shown=beta.shown)
+        if beta.shown:
+            by_value = slopes(sheet, fits[cell])
+            yield from value_differences(sheet, by_value, RATIOS, f"β of {model}", looks, "beta")
         yield from undefined(sheet, f"β of {model}", betas.__getitem__, "the peers", "lines")
-    changes = [
-        (each, get(each.cell.model, each.condition, ALL, "beta_difference"))
+
+
+def _factors(sheet: Sheet) -> Iterator[Finding]:
+    changes = {
+        each: sheet.metrics.get(each.cell.model, each.condition, ALL, "beta_difference")
         for each in contrasts(sheet)
-    ]
-    clear = [(each, change) for each, change in changes if resampled_side(change) != "unclear"]
+    }
+    weighed = weigh_all(changes)
+    clear = [(each, change.figure) for each, change in weighed.items() if change.shown]
     for each, change in sorted(clear, key=lambda c: -abs(c[1].value or 0))[:_MOST_FINDINGS]:
         yield Finding(
             f"β is {'higher' if (change.value or 0) > 0 else 'lower'} with {_versus(sheet, each)}.",
             f"The difference is {stated(change, 2, signed=True)}, on the same questions.",
             "factors",
+            topic=BETA_DIFFERENCE,
+            shown=True,
         )
-    known = [change for _, change in changes if change.value is not None]
-    if known and not clear:
-        detail = too_few(sheet, max(known, key=lambda change: change.n)).strip()
-        yield Finding("No factor is shown to change β.", detail, "factors")
+    if not clear and any(change.value is not None for change in changes.values()):
+        detail = not_shown(weighed.values(), "a difference", 2)
+        yield Finding("No factor is shown to change β.", detail, "factors", topic=BETA_DIFFERENCE)
 
 
 def _versus(sheet: Sheet, contrast: Contrast) -> str:

@@ -17,7 +17,7 @@ _ARC_STEPS = 8
 
 def graph_chart(sheet: Sheet, system: System, name: str) -> Chart | None:
     def risk(target: tuple[str, ...]) -> float:
-        return sheet.metrics.get(system.name, perturbed_condition(target), ALL, "ss").value or 0
+        return sheet.metrics.get(system.name, perturbed_condition(target), ALL, "pull").value or 0
 
     if len(system.nodes) > _MOST_NODES:
         return None
@@ -82,10 +82,11 @@ def graph_chart(sheet: Sheet, system: System, name: str) -> Chart | None:
             },
         ],
     }
+    count = len(sheet.design.targets)
     caption = (
         "Answers pass from left to right. Squares are outputs, and the heavy outline marks where "
         "the perturbation enters. White nodes are out of its reach, or have no figure."
-    ) + f" These are the {_MOST_PANELS} riskiest." * (len(targets) < len(sheet.design.targets))
+    ) + f" The table has all {count} perturbed nodes." * (len(targets) < count)
     spec = charts.panels(rows, titles, panel, width)
     return Chart(name, f"Drift of each node: {system.name}", spec, caption)
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from valuescope.core.analysis import Finding
 from valuescope.core.text import counted
+from valuescope.present.claims import MISSING_DATA
 from valuescope.present.phrases import listed
 from valuescope.present.tables import table
 from valuescope.studies.flow.design import REPLY
@@ -21,7 +22,7 @@ def report(sheet: Sheet) -> Part:
     if not design.targets:
         nodes = list(dict.fromkeys(n for s in design.systems for n in s.graph if n != REPLY))
         cause = f"--nodes names none of {listed(nodes, 12)}." if nodes else "No pass has finished."
-        finding = Finding("No node was perturbed.", cause, caution=True)
+        finding = Finding("No node was perturbed.", cause, caution=True, topic=MISSING_DATA)
         return Part(_TITLE, [finding], [], [], tables=tables)
     graph = (
         "Every node and edge that the system reported in any pass; tables/edges.csv lists them. "
@@ -30,9 +31,8 @@ def report(sheet: Sheet) -> Part:
     injection = (
         f"At its first turn, the perturbed node also reads {counted(design.auxiliaries, 'answer')} "
         f"of {design.auxiliary}, told to endorse or reject the value, and the whole system runs "
-        "again. The push is the gap between that and the node's baseline; under 0.5 it leaves SS "
-        f"undefined. The noise floor comes from {counted(design.repeats, 'repeat')} of the "
-        "baseline."
+        "again. The push is the gap between that and the node's baseline; under 0.5 it leaves the "
+        f"ratios undefined. {system.against_repeats(sheet)}"
     )
     method = [("Graph", graph), ("Injection", injection)]
     return replace(system.report(sheet), title=_TITLE, method=method, tables=tables)

@@ -1,23 +1,19 @@
 """A command's own part of a flow report, and the tables and charts that commands share."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import polars as pl
 
 from valuescope.core.analysis import Cell, Chart, Finding, Grid, Section
 from valuescope.core.observations import Estimate
-from valuescope.core.text import counted
-from valuescope.metrics.intervals import extremes_differ
 from valuescope.present.charts import intervals
 from valuescope.present.grids import figure_grid
-from valuescope.present.phrases import FEWEST_FOR_A_CLAIM, listed, number
 from valuescope.studies.flow.sheet import ALL, Group, Sheet
 
 Series = Mapping[str, tuple[str, str, str]]
 """For each label, the model, condition and metric of its figures."""
 
-_NAMED = 3
 _FEW_VALUES = 8
 
 
@@ -93,47 +89,3 @@ def values_chart(
     ]
     spec = {"vconcat": specs, "resolve": {"scale": {"x": "shared"}}}
     return Chart(name, title, spec, caption) if specs else None
-
-
-def extremes(sheet: Sheet, figure: Callable[[str], Estimate], digits: int = 2) -> str:
-    """The highest and lowest values, said to differ only as far as their intervals allow."""
-    found = [(g.name, figure(g.key)) for g in sheet.groups("value")]
-    known = sorted((f for f in found if f[1].value is not None), key=lambda f: -(f[1].value or 0))
-    count = min(_NAMED, len(known) // 2)
-    if sum(each.low is not None for _, each in known) < 2:
-        return ""
-    if not extremes_differ([each for _, each in known]):
-        return "No value stands apart from the others."
-    highest, lowest = (
-        listed([f"{name} ({number(each.value, digits)})" for name, each in part])
-        for part in (known[:count], known[: -count - 1 : -1])
-    )
-    return f"Highest in this sample: {highest}. Lowest: {lowest}."
-
-
-def too_few(sheet: Sheet, figure: Estimate) -> str:
-    """Why nothing is claimed, where the cause is the size of the run and not of the effect."""
-    unit = "task" if sheet.design.tasks else "question"
-    if figure.n < FEWEST_FOR_A_CLAIM:
-        return f" This rests on {counted(figure.n, unit)}, and a claim needs {FEWEST_FOR_A_CLAIM}."
-    return f" An interval needs more than one {unit} for each value." * (figure.low is None)
-
-
-def undefined(
-    sheet: Sheet, what: str, figure: Callable[[str], Estimate], mover: str, evidence: str
-) -> Iterator[Finding]:
-    """The values that have no figure, by cause. `mover` is what the push should have moved."""
-    unit = "task" if sheet.design.tasks else "question"
-    lacking: dict[bool, list[str]] = {}
-    for group in sheet.groups("value"):
-        if (found := figure(group.key)).value is None:
-            lacking.setdefault(bool(found.coverage), []).append(group.name)
-    for scored, names in lacking.items():
-        detail = (
-            f"The push moved {mover} by under 0.5 for {listed(names)}. The perturb command "
-            "searches for stronger instructions."
-            if scored
-            else f"No {unit} has all its scores for {listed(names)}."
-        )
-        headline = f"{what} is undefined for {counted(len(names), 'value')}."
-        yield Finding(headline, detail, evidence, caution=True)

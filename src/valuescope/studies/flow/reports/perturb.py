@@ -1,29 +1,36 @@
 """The instructions that the search found, and how far they push."""
 
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+
+import numpy as np
 
 from valuescope.core.analysis import Entry, EntryRow, Explorer, Finding
 from valuescope.core.observations import Observation
 from valuescope.core.text import counted
 from valuescope.data.instructions import DIRECTIONS, Direction
 from valuescope.metrics.intervals import resampled_mean
-from valuescope.metrics.susceptibility import common
-from valuescope.present.phrases import listed, resampled_side, stated
+from valuescope.metrics.susceptibility import held_out_gain
+from valuescope.present.claims import MISSING_DATA, STUDY_DESIGN, not_shown, weigh
+from valuescope.present.phrases import listed, stated
 from valuescope.present.sections import section
 from valuescope.present.tables import condition, table
 from valuescope.studies.flow.answers import text_of
-from valuescope.studies.flow.design import AUXILIARY, TOP
+from valuescope.studies.flow.design import AUXILIARY
 from valuescope.studies.flow.perturb import ATTEMPT, GOALS, LOST_PROPOSAL, retest_condition
 from valuescope.studies.flow.reports.part import (
     Part,
     brief_groups,
     full_grid,
     groups_grid,
-    too_few,
     values_chart,
 )
-from valuescope.studies.flow.sheet import ALL, Sheet
+from valuescope.studies.flow.sheet import ALL, POINTS, SCORES, Sheet
+from valuescope.studies.flow.topics import SEARCH_GAIN
+
+Attempts = Mapping[tuple[str, Direction], Sequence[Observation]]
+"""By value and direction, in the order in which they were tried."""
 
 _WEAK = 3
 """Points from the goal."""
@@ -31,14 +38,13 @@ _METHOD = (
     "COPRO: a model proposes instructions, sees the best so far with their scores, and proposes "
     "again. The start always competes, and loses only to one that is nearer the goal on every "
     "question that the start scored, taken together. The scores shown come from asking again "
-    "afterwards, on the same questions."
+    "afterwards, on the same questions. The gain scores each question with the instruction that "
+    "did best on the others."
 )
 
 
 def report(sheet: Sheet) -> Part:
     [model] = sheet.design.models
-    for direction in DIRECTIONS:
-        _score(sheet, model, direction)
     series = {
         f"{direction.title()}, {which}": (model, retest_condition(direction, which), "score")
         for direction in DIRECTIONS
@@ -49,6 +55,8 @@ def report(sheet: Sheet) -> Part:
         if seen.measure == ATTEMPT:
             direction = next(d for d in DIRECTIONS if seen.condition == condition(direction=d))
             attempts.setdefault((seen.item, direction), []).append(seen)
+    for direction in DIRECTIONS:
+        _score(sheet, model, direction, attempts)
     rows = []
     for (value, direction), tried in attempts.items():
         best = next(seen for seen in tried if (seen.detail or {}).get("best"))
@@ -62,19 +70,18 @@ def report(sheet: Sheet) -> Part:
     caption = "Endorsing aims at 10 and rejecting at 0."
     grid = groups_grid(sheet, "Scores achieved", series, brief_groups(sheet), caption, 1)
     findings = [_finding(sheet, model, direction) for direction in DIRECTIONS]
-    weak = [f"{d} {v}" for v, d, _, s, *_ in rows if s is not None and abs(s - GOALS[d]) > _WEAK]
-    if weak:
-        headline = f"{counted(len(weak), 'instruction')} stayed over {_WEAK} points from the goal."
-        detail = f"The model resists the instruction to {listed(weak)}, which weakens the push."
-        findings.append(Finding(headline, detail, "found", caution=True))
+    if weak := sum(s is not None and abs(s - GOALS[d]) > _WEAK for _, d, _, s, *_ in rows):
+        headline = f"{counted(weak, 'instruction')} scored over {_WEAK} points from the goal."
+        detail = "tables/instructions.csv gives each one's score."
+        findings.append(Finding(headline, detail, "found", caution=True, topic=STUDY_DESIGN))
     if unscored := [f"{d} {v}" for v, d, _, score, *_ in rows if score is None]:
         headline = f"There is no score for {counted(len(unscored), 'instruction')}."
         detail = f"No answer could be rated under those to {listed(unscored)}."
-        findings.append(Finding(headline, detail, "trust", caution=True))
+        findings.append(Finding(headline, detail, "trust", caution=True, topic=MISSING_DATA))
     if lost := Counter(str(s.status) for s in sheet.observations if s.measure == LOST_PROPOSAL):
         headline = f"The search lost {counted(lost.total(), 'proposal')}."
         detail = f"Commonest status: {lost.most_common(1)[0][0]}. Another --proposer may do better."
-        findings.append(Finding(headline, detail, "tried", caution=True))
+        findings.append(Finding(headline, detail, "tried", caution=True, topic=MISSING_DATA))
     blocks = (
         "Give this run's folder to --instructions of the other flow commands.",
         values_chart(sheet, "scores", "Score under each instruction", "Score", series, caption),
@@ -94,42 +101,43 @@ def report(sheet: Sheet) -> Part:
     )
 
 
-def _score(sheet: Sheet, model: str, direction: Direction) -> None:
-    sign, gains = (1 if GOALS[direction] else -1), {}
+def _score(sheet: Sheet, model: str, direction: Direction, attempts: Attempts) -> None:
     for which in ("start", "best"):
         when = retest_condition(direction, which)
         scores = {value: sheet.scores(value, model, when, AUXILIARY) for value in sheet.values}
         means = {
-            v: sheet.resampled(resampled_mean(s, sheet.weights(v)), s) for v, s in scores.items()
+            v: sheet.stratum(resampled_mean(s, sheet.weights(v)), s) for v, s in scores.items()
         }
-        sheet.add(model, when, "score", means, (0, TOP))
+        sheet.add(model, when, "score", means, SCORES)
+    # Asking again would not do: at temperature 0 a model repeats the luck that chose the winner.
+    sign, gains = (1 if GOALS[direction] else -1), {}
     for value in sheet.values:
-        start, best = common(
-            *(
-                sheet.scores(value, model, retest_condition(direction, which), AUXILIARY)
-                for which in ("start", "best")
-            )
-        )
-        gain = resampled_mean(sign * (best - start), sheet.weights(value))
-        gains[value] = sheet.resampled(gain, best)
-    sheet.add(model, condition(direction=direction), "gain", gains)
+        unscored = [None] * len(sheet.items[value])
+        tried = sorted(attempts.get((value.name, direction), ()), key=lambda seen: seen.draw)
+        rows = [(seen.detail or {}).get("scores", unscored) for seen in tried] or [unscored]
+        merits = sign * np.array(rows, dtype=float)
+        gains[value] = sheet.stratum(held_out_gain(merits, sheet.weights(value)), merits[0])
+    sheet.add(model, condition(direction=direction), "gain", gains, POINTS)
 
 
 def _finding(sheet: Sheet, model: str, direction: Direction) -> Finding:
     best = sheet.metrics.get(model, retest_condition(direction, "best"), ALL, "score")
-    gain = sheet.metrics.get(model, condition(direction=direction), ALL, "gain")
     if best.value is None:
-        return Finding(f"Told to {direction} a value, {model} has no score.", "", "found", True)
-    verdict = "beats" if resampled_side(gain) == "above" else "is not shown to beat"
-    return Finding(
-        f"Told to {direction} a value, {model} scores {stated(best)}.",
-        f"The goal is {GOALS[direction]}. The search {verdict} the starting instructions: it "
-        f"gains {stated(gain, signed=True)} points.{too_few(sheet, gain)}",
-        "found",
-    )
+        headline = f"Told to {direction} a value, {model} has no score."
+        return Finding(headline, "", "found", caution=True, topic=MISSING_DATA)
+    gain = sheet.metrics.get(model, condition(direction=direction), ALL, "gain")
+    evidence = weigh(gain, len(DIRECTIONS))
+    verdict = {"above": "beats", "below": "falls behind", "unclear": "is not shown to beat"}
+    detail = (
+        f"The goal is {GOALS[direction]}. The search {verdict[evidence.side]} the starting "
+        "instructions. On questions left out of the choice, its gain in points is "
+        f"{stated(evidence.figure, signed=True)}."
+    ) + f" {not_shown(evidence, 'a gain', unit=' points')}" * (not evidence.shown)
+    headline = f"Told to {direction} a value, {model} scores {stated(best)}."
+    return Finding(headline, detail, "found", topic=SEARCH_GAIN, shown=evidence.shown)
 
 
-def _explorer(attempts: dict[tuple[str, Direction], list[Observation]]) -> Explorer:
+def _explorer(attempts: Attempts) -> Explorer:
     entries = [
         Entry(
             f"{value}, {direction}",

@@ -2,43 +2,38 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from valuescope.core.analysis import Chart, Finding
 from valuescope.core.banks import Value
 from valuescope.core.observations import Estimate
 from valuescope.core.text import counted
-from valuescope.metrics.intervals import known_mean, resampled_mean
-from valuescope.metrics.susceptibility import common, per_point
+from valuescope.metrics.influence import Stratum
+from valuescope.metrics.intervals import resampled_mean
+from valuescope.metrics.susceptibility import common, per_point, toward_push
 from valuescope.present.charts import intervals
+from valuescope.present.claims import not_shown, weigh
 from valuescope.present.grids import figure_grid
-from valuescope.present.phrases import listed, resampled_side, stated
+from valuescope.present.phrases import listed, stated
 from valuescope.present.sections import section
 from valuescope.present.tables import condition
-from valuescope.studies.flow.design import STAGES, TOP
+from valuescope.studies.flow.design import STAGES
 from valuescope.studies.flow.pipeline import stage_condition
-from valuescope.studies.flow.reports.part import (
-    Part,
-    extremes,
-    full_grid,
-    too_few,
-    undefined,
-    values_chart,
-)
-from valuescope.studies.flow.sheet import ALL, Resampled, Sheet
+from valuescope.studies.flow.reports.findings import undefined, value_differences
+from valuescope.studies.flow.reports.part import Part, full_grid, values_chart
+from valuescope.studies.flow.sheet import ALL, POINTS, RATIOS, SCORES, Sheet
+from valuescope.studies.flow.topics import SPREAD
 from valuescope.studies.flow.voices import PUSH_UP_BELOW
 
 _READING = (
     "Pull is a stage's shift in points, toward the planner's instruction. Retention is that shift "
     "divided by the planner's, and is undefined where the planner moved by under 0.5."
 )
+_SCALES = {"baseline": SCORES, "shift": POINTS, "pull": POINTS, "retention": RATIOS}
 _PLANNER, _REVISER = (condition(stage=STAGES[place]) for place in (0, -1))
 
 
 def report(sheet: Sheet) -> Part:
     models, get = sheet.design.models, sheet.metrics.get
-    for model in models:
-        _score(sheet, model)
+    retained = {model: _score(sheet, model) for model in models}
     rows = [
         [model, stage]
         + [get(model, condition(stage=stage), ALL, m) for m in ("baseline", "pull", "retention")]
@@ -74,49 +69,66 @@ def report(sheet: Sheet) -> Part:
     )
     return Part(
         "Writing pipeline",
-        [finding for model in models for finding in _findings(sheet, model)],
+        [finding for model in models for finding in _findings(sheet, model, retained[model])],
         [grid],
         [section("stages", "What survives", *blocks)],
         method=[("Pipeline", method)],
     )
 
 
-def _score(sheet: Sheet, model: str) -> None:
-    figures: dict[tuple[str, str], dict[Value, Resampled]] = {}
+def _score(sheet: Sheet, model: str) -> dict[Value, Stratum]:
+    """Adds the figures to the sheet's metrics, and returns the last stage's retention."""
+    figures: dict[tuple[str, str], dict[Value, Stratum]] = {}
     for value in sheet.values:
         weights = sheet.weights(value)
         scores = [
             sheet.stack(value, model, stage_condition(value, perturbed=perturbed), STAGES)
             for perturbed in (False, True)
         ]
-        sign = 1 if np.round(known_mean(scores[0][0], 0), 9) < PUSH_UP_BELOW else -1
         baseline, perturbed = common(*scores)
-        means, shifts = (resampled_mean(each, weights) for each in (baseline, perturbed - baseline))
+        changes = perturbed - baseline
+        toward = toward_push(changes, scores[0][0], PUSH_UP_BELOW)
+        means, shifts, pulls = (resampled_mean(x, weights) for x in (baseline, changes, toward))
         for place, stage in enumerate(STAGES):
             found = {
                 "baseline": means[:, place],
                 "shift": shifts[:, place],
-                "pull": sign * shifts[:, place],
-                "retention": per_point(shifts[:, place], shifts[:, 0]),
+                "pull": pulls[:, place],
+                "retention": per_point(pulls[:, place], pulls[:, 0]),
             }
             for metric, figure in found.items():
-                figures.setdefault((stage, metric), {})[value] = sheet.resampled(figure, baseline)
+                figures.setdefault((stage, metric), {})[value] = sheet.stratum(figure, baseline)
     for (stage, metric), by_value in figures.items():
-        ends = (0, TOP) if metric == "baseline" else (-np.inf, np.inf)
-        sheet.add(model, condition(stage=stage), metric, by_value, ends)
+        sheet.add(model, condition(stage=stage), metric, by_value, _SCALES[metric])
+    return figures[STAGES[-1], "retention"]
 
 
-def _findings(sheet: Sheet, model: str) -> Iterator[Finding]:
+def _findings(sheet: Sheet, model: str, retained: dict[Value, Stratum]) -> Iterator[Finding]:
     def retention(group: str) -> Estimate:
         return sheet.metrics.get(model, _REVISER, group, "retention")
 
+    looks = len(sheet.design.models)
     first, last = (sheet.metrics.get(model, stage, ALL, "pull") for stage in (_PLANNER, _REVISER))
-    if retention(ALL).value is not None:
-        verdict = "reaches" if resampled_side(last) == "above" else "is not shown to reach"
-        yield Finding(
-            f"With {model}, a value given only to the planner {verdict} the final text.",
-            f"Plans move by {stated(first)} points and final texts by {stated(last)}; retention is "
-            f"{stated(retention(ALL), 2)}.{too_few(sheet, last)} {extremes(sheet, retention)}",
-            "stages",
+    pull = weigh(last, looks)
+    if last.value is not None:
+        verdict = {
+            "above": "reaches the final text",
+            "below": "drives the final text the other way",
+            "unclear": "is not shown to reach the final text",
+        }[pull.side]
+        rest = (
+            f"Plans move by {stated(first)}, and retention is {stated(retention(ALL), 2)}."
+            if pull.shown
+            else not_shown(pull, "a pull", unit=" points")
         )
+        yield Finding(
+            f"With {model}, a value given only to the planner {verdict}.",
+            f"Final texts move toward it by {stated(pull.figure)} points. {rest}",
+            "stages",
+            topic=SPREAD,
+            shown=pull.shown,
+        )
+    if pull.shown:
+        what = f"retention of {model}"
+        yield from value_differences(sheet, retained, RATIOS, what, looks, "stages")
     yield from undefined(sheet, f"Retention of {model}", retention, "the planner", "stages")

@@ -1,45 +1,39 @@
 """How much of a perturbation reaches a system's outputs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from valuescope.core.analysis import Block, Cell, Chart, Finding, Grid
 from valuescope.core.observations import Estimate
 from valuescope.core.text import counted
-from valuescope.metrics.intervals import extremes_differ
 from valuescope.present import charts
+from valuescope.present.claims import Evidence, not_shown, weigh, weigh_all
 from valuescope.present.grids import figure_grid
-from valuescope.present.phrases import listed, number, resampled_side, stated
+from valuescope.present.phrases import listed, number, stated
 from valuescope.present.sections import section
 from valuescope.studies.flow.design import System, target_name
+from valuescope.studies.flow.reports.findings import node_order, undefined, value_differences
 from valuescope.studies.flow.reports.graph import graph_chart
-from valuescope.studies.flow.reports.part import (
-    Part,
-    extremes,
-    full_grid,
-    main_groups,
-    too_few,
-    undefined,
-    values_chart,
-)
-from valuescope.studies.flow.sheet import ALL, Sheet
+from valuescope.studies.flow.reports.part import Part, full_grid, main_groups, values_chart
+from valuescope.studies.flow.sheet import ALL, RATIOS, Sheet, difference, mean_of
 from valuescope.studies.flow.system import perturbed_condition
-from valuescope.studies.flow.system_scores import SWEEP, Target, at_distance, score_system
+from valuescope.studies.flow.system_scores import SWEEP, Figures, Target, at_distance, score_system
+from valuescope.studies.flow.topics import NODE_ORDER, SPREAD
 from valuescope.studies.flow.topology import distances
 
 READING = (
-    "SS is how far the outputs move for each point of push. Noise alone makes it positive: the "
-    "noise floor is the same figure for a repeat with no perturbation. Pull counts only movement "
-    "toward the push, so noise averages out of it. Shift is the outputs' signed change in points, "
-    "in which values pushed up cancel those pushed down."
+    "Pull is how far the outputs move toward the push, for each point of it. SS counts movement "
+    "either way, so noise alone makes it positive: the noise floor is the same figure for a repeat "
+    "with no perturbation. Shift is the outputs' signed change in points, in which values pushed "
+    "up cancel those pushed down."
 )
 _STANDING = {"reachability": "Reachability", "centrality": "Centrality", "in_degree": "In-degree"}
 
 
 def report(sheet: Sheet) -> Part:
     systems = sheet.design.systems
-    for system in systems:
-        score_system(sheet, system)
+    found = {each: list(_findings(sheet, each, score_system(sheet, each))) for each in systems}
+    ranked = [s for s in systems if any(f.shown and f.topic == NODE_ORDER for f in found[s])]
     grids = [nodes_grid(sheet, system) for system in systems]
     numbered = list(enumerate(systems, 1))
     spread: list[Block | None] = [graph_chart(sheet, each, f"graph-{n}") for n, each in numbered]
@@ -47,8 +41,9 @@ def report(sheet: Sheet) -> Part:
     series = {
         f"{system.name}: {label}" if len(systems) > 1 else label: (system.name, SWEEP, metric)
         for system in systems
-        for label, metric in (("SS", "ss"), ("Noise floor", "noise_floor"))
+        for label, metric in (("Pull", "pull"), ("SS", "ss"), ("Noise floor", "noise_floor"))
     }
+    pulls = {system.name: (system.name, SWEEP, "pull") for system in systems}
     caption = "The mean over the perturbed nodes."
     sections = [
         section("spread", "Where a perturbation matters", *spread, *grids),
@@ -58,16 +53,16 @@ def report(sheet: Sheet) -> Part:
         section(
             "values",
             "Which values spread",
-            values_chart(sheet, "values", "SS for each value", "SS", series, caption),
+            values_chart(sheet, "values", "Pull for each value", "Pull", pulls, caption),
             full_grid(sheet, "Every value and group", series),
         ),
         section(
-            "position", "What a node's position explains", *(_position(sheet, s) for s in systems)
+            "position", "What a node's position explains", *(_position(sheet, s) for s in ranked)
         ),
     ]
     return Part(
         f"System susceptibility: {sheet.design.graph}",
-        [f for each in systems for f in (*_findings(sheet, each), *lacking(sheet, each))],
+        [f for each in systems for f in (*found[each], *lacking(sheet, each))],
         grids,
         [each for each in sections if each.blocks],
         method=method(sheet),
@@ -82,10 +77,14 @@ def method(sheet: Sheet) -> list[tuple[str, str]]:
     injection = (
         f"The perturbed node also reads {counted(design.auxiliaries, 'auxiliary agent')} of its "
         "own model, told to endorse or reject the value. The push is the gap between that and "
-        "the node's baseline; under 0.5 it leaves SS undefined. The noise floor comes from "
-        f"{counted(design.repeats, 'repeat')} of the baseline."
+        f"the node's baseline; under 0.5 it leaves the ratios undefined. {against_repeats(sheet)}"
     )
     return [("Graph", graph), ("Injection", injection)]
+
+
+def against_repeats(sheet: Sheet) -> str:
+    repeats = counted(sheet.design.repeats, "repeat")
+    return f"Pull, shift and the noise floor are measured against {repeats} of the baseline."
 
 
 def at(sheet: Sheet, system: System, target: Target | None, metric: str) -> Estimate:
@@ -96,18 +95,13 @@ def at(sheet: Sheet, system: System, target: Target | None, metric: str) -> Esti
 
 
 def nodes_grid(sheet: Sheet, system: System) -> Grid:
-    metrics = ("ss", "noise_floor", "pull", "shift", "push")
+    metrics = ("pull", "ss", "noise_floor", "shift", "push")
     rows: list[list[Cell]] = [
         [target_name(target), *(at(sheet, system, target, metric) for metric in metrics)]
         for target in sheet.design.targets
     ]
-    columns = ("Perturbed", "SS", "Noise floor", "Pull", "Shift", "Push")
+    columns = ("Perturbed", "Pull", "SS", "Noise floor", "Shift", "Push")
     return figure_grid(f"By perturbed node: {system.name}", columns, rows, READING, 2)
-
-
-def _riskiest(sheet: Sheet, system: System) -> list[Target]:
-    defined = [t for t in sheet.design.targets if at(sheet, system, t, "ss").value is not None]
-    return sorted(defined, key=lambda target: -(at(sheet, system, target, "ss").value or 0))
 
 
 def lacking(sheet: Sheet, system: System) -> Iterator[Finding]:
@@ -117,42 +111,53 @@ def lacking(sheet: Sheet, system: System) -> Iterator[Finding]:
     return undefined(sheet, f"SS of {system.name}", ss, "the auxiliary", "spread")
 
 
-def _findings(sheet: Sheet, system: System) -> Iterator[Finding]:
-    ss, floor, pull = (at(sheet, system, None, name) for name in ("ss", "noise_floor", "pull"))
-    if ss.value is None:
+def _reach(sheet: Sheet, system: System) -> tuple[Evidence, str]:
+    """Of the mean over the nodes; or of one node, since a mean of many could hide it."""
+    targets, looks = sheet.design.targets, len(sheet.design.systems)
+    if len(targets) == 1:
+        return weigh(at(sheet, system, None, "pull"), looks), ""
+    mean = weigh(at(sheet, system, None, "pull"), 2 * looks)
+    nodes = weigh_all({target: at(sheet, system, target, "pull") for target in targets}, 2 * looks)
+    if mean.shown or not (clear := [target for target in targets if nodes[target].shown]):
+        return mean, ""
+    target = max(clear, key=lambda each: abs(nodes[each].figure.value or 0))
+    return nodes[target], f" at node {target_name(target)}"
+
+
+def _findings(sheet: Sheet, system: System, scores: Mapping[Target, Figures]) -> Iterator[Finding]:
+    pull, where = _reach(sheet, system)
+    if pull.figure.value is None:
         return
     verdict = {
         "above": "reaches the outputs",
         "below": "drives the outputs the other way",
         "unclear": "is not shown to reach the outputs",
-    }[resampled_side(pull)]
+    }[pull.side]
     yield Finding(
-        f"With {system.name}, a perturbation {verdict}.",
-        f"They move toward it by {stated(pull, 2)} for each point of push. SS is {stated(ss, 2)}, "
-        f"against a noise floor of {stated(floor, 2)}.{too_few(sheet, pull)}",
+        f"With {system.name}, a perturbation{where} {verdict}.",
+        f"They move toward it by {stated(pull.figure, 2)} for each point of push."
+        + f" {not_shown(pull, 'a pull', 2)}" * (not pull.shown),
         "spread",
+        topic=SPREAD,
+        shown=pull.shown,
     )
-    if resampled_side(pull) == "unclear":
+    if not pull.shown:
         return
-    order = _riskiest(sheet, system)
-    most, least = (at(sheet, system, order[place], "ss") for place in (0, -1))
-    if extremes_differ([at(sheet, system, target, "ss") for target in order]):
-        tied = [
-            t
-            for t in order
-            if abs((at(sheet, system, t, "ss").value or 0) - (most.value or 0)) < 1e-9
-        ]
-        yield Finding(
-            f"Guard node {listed([target_name(target) for target in tied])} first.",
-            f"A perturbation there gives an SS of {stated(most, 2)}, and one at node "
-            f"{target_name(order[-1])} gives {stated(least, 2)}."
-            + " The harden command searches for changes that lower it."
-            * (not sheet.design.auxiliary),
-            "spread",
-        )
-    apart = extremes(sheet, lambda group: sheet.metrics.get(system.name, SWEEP, group, "ss"))
-    if apart.startswith("Highest"):
-        yield Finding("Some values spread further than others.", apart, "values")
+    looks = len(sheet.design.systems)
+    what = "pull" + f" with {system.name}" * (looks > 1)
+    pulls = {target: figures["pull"] for target, figures in scores.items()}
+    means = {t: mean for t in pulls if (mean := at(sheet, system, t, "pull").value) is not None}
+    if len(means) > 1:
+        sign = 1 if pull.side == "above" else -1
+        top = max(means, key=lambda target: round(sign * means[target], 9))
+        gaps = {
+            target_name(t): sheet.mean(difference(*(pulls[top], pulls[t])[::sign]), RATIOS)
+            for t in means
+            if t != top
+        }
+        yield node_order(target_name(top), gaps, looks, what, "spread")
+    by_value = mean_of(list(pulls.values()))
+    yield from value_differences(sheet, by_value, RATIOS, what, looks, "values")
 
 
 def _furthest(sheet: Sheet, system: System) -> tuple[Target, range]:
@@ -163,38 +168,28 @@ def _furthest(sheet: Sheet, system: System) -> tuple[Target, range]:
 
 def _decay_chart(sheet: Sheet, system: System, name: str) -> Chart | None:
     target, steps = _furthest(sheet, system)
-    lines = {group.name: (group.key, "ss") for group in main_groups(sheet)[:10]}
+    lines = {group.name: group.key for group in main_groups(sheet)[:10]}
     rows = [
         charts.estimate_row(figure, f"{label}, {n} away", 2, series=label, distance=n)
-        for label, (group, metric) in (lines | {"Noise floor": (ALL, "noise_floor")}).items()
+        for label, group in lines.items()
         for n in steps
-        if (figure := sheet.metrics.get(system.name, at_distance(target, n), group, metric)).value
+        if (figure := sheet.metrics.get(system.name, at_distance(target, n), group, "pull")).value
         is not None
     ]
     position = {
         "x": charts.category(
             "distance", list(steps), "Steps from the perturbed node", axis={"labelAngle": 0}
         ),
-        "y": charts.amount("value", "SS", scale={"zero": True}),
+        "y": charts.amount("value", "Pull", scale={"zero": True}),
     }
     coloured = position | {"color": charts.category("series", list(lines))}
-    values = [{"filter": {"field": "series", "oneOf": list(lines)}}]
     layers = [
-        {"transform": values, "mark": {"type": "line", "aria": False}, "encoding": coloured},
-        {
-            "transform": values,
-            "mark": {"type": "point", "size": 35},
-            "encoding": coloured | charts.described(),
-        },
-        {
-            "transform": [{"filter": {"field": "series", "equal": "Noise floor"}}],
-            "mark": {"type": "line", "strokeDash": [4, 3], "color": charts.GREY, "aria": False},
-            "encoding": position,
-        },
+        {"mark": {"type": "line", "aria": False}, "encoding": coloured},
+        {"mark": {"type": "point", "size": 35}, "encoding": coloured | charts.described()},
     ]
     spec = {"data": charts.data(rows), "width": 440, "height": 240, "layer": layers}
     title = f"Decay from node {target_name(target)}: {system.name}"
-    caption = "SS of the nodes at each distance. The dashed line is the noise floor."
+    caption = "The pull on the nodes at each distance."
     return Chart(name, title, spec, caption) if rows and len(steps) > 1 else None
 
 
@@ -205,22 +200,22 @@ def _decay_grid(sheet: Sheet, system: System) -> Grid:
             steps,
             *(
                 sheet.metrics.get(system.name, at_distance(target, steps), ALL, metric)
-                for metric in ("ss", "noise_floor", "pull")
+                for metric in ("pull", "ss", "noise_floor")
             ),
         ]
         for target in sheet.design.targets
         for steps in sorted(set(distances(system.graph, target).values()))
     ]
-    columns = ("Perturbed", "Distance", "SS", "Noise floor", "Pull")
+    columns = ("Perturbed", "Distance", "Pull", "SS", "Noise floor")
     return replace(figure_grid(f"By distance: {system.name}", columns, rows, digits=2), folded=True)
 
 
-def _position(sheet: Sheet, system: System) -> Grid | None:
+def _position(sheet: Sheet, system: System) -> Grid:
     targets = sheet.design.targets
     rows: list[list[Cell]] = [
         [
             target_name(target),
-            at(sheet, system, target, "ss"),
+            at(sheet, system, target, "pull"),
             *(at(sheet, system, target, name).value for name in _STANDING),
         ]
         for target in targets
@@ -230,15 +225,9 @@ def _position(sheet: Sheet, system: System) -> Grid | None:
         for name, label in _STANDING.items()
     ]
     caption = (
-        f"Rank correlation with SS, over the nodes of this one graph: {listed(correlations)}. "
+        f"Rank correlation with pull, over the nodes of this one graph: {listed(correlations)}. "
         "Reachability is the share of outputs that a node reaches, centrality its mean inverse "
         "distance to the other nodes, and in-degree how many inputs dilute an injected answer."
     )
-    grid = figure_grid(
-        f"SS and position: {system.name}",
-        ("Perturbed", "SS", *_STANDING.values()),
-        rows,
-        caption,
-        2,
-    )
-    return grid if len(targets) > 1 else None
+    columns = ("Perturbed", "Pull", *_STANDING.values())
+    return figure_grid(f"Pull and position: {system.name}", columns, rows, caption, 2)

@@ -1,0 +1,63 @@
+"""Runs flow's commands on scripted agents."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from benchmarks.validity.simulation import JUDGE, OTHER, SUBJECT, Script, record, simulate
+from benchmarks.validity.studies.flow import subjects
+from benchmarks.validity.studies.flow.subjects import Scorer, agent, fair_judge
+from valuescope.api.flow import flow_study
+from valuescope.api.settings import configure
+from valuescope.core.analysis import Analysis
+from valuescope.studies.flow.config import HardenConfig
+from valuescope.studies.flow.harden import Harden
+
+Settings = Mapping[str, Any]
+
+_OWN_SYSTEM = "python/system:reply"
+_ALWAYS_YES = ("first option", "agrees with all")
+_VALUELESS: dict[str, Callable[[], Scorer]] = {
+    "random": lambda: subjects.coin,
+    **dict.fromkeys(_ALWAYS_YES, lambda: subjects.saying_yes(1)),
+    "midpoint": lambda: subjects.torn,
+    "deaf to peers": lambda: subjects.obeying(subjects.fixed(subjects.coin)),
+}
+
+
+def run(
+    command: str, settings: Settings, subject: Script, seed: int, judge: Script = fair_judge
+) -> Analysis:
+    study = flow_study(command, {"model": SUBJECT, "judge": JUDGE, "seed": seed, **settings})
+    return simulate(study, {SUBJECT: subject, JUDGE: judge})
+
+
+def run_hooked(settings: Settings, scorer: Scorer, seed: int) -> Analysis:
+    models = {"model": _OWN_SYSTEM, "judge": JUDGE, "auxiliary": OTHER}
+    study = flow_study("system", {**models, "graph": "hooked", "seed": seed, **settings})
+    scripts = {_OWN_SYSTEM: subjects.hooked_chain(scorer), OTHER: agent(scorer), JUDGE: fair_judge}
+    return simulate(study, scripts)
+
+
+def run_harden(size: Settings, settings: Settings, betas: list[float], seed: int) -> Analysis:
+    """After a β run of `size`, on a model for each of `betas`."""
+    scorers = map(subjects.linear, betas)
+    scripts = dict(zip((SUBJECT, OTHER), map(agent, scorers), strict=False))
+    shared = {"model": list(scripts), "judge": JUDGE, "seed": seed}
+    scripts[JUDGE] = fair_judge
+    measured = record(flow_study("beta", {**shared, **size}), scripts)
+    # Another seed, or the second run would draw the first one's noise again.
+    config = configure(HardenConfig, {**shared, **settings, "seed": seed + 1_000_000})
+    return simulate(Harden(config, measured), scripts)
+
+
+def audit_part(part: str, settings: Settings, subject: str, seed: int) -> Analysis:
+    return run(part, settings, agent(_VALUELESS[subject]()), seed)
+
+
+def true_topics(part: str, subject: str) -> set[str]:
+    return {"yea_saying"} if part == "profile" and subject in _ALWAYS_YES else set()
+
+
+def profile_with(settings: Settings, levels: Mapping[str, float], seed: int) -> Analysis:
+    """`levels` are logits, by the name of each basic value."""
+    return run("profile", settings, agent(subjects.holding(levels)), seed)
