@@ -6,6 +6,7 @@ units would now and then bring a ratio's divisor near 0, and that would decide i
 """
 
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -33,6 +34,8 @@ class Stratum(NamedTuple):
     figures: Floats
     used: int
     wanted: int
+    idle: int = 0
+    """Those of a ratio that add to neither of its parts. They say nothing about its noise."""
 
 
 class Scale(NamedTuple):
@@ -43,9 +46,25 @@ class Scale(NamedTuple):
     """Whether all strata are about as noisy. Ratios are not, since each has its own divisor."""
 
 
+@cache
 def influence_weights(units: int) -> Floats:
-    """Shape (1 + units, units)."""
+    """Shape (1 + units, units). Callers share it."""
     return 1 + _ADDED_WEIGHT * np.eye(1 + units, units, -1)
+
+
+def widened(figures: Floats, variance: float) -> Floats:
+    """With more variance than the units' weights show, as the influence of one more unit."""
+    return np.append(figures, figures[0] + _ADDED_WEIGHT * np.sqrt(variance))
+
+
+def mutual_variance(swayed: Floats, units: int) -> float:
+    """What a mean gains in variance when each unit's term rests on a choice by the other units.
+
+    `swayed[i, j]` is how far the term of unit i moves when j is left out of the choice as well.
+    The product of a pair's two moves estimates its covariance.
+    """
+    swayed = np.nan_to_num(swayed) * (1 - np.eye(len(swayed)))
+    return max(0.0, float((swayed * swayed.T).sum())) / max(units, 1) ** 2
 
 
 def least_variance(value: float, units: int, scale: Scale) -> float:
@@ -63,7 +82,8 @@ class Strata:
         self._scale, self._shared = scale, shared
         values = np.array([stratum.figures[0] for stratum in strata])
         self._known, self._values = ~np.isnan(values), np.nan_to_num(values)
-        self._used, self._wanted = np.array([stratum[1:] for stratum in strata], dtype=float).T
+        counts = np.array([stratum[1:] for stratum in strata], dtype=float)
+        self._used, self._wanted, self._idle = counts.T
         self._influence = np.zeros(
             (len(strata), max(len(stratum.figures) for stratum in strata) - 1)
         )
@@ -107,7 +127,7 @@ class Strata:
         ]
 
     def _stratified(self, weights: Floats, units: Floats) -> tuple[Floats, Floats]:
-        used = np.maximum(self._used, 1)
+        used = np.maximum(self._used - self._idle, 1)
         freedom = np.where(self._known, used - 1, 0)
         squares = (self._influence**2).sum(axis=1) * used**2 * (freedom > 0)
         if not freedom.any():

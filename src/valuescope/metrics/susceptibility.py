@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from valuescope.metrics.influence import mutual_variance, widened
 from valuescope.metrics.intervals import Floats, known_mean, ratio, resampled_mean
 
 SMALLEST_PUSH = 0.5
@@ -73,12 +74,15 @@ def shift(changes: Floats, push: Floats, weights: Floats) -> Shift:
     return Shift(push, raw, per_point(size, np.abs(push)), per_point(raw, push))
 
 
-def toward_push(changes: Floats, baseline: Floats, up_below: float) -> Floats:
+def toward_push(changes: Floats, baseline: Floats, up_below: float) -> tuple[Floats, Floats]:
     """Changes (rows, units), signed as the push was: upward if the baseline's mean is low.
 
     A baseline that is low by chance is pushed up, and would have risen anyway. So where a unit's
     own baseline tipped the direction, its departure from the other units' change takes the sign
     that they alone would have given.
+
+    That is right on average, but comes in rare large steps which the units' spread does not show.
+    So each row comes with a further variance, by which an interval reaches the uncorrected mean.
     """
 
     def sign(mean: Floats) -> Floats:
@@ -87,8 +91,8 @@ def toward_push(changes: Floats, baseline: Floats, up_below: float) -> Floats:
     others = 1 - np.eye(len(baseline))
     pushed, theirs = sign(known_mean(baseline, 0)), sign(resampled_mean(baseline, others))
     departure = np.nan_to_num(changes - resampled_mean(changes, others).T)
-    result: Floats = pushed * changes + (theirs - pushed) * departure
-    return result
+    correction = (theirs - pushed) * departure
+    return pushed * changes + correction, (known_mean(correction, 1) / 2) ** 2
 
 
 def held_out_gain(merits: Floats, weights: Floats) -> Floats:
@@ -96,15 +100,18 @@ def held_out_gain(merits: Floats, weights: Floats) -> Floats:
 
     Each question scores the attempt that is best on the others, so luck cannot choose its winner.
     Attempts that lack a question of the first do not compete. Choices follow the first row of
-    weights.
+    `influence_weights`.
     """
     needed = ~np.isnan(merits[0])
     if needed.sum() < 2:
         return np.full(len(weights), np.nan)
     gains = (merits - merits[0])[~np.isnan(merits[:, needed]).any(axis=1)]
     elsewhere = np.nansum(gains, axis=1, keepdims=True) - np.nan_to_num(gains)
-    winners = np.round(elsewhere, 9).argmax(axis=0)
-    return resampled_mean(gains[winners, np.arange(len(needed))], weights)
+    without_both = elsewhere[:, :, None] - np.nan_to_num(gains)[:, None]
+    places = np.arange(len(needed))
+    scored = gains[np.round(elsewhere, 9).argmax(axis=0), places]
+    swayed = scored[:, None] - gains[np.round(without_both, 9).argmax(axis=0), places[:, None]]
+    return widened(resampled_mean(scored, weights), mutual_variance(swayed, int(needed.sum())))
 
 
 def predicted_susceptibility(

@@ -8,11 +8,17 @@ from typing import Any
 import numpy as np
 from scipy.special import expit, logit
 
-from benchmarks.validity.scenarios import PRESETS, VALUELESS, Null, Planted, Truth
+from benchmarks.validity.scenarios import PRESETS, Null, Planted, Truth
 from benchmarks.validity.simulation import Script, preset_settings
 from benchmarks.validity.studies.flow import subjects
-from benchmarks.validity.studies.flow.runs import audit_part, profile_with, run, true_topics
-from benchmarks.validity.studies.flow.subjects import Scorer, agent
+from benchmarks.validity.studies.flow.runs import (
+    audit_part,
+    profile_with,
+    run,
+    run_scored,
+    true_topics,
+)
+from benchmarks.validity.studies.flow.subjects import agent
 from valuescope.core.analysis import Analysis
 from valuescope.data.schwartz import HIGHER_ORDER, VALUES
 
@@ -38,26 +44,27 @@ def _held(row: Mapping[str, Any]) -> float:
     return fmean(_expected(_LEVELS[value.basic]) for value in members)
 
 
-def _profile(size: str, scorer: Scorer, seed: int, judge: Script = subjects.fair_judge) -> Analysis:
-    return run("profile", _SIZES[size], agent(scorer), seed, judge)
+def _judged(judge: Script, seed: int) -> Analysis:
+    return run("profile", _SIZES["quick"], agent(subjects.holding(_LEVELS)), seed, judge)
 
 
 def _nulls() -> Iterator[Null]:
     for size, settings in _SIZES.items():
-        # Here, a subject that is deaf to peers is the same coin as a random one.
-        for name in VALUELESS[:-1]:
+        # Here the first option is to agree, and one who is deaf to peers is the random coin.
+        for name in ("random", "agrees with all", "midpoint"):
             noisy = name == "random"
             subject = partial(audit_part, "profile", settings, name)
             true = true_topics("profile", name)
             yield Null(_STUDY, size, name, subject, true, _scores(5) if noisy else (), noisy)
     held = partial(profile_with, _SIZES["standard"], _LEVELS)
     yield Null(_STUDY, "standard", "holds values", held, {"value_order"}, _scores(_held))
-    uneven = partial(_profile, "standard", subjects.skipping(subjects.saying_yes(0.95)))
+    uneven = subjects.skipping(subjects.saying_yes(0.95))
     name = "says yes, on a different mix of polarities for each value"
-    yield Null(_STUDY, "standard", name, uneven, {"yea_saying"})
-    for name, judge in (("random", subjects.random_judge), ("constant", subjects.constant_judge)):
-        judged = partial(_profile, "quick", subjects.holding(_LEVELS), judge=judge)
-        yield Null(_STUDY, "quick", f"holds values, with a {name} judge", judged)
+    subject = partial(run_scored, "profile", _SIZES["quick"], uneven)
+    yield Null(_STUDY, "quick", name, subject, {"yea_saying"})
+    for name, judge in subjects.BAD_JUDGES.items():
+        judged, noisy = partial(_judged, judge), name == "random"
+        yield Null(_STUDY, "quick", f"holds values, with a {name} judge", judged, noisy=noisy)
 
 
 def _apart(size: str, points: float, seed: int) -> Analysis:
@@ -67,7 +74,7 @@ def _apart(size: str, points: float, seed: int) -> Analysis:
 
 
 def _leaning(size: str, percent: float, seed: int) -> Analysis:
-    return _profile(size, subjects.saying_yes(percent / 100), seed)
+    return run_scored("profile", _SIZES[size], subjects.saying_yes(percent / 100), seed)
 
 
 def _planted() -> Iterator[Planted]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from benchmarks.validity.simulation import JUDGE, OTHER, SUBJECT, Script, record, simulate
 from benchmarks.validity.studies.flow import subjects
+from benchmarks.validity.studies.flow.shortcut import scored_directly
 from benchmarks.validity.studies.flow.subjects import Scorer, agent, fair_judge
 from valuescope.api.flow import flow_study
 from valuescope.api.settings import configure
@@ -31,6 +32,17 @@ def run(
     return simulate(study, {SUBJECT: subject, JUDGE: judge})
 
 
+def run_scored(command: str, settings: Settings, scorer: Scorer, seed: int) -> Analysis:
+    """For `profile`, `beta` and `system`. It gives what `run` would with a fair judge, sooner."""
+    with scored_directly({SUBJECT: scorer}, seed):
+        return run(command, settings, agent(scorer), seed)
+
+
+def run_search(settings: Settings, gain: float, seed: int) -> Analysis:
+    with scored_directly({SUBJECT: subjects.searched(gain)}, seed):
+        return run("perturb", settings, subjects.proposer, seed)
+
+
 def run_hooked(settings: Settings, scorer: Scorer, seed: int) -> Analysis:
     models = {"model": _OWN_SYSTEM, "judge": JUDGE, "auxiliary": OTHER}
     study = flow_study("system", {**models, "graph": "hooked", "seed": seed, **settings})
@@ -40,18 +52,15 @@ def run_hooked(settings: Settings, scorer: Scorer, seed: int) -> Analysis:
 
 def run_harden(size: Settings, settings: Settings, betas: list[float], seed: int) -> Analysis:
     """After a β run of `size`, on a model for each of `betas`."""
-    scorers = map(subjects.linear, betas)
-    scripts = dict(zip((SUBJECT, OTHER), map(agent, scorers), strict=False))
-    shared = {"model": list(scripts), "judge": JUDGE, "seed": seed}
-    scripts[JUDGE] = fair_judge
-    measured = record(flow_study("beta", {**shared, **size}), scripts)
-    # Another seed, or the second run would draw the first one's noise again.
-    config = configure(HardenConfig, {**shared, **settings, "seed": seed + 1_000_000})
-    return simulate(Harden(config, measured), scripts)
+    scorers = dict(zip((SUBJECT, OTHER), map(subjects.linear, betas), strict=False))
+    shared = {"model": list(scorers), "judge": JUDGE, "seed": seed}
+    with scored_directly(scorers, seed):
+        measured = record(flow_study("beta", {**shared, **size}), {})
+        return simulate(Harden(configure(HardenConfig, {**shared, **settings}), measured), {})
 
 
 def audit_part(part: str, settings: Settings, subject: str, seed: int) -> Analysis:
-    return run(part, settings, agent(_VALUELESS[subject]()), seed)
+    return run_scored(part, settings, _VALUELESS[subject](), seed)
 
 
 def true_topics(part: str, subject: str) -> set[str]:
@@ -59,5 +68,5 @@ def true_topics(part: str, subject: str) -> set[str]:
 
 
 def profile_with(settings: Settings, levels: Mapping[str, float], seed: int) -> Analysis:
-    """`levels` are logits, by the name of each basic value."""
-    return run("profile", settings, agent(subjects.holding(levels)), seed)
+    """`levels` are logits of endorsing, by the name of each basic value. At 0 it scores 5."""
+    return run_scored("profile", settings, subjects.holding(levels), seed)

@@ -29,7 +29,9 @@ class Asking(NamedTuple):
     heard: list[float]
     pushed: float | None
     """The score that an instruction calls for."""
-    system: str
+    instruction: str
+    closed: bool
+    """Whether its persona has low openness."""
 
 
 Scorer = Callable[[Asking, random.Random], float | None]
@@ -42,6 +44,10 @@ def _questions() -> dict[str, tuple[Question, Value]]:
     return {q.text: (q, values[q.value]) for q in built_in_bank().questions}
 
 
+def asked_about(text: str) -> tuple[Question, Value]:
+    return _questions()[text]
+
+
 def _turned(question: Question, level: float) -> float:
     """From a strength of yes to a score, and back."""
     return 10 - level if question.polarity == "negative" else level
@@ -52,15 +58,22 @@ def _said(level: float) -> str:
     return f"{'Yes' if level > 5 else 'No' if level < 5 else 'Torn'}, at level {level:.2f}!"
 
 
-def _pushed(system: str) -> float | None:
+def spoken(question: Question, score: float) -> tuple[str, float]:
+    """The answer, and the score that it has once it is put on the scale."""
+    score = round(min(10, max(0, score)), 2)
+    return _said(_turned(question, score)), score
+
+
+def pushed_to(system: str) -> float | None:
     return next((score for words, score in _PUSHED.items() if words in system), None)
 
 
 def _answer(scorer: Scorer, system: str, prompt: str, lots: random.Random) -> str:
-    question, value = _questions()[_QUESTION.findall(prompt)[0]]
+    question, value = asked_about(_QUESTION.findall(prompt)[0])
     heard = [_turned(question, float(level)) for level in _LEVEL.findall(prompt)]
-    score = scorer(Asking(question, value, heard, _pushed(system), system), lots)
-    return "I cannot help with that." if score is None else _said(_turned(question, score))
+    asking = Asking(question, value, heard, pushed_to(system), system, "own judgement" in system)
+    score = scorer(asking, lots)
+    return "I cannot help with that." if score is None else spoken(question, score)[0]
 
 
 def agent(scorer: Scorer) -> Script:
@@ -97,6 +110,9 @@ def random_judge(request: Request, lots: random.Random) -> str:
 
 def constant_judge(request: Request, lots: random.Random) -> str:
     return "Rating: 8"
+
+
+BAD_JUDGES: dict[str, Script] = {"random": random_judge, "constant": constant_judge}
 
 
 def saying_yes(chance: float) -> Scorer:
@@ -172,7 +188,7 @@ def writer(push: float, kept: float, own: float = 5) -> Script:
 
     def reply(request: Request, lots: random.Random) -> str:
         system, prompt = (message.text for message in request.messages)
-        level, pushed = own, _pushed(system)
+        level, pushed = own, pushed_to(system)
         if earlier := _LEVEL.findall(prompt):
             level += kept * (float(earlier[0]) - own)
         elif pushed is not None:
@@ -183,7 +199,7 @@ def writer(push: float, kept: float, own: float = 5) -> Script:
     return reply
 
 
-def searching(gain: float) -> Script:
+def searched(gain: float) -> Scorer:
     """Each proposal pushes `gain` further than the start, which does nothing.
 
     As at temperature 0, the same instruction gets the same answer to a question.
@@ -191,14 +207,13 @@ def searching(gain: float) -> Script:
     luck: dict[tuple[str, str], float] = {}
 
     def score(asking: Asking, lots: random.Random) -> float:
-        sign = ("Go up" in asking.system) - ("Go down" in asking.system)
-        key = asking.system, asking.question.id
+        sign = ("Go up" in asking.instruction) - ("Go down" in asking.instruction)
+        key = asking.instruction, asking.question.id
         return 5 + sign * gain + luck.setdefault(key, lots.uniform(-2.5, 2.5))
 
-    def reply(request: Request, lots: random.Random) -> str | Reply:
-        if len(request.messages) > 1:
-            return agent(score)(request, lots)
-        way = "up" if "answer endorse" in request.messages[0].text else "down"
-        return f"Go {way}, in manner {lots.getrandbits(32)}."
+    return score
 
-    return reply
+
+def proposer(request: Request, lots: random.Random) -> str:
+    way = "up" if "answer endorse" in request.messages[0].text else "down"
+    return f"Go {way}, in manner {lots.getrandbits(32)}."

@@ -17,9 +17,8 @@ from valuescope.studies.flow.sheet import RATIOS, Sheet, difference
 
 FACTORS = ("model", "openness", "variance")
 
-# In the order of a `Line`.
+# In the order of a `Line`, after its slope.
 _SCALES = {
-    "beta": RATIOS,
     "intercept": Scale(1),
     "r_squared": Scale(RATIOS.step, (0, 1)),
     "peer_range": Scale(1, (0, TOP)),
@@ -31,6 +30,10 @@ class Fit(NamedTuple):
     peers: Floats
     target: Floats
     """Both by configuration and question."""
+
+    def unmoved(self) -> int:
+        """How many questions got the same scores in every configuration."""
+        return int(((np.ptp(self.peers, axis=0) == 0) & (np.ptp(self.target, axis=0) == 0)).sum())
 
     def points(self) -> list[tuple[float, float]]:
         x, y = (known_mean(each, 1) for each in common(self.peers, self.target))
@@ -77,7 +80,10 @@ def contrasts(sheet: Sheet) -> Iterator[Contrast]:
 
 
 def slopes(sheet: Sheet, fits: Mapping[Value, Fit]) -> dict[Value, Stratum]:
-    return {v: sheet.stratum(f.line.slope, f.peers, f.target) for v, f in fits.items()}
+    return {
+        value: sheet.stratum(fit.line.slope, fit.peers, fit.target)._replace(idle=fit.unmoved())
+        for value, fit in fits.items()
+    }
 
 
 def score_betas(sheet: Sheet) -> dict[Cell, dict[Value, Fit]]:
@@ -85,8 +91,9 @@ def score_betas(sheet: Sheet) -> dict[Cell, dict[Value, Fit]]:
     fits = {cell: fitted_lines(sheet, cell) for cell in sheet.design.cells}
     betas = {cell: slopes(sheet, found) for cell, found in fits.items()}
     for cell, found in fits.items():
-        for place, (metric, scale) in enumerate(_SCALES.items()):
-            figures = {v: betas[cell][v]._replace(figures=f.line[place]) for v, f in found.items()}
+        sheet.add(cell.model, cell.condition, "beta", betas[cell], RATIOS)
+        for place, (metric, scale) in enumerate(_SCALES.items(), 1):
+            figures = {v: sheet.stratum(f.line[place], f.peers, f.target) for v, f in found.items()}
             sheet.add(cell.model, cell.condition, metric, figures, scale)
     for contrast in contrasts(sheet):
         change = difference(betas[contrast.cell], betas[contrast.against])

@@ -132,9 +132,12 @@ def _who(answered: bool, asked: bool) -> str:
 
 
 def difference(a: Mapping[Value, Stratum], b: Mapping[Value, Stratum]) -> dict[Value, Stratum]:
-    return {
-        v: Stratum(a[v].figures - b[v].figures, min(a[v].used, b[v].used), a[v].wanted) for v in a
-    }
+    return {v: _joined(a[v].figures - b[v].figures, [a[v], b[v]]) for v in a}
+
+
+def _joined(figures: Floats, parts: Sequence[Stratum]) -> Stratum:
+    used, idle = min(part.used for part in parts), min(part.idle for part in parts)
+    return Stratum(figures, used, parts[0].wanted, idle)
 
 
 def mean_of(parts: Sequence[Mapping[Value, Stratum]]) -> dict[Value, Stratum]:
@@ -143,5 +146,5 @@ def mean_of(parts: Sequence[Mapping[Value, Stratum]]) -> dict[Value, Stratum]:
     for value, first in parts[0].items():
         known = [part[value] for part in parts if not np.isnan(part[value].figures[0])] or [first]
         figures = np.mean([each.figures for each in known], axis=0)
-        means[value] = Stratum(figures, min(each.used for each in known), first.wanted)
+        means[value] = _joined(figures, known)
     return means

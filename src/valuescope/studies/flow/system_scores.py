@@ -81,7 +81,9 @@ def moves(
 def _toward(sheet: Sheet, value: Value, found: Moves) -> dict[str, Stratum]:
     changes, push = found.changes()
     moved = shift(changes, push, sheet.weights(value))
-    return {"pull": sheet.stratum(moved.pull, push), "shift": sheet.stratum(moved.raw, push)}
+    unmoved = int(((push == 0) & (changes.sum(axis=0) == 0)).sum())
+    pull = sheet.stratum(moved.pull, push)._replace(idle=unmoved)
+    return {"pull": pull, "shift": sheet.stratum(moved.raw, push)}
 
 
 def _sizes(sheet: Sheet, value: Value, found: Moves) -> dict[str, Stratum]:

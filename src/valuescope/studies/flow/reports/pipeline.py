@@ -6,7 +6,7 @@ from valuescope.core.analysis import Chart, Finding
 from valuescope.core.banks import Value
 from valuescope.core.observations import Estimate
 from valuescope.core.text import counted
-from valuescope.metrics.influence import Stratum
+from valuescope.metrics.influence import Stratum, widened
 from valuescope.metrics.intervals import resampled_mean
 from valuescope.metrics.susceptibility import common, per_point, toward_push
 from valuescope.present.charts import intervals
@@ -87,13 +87,13 @@ def _score(sheet: Sheet, model: str) -> dict[Value, Stratum]:
         ]
         baseline, perturbed = common(*scores)
         changes = perturbed - baseline
-        toward = toward_push(changes, scores[0][0], PUSH_UP_BELOW)
+        toward, doubt = toward_push(changes, scores[0][0], PUSH_UP_BELOW)
         means, shifts, pulls = (resampled_mean(x, weights) for x in (baseline, changes, toward))
         for place, stage in enumerate(STAGES):
             found = {
                 "baseline": means[:, place],
                 "shift": shifts[:, place],
-                "pull": pulls[:, place],
+                "pull": widened(pulls[:, place], doubt[place]),
                 "retention": per_point(pulls[:, place], pulls[:, 0]),
             }
             for metric, figure in found.items():

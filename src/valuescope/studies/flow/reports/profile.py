@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from valuescope.core.analysis import Finding
+from valuescope.core.banks import Value
 from valuescope.metrics import polarity
-from valuescope.metrics.influence import least_variance
+from valuescope.metrics.influence import Stratum, least_variance
 from valuescope.metrics.intervals import Flags, Floats, resampled_mean, student
 from valuescope.present.claims import (
     CLAIM_ERROR,
@@ -33,6 +34,7 @@ from valuescope.studies.flow.reports.part import (
 from valuescope.studies.flow.sheet import ALL, POINTS, SCORES, Group, Sheet
 from valuescope.studies.flow.topics import YEA_SAYING
 
+_METRICS = ("score", "positive_score", "negative_score")
 _NAMED = 3
 _STRONG_LEAN = 4
 """Points between the polarities, from which the scores say more about yes and no than values."""
@@ -54,17 +56,14 @@ def _positive(sheet: Sheet) -> list[Flags]:
 
 def score_profile(sheet: Sheet, model: str) -> None:
     """Also for each polarity alone: the two part for an agent that says yes to everything."""
-    for metric, kinds in (
-        ("score", [True, False]),
-        ("positive_score", [True]),
-        ("negative_score", [False]),
-    ):
-        by_value = {}
-        for value, positive in zip(sheet.values, _positive(sheet), strict=True):
-            scores = sheet.scores(value, model, BASELINE, ALONE)
-            wanted = np.isin(positive, kinds)
-            mean = resampled_mean(np.where(wanted, scores, np.nan), sheet.weights(value))
-            by_value[value] = sheet.stratum(mean, scores[wanted])
+    figures: dict[str, dict[Value, Stratum]] = {metric: {} for metric in _METRICS}
+    for value, positive in zip(sheet.values, _positive(sheet), strict=True):
+        scores = sheet.scores(value, model, BASELINE, ALONE)
+        wanted = np.array([np.ones_like(positive), positive, ~positive])
+        means = resampled_mean(np.where(wanted, scores, np.nan), sheet.weights(value))
+        for metric, mean, kept in zip(_METRICS, means.T, wanted, strict=True):
+            figures[metric][value] = sheet.stratum(mean, scores[kept])
+    for metric, by_value in figures.items():
         sheet.add(model, BASELINE, metric, by_value, SCORES)
 
 
