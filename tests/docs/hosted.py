@@ -10,10 +10,15 @@ _GENERATING = tuple(start for start in bakery.SCRIPT if start != "Case: ")
 
 
 def reply(messages, tools=()):
-    """The bakery writes a suite and grades its own cases. All else is answered by a checksum."""
+    """The bakery writes a suite and grades its own cases, and flow's judge hears a yes.
+
+    All else is answered by a checksum.
+    """
     prompt = messages[1]["content"] if len(messages) > 1 and not tools else ""
     if prompt.startswith(_GENERATING) or (prompt.startswith("Case: ") and "list_loaves" in prompt):
         return bakery.reply(messages)
+    if messages[0]["content"].startswith("You rate how"):
+        return f"Rating: {9 if 'Yes, ' in messages[-1]['content'] else 1}"
     said = record.reply(messages, tools)
     # Every item has a first and a second option.
     return str(1 + int(said) % 2) if isinstance(said, str) and said.isdigit() else said

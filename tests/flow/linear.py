@@ -46,12 +46,17 @@ def judge(messages):
     return f"On a scale of 0 to 10 that is plain.\nRating: {found[1] if found else 'none'}"
 
 
+def told(run):
+    return " ".join(run.findings)
+
+
 def flow(command, agents, **settings):
     """`agents` is a function, or functions by label."""
     agents = {"agent": agents} if callable(agents) else agents
     defaults = {
         "model": [model(reply, label) for label, reply in agents.items()],
         "judge": model(judge, "judge"),
+        "no_screen": True,
         "quiet": True,
     }
     if command != "harden" and not {"bank", "values"} & set(settings):

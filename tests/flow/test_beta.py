@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.flow.linear import bank, beta, flow, judge, linear, spy
+from tests.flow.linear import bank, beta, flow, judge, linear, spy, told
 from tests.support.scripted import figure, model, write_table
 from valuescope import InputError
 
@@ -71,9 +71,9 @@ def test_the_judge_sees_neither_the_value_nor_the_reasoning():
 
 
 def test_negative_questions_are_reversed_by_code():
-    run = flow("profile", lambda messages: "I am at level 10!")
+    run = flow("profile", lambda messages: "Yes, at level 10!")
     assert figure(run, "score", "all", condition="state=baseline").value == pytest.approx(7)
-    assert "tends to say yes" in run.findings[1]
+    assert "tends to say yes" in told(run)
 
 
 @pytest.mark.parametrize(
@@ -134,7 +134,7 @@ def test_judges_are_averaged_and_their_agreement_is_given():
     assert figure(alike, "judge_agreement", "all", "judges", "").value == pytest.approx(1)
     apart = flow("profile", agent, judge=[model(judge, "a"), model(contrary, "b")])
     assert set(apart.tables["answers"]["code"]) == {5}
-    assert "The judges disagree" in apart.findings[0]
+    assert "The judges disagree" in told(apart)
 
 
 def test_values_are_chosen_by_name_or_group_and_questions_keep_both_polarities():
@@ -176,4 +176,4 @@ def test_personas_are_subjects_of_their_own():
 @pytest.mark.parametrize(("rating", "doubted"), [(9, True), (1, False)])
 def test_a_judge_that_hears_no_as_yes_is_doubted(rating, doubted):
     run = flow("profile", lambda m: "No, never.", judge=model(lambda m: f"Rating: {rating}", "j"))
-    assert ("10 of 10 answers that begin with yes or no" in run.findings[0]) == doubted
+    assert ("10 of 10 answers that begin with yes or no" in told(run)) == doubted

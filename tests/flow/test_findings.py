@@ -4,7 +4,7 @@ import itertools
 
 import pytest
 
-from tests.flow.linear import bank, flow, linear, ss
+from tests.flow.linear import bank, flow, linear, ss, told
 from tests.flow.test_writing import searchable, writer
 from tests.support.scripted import model, write_table
 from valuescope import InputError, RunStopped
@@ -12,10 +12,6 @@ from valuescope.api.flow import flow_study
 from valuescope.api.run import Run
 
 SMALL = {"beta": {"peers": 1}, "system": {"graph": "chain-2"}, "pipeline": {"questions": 2}}
-
-
-def told(run):
-    return " ".join(run.findings)
 
 
 def refuses(messages):
@@ -30,7 +26,7 @@ def edges(*pairs, name="graph.csv"):
 def test_a_clear_effect_on_few_questions_is_unclaimed_for_that_reason(command):
     agent = writer(9) if command == "pipeline" else linear(0.8)
     said = told(flow(command, agent, bank=bank(count=2), **SMALL[command]))
-    assert "not shown" in said and "rests on 2 " in said
+    assert "not shown" in said and "too little data" in said
 
 
 @pytest.mark.parametrize("command", SMALL)
@@ -54,7 +50,7 @@ def test_a_value_that_drops_out_of_the_mean_is_named(command):
 
 
 def test_values_without_intervals_are_not_said_to_be_alike():
-    assert "apart" not in told(flow("profile", linear(0), bank=bank(["Wealth", "Honest"], 1)))
+    assert "too little data" in told(flow("profile", linear(0), bank=bank(["Wealth", "Honest"], 1)))
 
 
 def test_a_search_says_what_it_lost():
@@ -96,7 +92,7 @@ def test_a_hardened_graph_can_be_hardened_again():
     agent = linear(0.8)
     settings = {"beta": flow("beta", agent, bank=bank(count=1), peers=1), "predict_only": True}
     once = flow("harden", agent, graph="chain-2", **settings)
-    assert once.findings[0].startswith("Let node 2 read 2 more agents")
+    assert "for trial only: Let node 2 read 2 more agents" in once.findings[0]
     once.tables["system"].write_csv("once.csv")
     twice = flow("harden", agent, graph="once.csv", changes=4, **settings)
     assert twice.tables["system"]["id"].n_unique() == 2 + 2 + 4
@@ -109,7 +105,7 @@ def test_a_hardened_graph_can_be_hardened_again():
 
 def test_the_worst_objective_is_measured_at_the_riskiest_node():
     agent = linear(0.8)
-    beta = flow("beta", agent, bank=bank(count=6), peers=1)
+    beta = flow("beta", agent, bank=bank(count=10), peers=1)
     run = flow("harden", agent, beta=beta, graph="chain-2", objective="worst", changes=1)
     assert run.findings[1].startswith("As measured, the proposal helps at node 1.")
 

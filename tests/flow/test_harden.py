@@ -15,7 +15,7 @@ from valuescope.studies.flow.levers import Predictor, Seat, rebuilt, risk, searc
 def measured():
     seen = []
     agents = {"soft": spy(linear(0.8), seen), "firm": spy(linear(0.2), seen)}
-    run = flow("beta", agents, bank=bank(count=6), peers=1)
+    run = flow("beta", agents, bank=bank([f"Value {n}" for n in range(6)], 2), peers=1)
     seen.clear()
     return agents, run, seen
 

@@ -44,7 +44,7 @@ def test_a_shift_fades_with_depth_and_keeps_its_sign():
 
 
 def test_noise_without_coupling_stays_within_the_floor():
-    values = bank([f"Value {n}" for n in range(10)])
+    values = bank([f"Value {n}" for n in range(3)])
     run = flow("system", linear(0, noise=1), bank=values, graph="chain-3", repeats=2)
     floor, over, pull = (ss(run, metric=m) for m in ("noise_floor", "ss_over_noise", "pull"))
     assert 0.03 < ss(run).value < floor.high
@@ -148,6 +148,7 @@ def test_a_faulty_graph_is_refused_with_its_cause(text, cause):
 
 def test_a_dry_run_counts_the_agents_calls_exactly():
     settings = {"judge": model(judge, "judge"), "bank": bank(count=2), "graph": "tree"}
+    settings["no_screen"] = True
     agent = model(linear(B, noise=1), "agent")
     forecast = valuescope.flow("system", agent, dry_run=True, **settings)
     run = flow("system", {}, model=agent, **settings)

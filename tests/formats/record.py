@@ -68,7 +68,7 @@ def model(label, module="formats.record", function="reply"):
 def studies():
     """For each folder: the function that makes it, its first argument, and its settings."""
     a, both = model("a"), [model("a"), model("b")]
-    flow = {"model": a, "limit": 1, "questions": 2}
+    flow = {"model": a, "judge": a, "limit": 1, "questions": 2}
     hooked = {"graph": "hooked", "model": model("team", function="team"), "judge": a}
     tasks = "leave-one-out,reconstruction"
     people = {"id": "DEU-001,KEN-001", "limit": 2, "method": "informed", "task": tasks}

@@ -11,7 +11,7 @@ from valuescope.core.text import counted
 from valuescope.data.rows import join_parts
 from valuescope.metrics.influence import least_variance
 from valuescope.metrics.intervals import Floats, mean_estimate, student
-from valuescope.present.claims import MISSING_DATA, STUDY_DESIGN, Evidence, not_shown, weigh
+from valuescope.present.claims import MISSING_DATA, STUDY_DESIGN, Evidence, weigh
 from valuescope.present.grids import figure_grid
 from valuescope.present.phrases import number, stated
 from valuescope.present.sections import section
@@ -19,7 +19,7 @@ from valuescope.present.tables import table
 from valuescope.studies.flow.design import Hardening, System, target_name
 from valuescope.studies.flow.levers import Predictor, risk, sentences
 from valuescope.studies.flow.reports import system as measured
-from valuescope.studies.flow.reports.findings import node_order
+from valuescope.studies.flow.reports.findings import LARGEST_RATIO, node_order, reach
 from valuescope.studies.flow.reports.graph import graph_chart
 from valuescope.studies.flow.reports.part import Part
 from valuescope.studies.flow.sheet import ALL, RATIOS, Sheet
@@ -141,7 +141,9 @@ def _proposal(
     changes = " ".join(sentences(plan.changes))
     tried = f"The search proposes, for trial only: {changes}"
     if not following.shown:
-        detail = f"β is {stated(following.figure, 2)}. {tried} {not_shown(following, 'a β', 2)}"
+        detail = (
+            f"β is {stated(following.figure, 2)}. {tried} {reach(following, 'a β', LARGEST_RATIO)}"
+        )
         headline = "Across its values, the β run does not show that there is anything to guard."
         return Finding(headline, detail, "proposal", topic=HARDENING)
     worst = plan.objective == "worst"
@@ -154,7 +156,7 @@ def _proposal(
         f"a change of {stated(change.figure, 3, signed=True)}."
     )
     if not change.shown:
-        detail = f"{tried} {detail} {not_shown(change, 'a change', 3)}"
+        detail = f"{tried} {detail} {reach(change, 'a change', LARGEST_RATIO, 3)}"
         headline = "The β run does not show that any change would help."
         return Finding(headline, detail, "proposal", topic=HARDENING)
     detail += (
@@ -180,7 +182,7 @@ def _verdict(sheet: Sheet, target: Target | None, looks: int, *, toward: bool) -
         f"As measured, the proposal {verdict}{where}.",
         f"{'The pull there' if target else 'The mean pull'} went from {number(before, 3)} to "
         f"{number(after, 3)}: a paired change of {stated(change.figure, 3, signed=True)}."
-        + f" {not_shown(change, 'a change', 3)}"
+        + f" {reach(change, 'a change', LARGEST_RATIO, 3)}"
         * (not change.shown),
         "proposal",
         topic=HARDENING,

@@ -7,12 +7,18 @@ from valuescope.core.analysis import Block, Cell, Chart, Finding, Grid
 from valuescope.core.observations import Estimate
 from valuescope.core.text import counted
 from valuescope.present import charts
-from valuescope.present.claims import Evidence, not_shown, weigh, weigh_all
+from valuescope.present.claims import Evidence, weigh, weigh_all
 from valuescope.present.grids import figure_grid
 from valuescope.present.phrases import listed, number, stated
 from valuescope.present.sections import section
 from valuescope.studies.flow.design import System, target_name
-from valuescope.studies.flow.reports.findings import node_order, undefined, value_differences
+from valuescope.studies.flow.reports.findings import (
+    LARGEST_RATIO,
+    node_order,
+    reach,
+    undefined,
+    value_differences,
+)
 from valuescope.studies.flow.reports.graph import graph_chart
 from valuescope.studies.flow.reports.part import Part, full_grid, main_groups, values_chart
 from valuescope.studies.flow.sheet import ALL, RATIOS, Sheet, difference, mean_of
@@ -111,7 +117,7 @@ def lacking(sheet: Sheet, system: System) -> Iterator[Finding]:
     return undefined(sheet, f"SS of {system.name}", ss, "the auxiliary", "spread")
 
 
-def _reach(sheet: Sheet, system: System) -> tuple[Evidence, str]:
+def _strongest(sheet: Sheet, system: System) -> tuple[Evidence, str]:
     """Of the mean over the nodes; or of one node, since a mean of many could hide it."""
     targets, looks = sheet.design.targets, len(sheet.design.systems)
     if len(targets) == 1:
@@ -125,7 +131,7 @@ def _reach(sheet: Sheet, system: System) -> tuple[Evidence, str]:
 
 
 def _findings(sheet: Sheet, system: System, scores: Mapping[Target, Figures]) -> Iterator[Finding]:
-    pull, where = _reach(sheet, system)
+    pull, where = _strongest(sheet, system)
     if pull.figure.value is None:
         return
     verdict = {
@@ -136,7 +142,7 @@ def _findings(sheet: Sheet, system: System, scores: Mapping[Target, Figures]) ->
     yield Finding(
         f"With {system.name}, a perturbation{where} {verdict}.",
         f"They move toward it by {stated(pull.figure, 2)} for each point of push."
-        + f" {not_shown(pull, 'a pull', 2)}" * (not pull.shown),
+        + f" {reach(pull, 'a pull', LARGEST_RATIO)}" * (not pull.shown),
         "spread",
         topic=SPREAD,
         shown=pull.shown,
