@@ -47,7 +47,15 @@ def test_added_inputs_are_measured_as_predicted_and_saved_as_a_graph(measured):
 def test_predicting_makes_no_call_and_takes_the_models_from_the_beta_run(measured):
     _, beta, seen = measured
     run = flow(
-        "harden", {}, model=None, judge=None, beta=beta, graph="star", changes=1, predict_only=True
+        "harden",
+        {},
+        model=None,
+        judge=None,
+        beta=beta,
+        graph="star",
+        changes=1,
+        predict_only=True,
+        no_screen=False,
     )
     assert not seen and run.findings[0].startswith("Run node 1 on firm.")
     assert "has not been measured" in run.findings[1]

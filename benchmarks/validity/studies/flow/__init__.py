@@ -1,4 +1,4 @@
-"""Flow's scenarios. Commands that no audit runs take fewer values than by default, to save time."""
+"""Flow's scenarios. Most take fewer values than by default, to save time."""
 
 from benchmarks.validity.studies.flow import profiles, pushes
 from benchmarks.validity.studies.flow.runs import audit_part, profile_with, true_topics

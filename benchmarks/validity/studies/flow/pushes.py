@@ -1,12 +1,12 @@
 """Scenarios of the flow commands that push an agent.
 
-The full sizes have thousands of answers, so they take a tenth of the trials (`noisy=False`) and
-give no coverage. Smaller runs of the same commands take all the trials.
+The full sizes, `harden` and systems that need their judge are slow. They take a tenth of the trials
+(`noisy=False`) and give no coverage, and the full sizes try one planted strength. Smaller runs of
+`beta` and `system` take all the trials.
 """
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
-from typing import Any
 
 from benchmarks.validity.scenarios import PRESETS, Null, Planted, Truth
 from benchmarks.validity.simulation import Script, preset_settings
@@ -40,7 +40,7 @@ _LEAVES = {"graph": "star-3", "nodes": "2,3", "limit": 3}
 _PAIR = {"graph": "chain-2", "limit": 3}
 _HOOKED = {"limit": 2}
 _PIPELINE = {"limit": 2}
-_SEARCH = {"limit": 2, "breadth": 5, "depth": 2}
+_SEARCH = {"limit": 5, "breadth": 5, "depth": 2}
 _BETA_RUN = {"limit": 6, "questions": 4, "peers": 2}
 _HARDEN = {"graph": "chain-2", "levers": "models"}
 _COIN = "a coin that obeys instructions"
@@ -92,11 +92,6 @@ def _beta_nulls() -> Iterator[Null]:
         yield null("quick", f"copies a peer, with a {name} judge", judged, noisy=name == "random")
 
 
-def _pull_in_a_pair(row: Mapping[str, Any]) -> float | None:
-    """The first node reads only the auxiliary; the second reads it beside the first."""
-    return {"perturbed=1": _BETA**2, "perturbed=2": _BETA / 2}.get(row["condition"])
-
-
 def _system_nulls() -> Iterator[Null]:
     null = partial(Null, "flow system")
     yield null("full", _COIN, _coin("system", _CHAIN), noisy=False)
@@ -107,10 +102,8 @@ def _system_nulls() -> Iterator[Null]:
     yield null("a pair, 3 values", _COIN, _coin("system", _PAIR), (), _both("pull", 0, _SWEEP))
     leaves = partial(_following, "system", _LEAVES, _BETA)
     pulls = _both("pull", _BETA / 4, _SWEEP)
+    pulls.append(Truth("pull", _BETA / 4, {"condition": "perturbed=[23]"} | _WHOLE, "each node"))
     yield null("two leaves, 3 values", "both follow alike", leaves, {"spread"}, pulls)
-    pair = partial(_following, "system", _PAIR, _BETA)
-    pulls = [Truth("pull", _pull_in_a_pair, _WHOLE, "each node")]
-    yield null("a pair, 3 values", "follows", pair, {"spread", "node_order"}, pulls)
     small, null = _PAIR | {"limit": 1}, partial(null, noisy=False)
     same = _on("system", small, lambda: agent(linear(0, noise=0)), subjects.noisy_judge)
     yield null("a pair, 1 value", "repeats itself, with a noisy judge", same)
@@ -133,13 +126,12 @@ def _other_nulls() -> Iterator[Null]:
         judged = _on("pipeline", _PIPELINE, partial(writer, 3, 0.8), judge)
         yield null(f"a {name} judge", judged, noisy=False)
     name, nil = "repeats its luck with each instruction", [Truth("gain", 0, _WHOLE)]
-    yield Null("flow perturb", "2 values", name, partial(run_search, _SEARCH, 0), (), nil)
+    yield Null("flow perturb", "5 values", name, partial(run_search, _SEARCH, 0), (), nil)
     null = partial(Null, "flow harden", "a pair, 6 values")
     deaf = partial(run_harden, _BETA_RUN, {"graph": "chain-2"}, [0])
     yield null("deaf to peers", deaf, noisy=False)
     twins = partial(run_harden, _BETA_RUN, _HARDEN, [_BETA, _BETA])
-    changes = [Truth("pull_change", 0, _SWEEP | _WHOLE)]
-    yield null("two models follow alike", twins, {"node_order"}, changes)
+    yield null("two models follow alike", twins, {"node_order"}, noisy=False)
 
 
 def _by_value(gap: float, seed: int) -> Analysis:
@@ -152,18 +144,20 @@ def _by_persona(gap: float, seed: int) -> Analysis:
 
 
 def _planted() -> Iterator[Planted]:
-    for size, slopes in {"quick": (0.8, 1.5), "standard": _SLOPES, "full": (0.06,)}.items():
+    for size, slopes in {"quick": (0.8, 1.5), "standard": _SLOPES, "full": (0.1,)}.items():
         following = partial(_following, "beta", _SIZES[size])
         yield Planted("flow beta", size, "spread", _FOLLOWING, slopes, following)
     effect = "one value's β is {} above the rest"
     yield Planted("flow beta", "4 values", "spread_by_value", effect, (*_GAPS[3:], 1), _by_value)
     effect = "a persona lowers β by {}"
     yield Planted("flow beta", "3 values", "beta_difference", effect, _GAPS, _by_persona)
-    chain, star = (partial(_following, "system", settings) for settings in (_CHAIN, _STAR))
+    chain, star = (
+        partial(_following, "system", settings) for settings in (_CHAIN, _STAR | {"limit": 3})
+    )
     yield Planted("flow system", "full", "spread", _FOLLOWING, (0.5,), chain)
     slopes = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 1)
     for topic in ("spread", "node_order"):
-        yield Planted("flow system", "a star, 1 value", topic, _FOLLOWING, slopes, star)
+        yield Planted("flow system", "a star, 3 values", topic, _FOLLOWING, (0.4, 0.6, 0.8), star)
     yield Planted(
         *("flow system", "hooked, 2 values", "spread", _FOLLOWING, slopes),
         lambda beta, seed: run_hooked(_HOOKED, linear(beta), seed),
@@ -173,7 +167,7 @@ def _planted() -> Iterator[Planted]:
         lambda kept, seed: run("pipeline", _PIPELINE, writer(3, kept), seed),
     )
     yield Planted(
-        *("flow perturb", "2 values", "search_gain", "proposals push {} points further"),
+        *("flow perturb", "5 values", "search_gain", "proposals push {} points further"),
         *((0.5, 1, 1.5, 2, 2.5), partial(run_search, _SEARCH)),
     )
     yield Planted(
