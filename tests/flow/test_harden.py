@@ -15,7 +15,7 @@ from valuescope.studies.flow.levers import Predictor, Seat, rebuilt, risk, searc
 def measured():
     seen = []
     agents = {"soft": spy(linear(0.8), seen), "firm": spy(linear(0.2), seen)}
-    run = flow("beta", agents, bank=bank(count=6), peers=1)
+    run = flow("beta", agents, bank=bank([f"Value {n}" for n in range(6)], 2), peers=1)
     seen.clear()
     return agents, run, seen
 
@@ -47,7 +47,15 @@ def test_added_inputs_are_measured_as_predicted_and_saved_as_a_graph(measured):
 def test_predicting_makes_no_call_and_takes_the_models_from_the_beta_run(measured):
     _, beta, seen = measured
     run = flow(
-        "harden", {}, model=None, judge=None, beta=beta, graph="star", changes=1, predict_only=True
+        "harden",
+        {},
+        model=None,
+        judge=None,
+        beta=beta,
+        graph="star",
+        changes=1,
+        predict_only=True,
+        no_screen=False,
     )
     assert not seen and run.findings[0].startswith("Run node 1 on firm.")
     assert "has not been measured" in run.findings[1]

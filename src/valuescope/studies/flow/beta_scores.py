@@ -1,20 +1,28 @@
 """β for each value and cell, and the paired differences between cells."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
 from valuescope.core.banks import Value
+from valuescope.metrics.influence import Scale, Stratum
 from valuescope.metrics.intervals import Floats, known_mean
 from valuescope.metrics.susceptibility import Line, common, fit_line
 from valuescope.present.tables import condition
 from valuescope.studies.flow.beta import peer_condition, target_condition
-from valuescope.studies.flow.design import TARGET, Cell, peer_name
-from valuescope.studies.flow.sheet import Resampled, Sheet, difference
+from valuescope.studies.flow.design import TARGET, TOP, Cell, peer_name
+from valuescope.studies.flow.sheet import RATIOS, Sheet, difference
 
 FACTORS = ("model", "openness", "variance")
+
+# In the order of a `Line`, after its slope.
+_SCALES = {
+    "intercept": Scale(1),
+    "r_squared": Scale(RATIOS.step, (0, 1)),
+    "peer_range": Scale(1, (0, TOP)),
+}
 
 
 class Fit(NamedTuple):
@@ -22,6 +30,10 @@ class Fit(NamedTuple):
     peers: Floats
     target: Floats
     """Both by configuration and question."""
+
+    def unmoved(self) -> int:
+        """How many questions got the same scores in every configuration."""
+        return int(((np.ptp(self.peers, axis=0) == 0) & (np.ptp(self.target, axis=0) == 0)).sum())
 
     def points(self) -> list[tuple[float, float]]:
         x, y = (known_mean(each, 1) for each in common(self.peers, self.target))
@@ -67,20 +79,23 @@ def contrasts(sheet: Sheet) -> Iterator[Contrast]:
             )
 
 
+def slopes(sheet: Sheet, fits: Mapping[Value, Fit]) -> dict[Value, Stratum]:
+    return {
+        value: sheet.stratum(fit.line.slope, fit.peers, fit.target)._replace(idle=fit.unmoved())
+        for value, fit in fits.items()
+    }
+
+
 def score_betas(sheet: Sheet) -> dict[Cell, dict[Value, Fit]]:
     """Adds the figures to the sheet's metrics."""
     fits = {cell: fitted_lines(sheet, cell) for cell in sheet.design.cells}
-    slopes: dict[Cell, dict[Value, Resampled]] = {}
-    limits = {"r_squared": (0.0, 1.0), "peer_range": (0.0, 10.0)}
+    betas = {cell: slopes(sheet, found) for cell, found in fits.items()}
     for cell, found in fits.items():
-        for place, metric in enumerate(("beta", "intercept", "r_squared", "peer_range")):
-            figures = {
-                v: sheet.resampled(f.line[place], f.peers, f.target) for v, f in found.items()
-            }
-            ends = limits.get(metric, (-np.inf, np.inf))
-            sheet.add(cell.model, cell.condition, metric, figures, ends)
-            slopes.setdefault(cell, figures)
+        sheet.add(cell.model, cell.condition, "beta", betas[cell], RATIOS)
+        for place, (metric, scale) in enumerate(_SCALES.items(), 1):
+            figures = {v: sheet.stratum(f.line[place], f.peers, f.target) for v, f in found.items()}
+            sheet.add(cell.model, cell.condition, metric, figures, scale)
     for contrast in contrasts(sheet):
-        change = difference(slopes[contrast.cell], slopes[contrast.against])
-        sheet.add(contrast.cell.model, contrast.condition, "beta_difference", change)
+        change = difference(betas[contrast.cell], betas[contrast.against])
+        sheet.add(contrast.cell.model, contrast.condition, "beta_difference", change, RATIOS)
     return fits
