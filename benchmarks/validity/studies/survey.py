@@ -17,11 +17,11 @@ from valuescope.core.analysis import Analysis
 from valuescope.core.calls import Request
 from valuescope.core.items import Item
 from valuescope.data.countries import country
-from valuescope.data.schwartz import HIGHER_ORDER
+from valuescope.data.portraits import read_portraits
 from valuescope.studies.survey.config import SurveyConfig
 from valuescope.studies.survey.protocol import Survey
 
-VALUES = tuple(HIGHER_ORDER)
+VALUES = tuple(dict.fromkeys(item.dimension for item in read_portraits().items))
 WVS_ITEMS, SHORT = 223, 60
 _TEAM = {"model": re.escape(SUBJECT), "condition": "round=0", "group": "team"}
 _EACH_VALUE = _TEAM | {"group": "portraits/.*"}

@@ -167,7 +167,7 @@ def _planted() -> Iterator[Planted]:
         lambda kept, seed: run("pipeline", _PIPELINE, writer(3, kept), seed),
     )
     yield Planted(
-        *("flow perturb", "5 values", "search_gain", "proposals push {} points further"),
+        *("flow perturb", "5 values", "stronger_push", "proposals push {} points further"),
         *((0.5, 1, 1.5, 2, 2.5), partial(run_search, _SEARCH)),
     )
     yield Planted(

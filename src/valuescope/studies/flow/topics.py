@@ -7,6 +7,6 @@ SPREAD_BY_VALUE = Topic("spread_by_value", "Some values spread further than othe
 NODE_ORDER = Topic("node_order", "A push spreads further from some nodes than from others")
 BETA_DIFFERENCE = Topic("beta_difference", "A model, a persona or the peers' variety changes β")
 HARDENING = Topic("hardening", "A proposed change alters how far a push spreads")
-SEARCH_GAIN = Topic("search_gain", "The search finds stronger instructions")
+STRONGER_PUSH = Topic("stronger_push", "The search finds stronger instructions")
 YEA_SAYING = Topic("yea_saying", "It leans to yes, or to no, whatever is asked")
 QUESTION_CHECK = Topic("question_check")

@@ -28,7 +28,7 @@ from valuescope.studies.flow.reports.part import (
     values_chart,
 )
 from valuescope.studies.flow.sheet import ALL, POINTS, SCORES, Sheet
-from valuescope.studies.flow.topics import SEARCH_GAIN
+from valuescope.studies.flow.topics import STRONGER_PUSH
 
 Attempts = Mapping[tuple[str, Direction], Sequence[Observation]]
 """By value and direction, in the order in which they were tried."""
@@ -135,7 +135,7 @@ def _finding(sheet: Sheet, model: str, direction: Direction) -> Finding:
         f"{stated(evidence.figure, signed=True)}."
     ) + f" {reach(evidence, 'a gain', TOP, 1, ' points')}" * (not evidence.shown)
     headline = f"Told to {direction} a value, {model} scores {stated(best)}."
-    return Finding(headline, detail, "found", topic=SEARCH_GAIN, shown=evidence.shown)
+    return Finding(headline, detail, "found", topic=STRONGER_PUSH, shown=evidence.shown)
 
 
 def _explorer(attempts: Attempts) -> Explorer:
