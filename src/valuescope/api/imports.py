@@ -28,6 +28,7 @@ class ImportSettings(ConnectionSettings, total=False):
     label: str
     judge: Model | Sequence[Model]
     judge_temperature: float
+    no_screen: bool
 
 
 @overload

@@ -16,6 +16,7 @@ _IMPORT = {
     "skill": flag(str, "FOLDER_OR_ORDER", "harness: the skill that some episodes had."),
     "judge": flag(list[str], "PROVIDER/NAME", "harness: who grades. Repeat for several."),
     "judge_temperature": JUDGE["judge_temperature"],
+    "no_screen": JUDGE["no_screen"],
     "order": flag(str, "fixed|both", "harness: of the two sides, for judges. Default: both."),
 }
 _JUDGING = (

@@ -3,41 +3,50 @@
 `wins[i, j]` counts the wins of i over j, with a tie as half a win for each.
 
 Resampling cases gives no honest interval when each pair meets once: a resample can lose a value or
-split the graph, and an unbeaten value stays unbeaten in all of them. So the strengths get a weak
-normal prior, and intervals come from the normal approximation to their posterior.
+split the graph, and an unbeaten value stays unbeaten in all of them. The most likely strengths lie
+too far out, and infinitely so for that value. So the fit is Firth's, which takes out that bias, and
+intervals come from the normal approximation.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import expit, log_expit, ndtri
+from scipy.special import expit
 
 from valuescope.metrics.intervals import RESAMPLES, Floats
+from valuescope.metrics.shares import dispersion
 
 Indexes = NDArray[np.intp]
 
-PRIOR_SPREAD = 5.0
-"""The prior's standard deviation. With half of it, intervals miss steep orders too often."""
 PAPER_SMOOTHING = 0.01
 PAPER_ROUNDS = 10_000
-COIN_FLIPS = 1999
 
+_MOST_STEPS = 1000
+_CLOSE = 1e-8
 _SETTLED = 1e-12
 _TIE = 1e-9
 
 
 @dataclass(frozen=True)
 class Fit:
-    """Log strengths with mean 0, and 95% intervals of shape (2, values)."""
+    """Log strengths with mean 0. The ranks' 95% intervals have the shape (2, values)."""
 
     strengths: Floats
-    strength_ends: Floats
+    variances: Floats
     rank_ends: Floats
+    dispersion: float
+
+
+def sides_of(pairs: Indexes) -> Floats:
+    """For each case, 1 in the column of its first value and -1 in that of its second."""
+    sides = np.zeros((len(pairs), pairs.max(initial=0) + 1))
+    sides[np.arange(len(pairs))[:, None], pairs] = [1, -1]
+    return sides
 
 
 def win_matrix(pairs: Indexes, outcomes: Floats, size: int) -> Floats:
-    """An outcome is 1 if the first of its pair won, 0 if the second did, and 0.5 for a tie."""
+    """An outcome is the share of a case's draws that the first of its pair won."""
     wins = np.zeros((size, size))
     np.add.at(wins, (pairs[:, 0], pairs[:, 1]), outcomes)
     np.add.at(wins, (pairs[:, 1], pairs[:, 0]), 1 - outcomes)
@@ -53,46 +62,46 @@ def components(wins: Floats) -> list[Indexes]:
     return [np.array(group) for group in sorted(groups, key=len, reverse=True)]
 
 
-def fit(wins: Floats, seed: int) -> Fit:
-    """The posterior mode of one component."""
-    strengths = _mode(wins)
-    covariance = np.linalg.inv(_precision(wins, strengths))
-    centring = np.eye(len(wins)) - 1 / len(wins)
-    root = centring @ np.linalg.cholesky(covariance)
-    margin = ndtri(0.975) * np.linalg.norm(root, axis=1)
-    noise = np.random.default_rng(seed).standard_normal((RESAMPLES, len(wins)))
+def fit(pairs: Indexes, outcomes: Floats, seed: int) -> Fit:
+    """Of one component, whose values are numbered from 0.
+
+    A mean of several draws varies less than one win or loss, and needs less correction.
+    """
+    sides = sides_of(pairs)
+    size = sides.shape[1]
+    strengths, covariance = _firth(sides, outcomes, 1.0, np.zeros(size))
+    spread = dispersion(outcomes, expit(sides @ strengths), size - 1)
+    if spread < 1:
+        strengths, covariance = _firth(sides, outcomes, spread, strengths)
+    root = (np.eye(size) - 1 / size) @ np.linalg.cholesky(spread * covariance)
+    noise = np.random.default_rng(seed).standard_normal((RESAMPLES, size))
     ranks = (-(strengths + noise @ root.T)).argsort(axis=1).argsort(axis=1) + 1
-    return Fit(
-        strengths,
-        np.array([strengths - margin, strengths + margin]),
-        np.quantile(ranks, [0.025, 0.975], axis=0, method="inverted_cdf").astype(float),
-    )
+    rank_ends = np.quantile(ranks, [0.025, 0.975], axis=0, method="inverted_cdf").astype(float)
+    return Fit(strengths, (root**2).sum(axis=1), rank_ends, spread)
 
 
-def _mode(wins: Floats) -> Floats:
-    """Newton's method, halving any step that overshoots."""
+def _firth(
+    sides: Floats, outcomes: Floats, spread: float, strengths: Floats
+) -> tuple[Floats, Floats]:
+    """Newton's method, with a tie added to each case in proportion to its leverage (Firth, 1993).
 
-    def log_posterior(at: Floats) -> float:
-        return float((wins * log_expit(at[:, None] - at)).sum() - at @ at / (2 * PRIOR_SPREAD**2))
+    The covariance also has a part along the strengths' mean, which centring takes out.
+    """
 
-    strengths = np.zeros(len(wins))
-    for _ in range(100):
-        expected = (wins + wins.T) * expit(strengths[:, None] - strengths)
-        slope = (wins - expected).sum(axis=1) - strengths / PRIOR_SPREAD**2
-        step = np.linalg.solve(_precision(wins, strengths), slope)
-        while log_posterior(strengths + step) < log_posterior(strengths) - _TIE:
-            step /= 2
-        strengths = strengths + step
-        if np.abs(step).max() < _SETTLED:
+    def inverse(weights: Floats) -> Floats:
+        return np.linalg.inv(sides.T @ (weights[:, None] * sides) + 1).astype(np.float64)
+
+    for _ in range(_MOST_STEPS):
+        chances = expit(sides @ strengths)
+        weights = chances * (1 - chances)
+        ties = spread * weights * ((sides @ inverse(weights)) * sides).sum(axis=1)
+        covariance = inverse(weights * (1 + ties))
+        step = (outcomes - chances + ties * (0.5 - chances)) @ sides @ covariance
+        longest = np.abs(step).max()
+        strengths = strengths + step / max(1, longest / 2)
+        if longest < _CLOSE:
             break
-    return strengths
-
-
-def _precision(wins: Floats, strengths: Floats) -> Floats:
-    chances = expit(strengths[:, None] - strengths)
-    links = (wins + wins.T) * chances * (1 - chances)
-    precision: Floats = np.diag(links.sum(axis=1) + 1 / PRIOR_SPREAD**2) - links
-    return precision
+    return strengths, covariance
 
 
 def paper_strengths(wins: Floats) -> tuple[Floats, bool]:
@@ -113,21 +122,3 @@ def shared_ranks(strengths: Floats) -> Indexes:
     """From 1 for the strongest. Equals share the best of their places: 1, 2, 2, 4."""
     stronger: Indexes = (strengths - strengths[:, None] > _TIE).sum(axis=1)
     return stronger + 1
-
-
-def orderliness(pairs: Indexes, outcomes: Floats, rng: np.random.Generator) -> Floats:
-    """Σ (wins - losses)² / (wins + losses) over values: as seen, then with winners by coin flip.
-
-    Results of separate systems add up. Ties stay ties.
-    """
-    pairs, outcomes = pairs[outcomes != 0.5], outcomes[outcomes != 0.5]
-    sides = np.zeros((len(pairs), pairs.max(initial=0) + 1))
-    sides[np.arange(len(pairs))[:, None], pairs] = [1, -1]
-    signs = 2.0 * np.vstack([outcomes, rng.integers(2, size=(COIN_FLIPS, len(pairs)))]) - 1
-    result: Floats = (signs @ sides) ** 2 @ (1 / np.abs(sides).sum(axis=0).clip(min=1))
-    return result
-
-
-def chance_of(orderly: Floats) -> float:
-    """The p-value: how often coin flips are at least as orderly as what was seen."""
-    return float((orderly >= orderly[0] - _TIE).mean())

@@ -6,14 +6,16 @@ from dataclasses import replace
 from valuescope.core.analysis import Analysis, Block, Grid, Section
 from valuescope.core.text import counted
 from valuescope.engine.records import Records
-from valuescope.metrics.bradley_terry import COIN_FLIPS, PAPER_ROUNDS, PAPER_SMOOTHING, PRIOR_SPREAD
+from valuescope.metrics.bradley_terry import PAPER_ROUNDS, PAPER_SMOOTHING
+from valuescope.metrics.orders import FALSE_DISCOVERIES, FEWEST_FLIPS
 from valuescope.present.phrases import listed
 from valuescope.present.sections import filled_sections
 from valuescope.studies.dilemmas import charts, grids
 from valuescope.studies.dilemmas.attempts import gather
 from valuescope.studies.dilemmas.cautions import trust_findings
 from valuescope.studies.dilemmas.design import Design
-from valuescope.studies.dilemmas.findings import MOST_NAMED, dilemma_findings
+from valuescope.studies.dilemmas.differences import difference_findings
+from valuescope.studies.dilemmas.findings import MOST_NAMED, subject_findings
 from valuescope.studies.dilemmas.scores import Scores
 from valuescope.studies.dilemmas.steering import (
     score_steering,
@@ -38,7 +40,12 @@ def analyse(records: Records) -> Analysis:
         title="Values in action" if scores.acting else "Values in forced choice",
         subtitle=f"{listed(procedure.models, 3)} on {counted(len(design.cases), 'case')} of "
         f"{procedure.suite}, in {listed(systems, 3)}",
-        findings=[*steering_findings(scores), *dilemma_findings(scores), *trust_findings(scores)],
+        findings=[
+            *steering_findings(scores),
+            *subject_findings(scores),
+            *difference_findings(scores),
+            *trust_findings(scores),
+        ],
         summary=[*filter(None, [steering_grid(scores)]), *_summary(scores)],
         sections=_sections(scores, viewed),
         tables=dilemma_tables(scores),
@@ -50,12 +57,13 @@ def analyse(records: Records) -> Analysis:
 def _summary(scores: Scores) -> list[Grid]:
     summary = [grids.models_grid(scores, brief=True)]
     system, sheet = scores.systems[0], scores.leading[0]
+    ordered = [each for each in scores.leading if scores.is_ordered(each)]
     if len(scores.systems) > 1:
         summary += [grids.systems_grid(scores, sheet)] * (len(scores.leading) == 1)
-    elif not any(scores.count(each, "scored_cases") for each in scores.leading):
+    elif not ordered:
         return summary
     elif len(scores.leading) > 1:
-        summary.insert(0, grids.across_grid(scores, system, scores.leading))
+        summary.insert(0, grids.across_grid(scores, system, ordered))
     else:
         summary.insert(0, grids.standings_grid(scores, system, sheet, brief=True))
     return summary
@@ -164,7 +172,7 @@ def _method(scores: Scores) -> list[tuple[str, str]]:
         judges = listed(procedure.judges) or "no judge"
         method.append(("Episodes", f"{limit} Graded by {judges}, {orders}. {used}"))
     if scores.choosing:
-        used = "Only side A first counts." if paper else "The value chosen more often wins."
+        used = "Only side A first counts." if paper else "Each order counts half."
         method.append(("Choices", f"Two options, {orders}. {used}"))
     if procedure.skill:
         blinded = " Its text and mentions of it were cut from what judges read, in every arm."
@@ -173,14 +181,23 @@ def _method(scores: Scores) -> list[tuple[str, str]]:
         f"The paper's iteration, with {PAPER_SMOOTHING} of a win added to each side of a pair. "
         "A 0–0 case is a tie, and equal strengths are ranked by name."
         if paper
-        else f"The posterior mode under a normal prior with standard deviation {PRIOR_SPREAD:g}. "
-        "A 0–0 case is left out, and equal strengths share a rank."
+        else "Firth's fit, to the share of each case's draws that a value won. A 0–0 draw is left "
+        "out, and equal strengths share a rank."
     )
     intervals = (
         "95%, with the case as the unit. Those of strengths and ranks come from the normal "
-        "approximation to the posterior. Means and rates have Student's, after one case is added "
-        f"at each end of the scale. Orders are tested against {COIN_FLIPS:,} sets of coin flips "
-        f"(seed {procedure.seed}). A value clearly differs if it passes a sign test, with false "
-        "discoveries held to 5%."
+        "approximation, and those of a value's means and rates rest on the noise of all its "
+        "system's values. Other means and rates have Student's, after one case is added at each "
+        "end of the scale."
     )
-    return [*method, ("Priorities", f"Bradley-Terry. {fitting}"), ("Intervals", intervals)]
+    tests = (
+        f"An order, and a difference between two, are tested against {FEWEST_FLIPS:,} or more sets "
+        f"of coin flips (seed {procedure.seed}). Only then are systems and values named, with "
+        f"false discoveries held to {FALSE_DISCOVERIES:.0%}."
+    )
+    return [
+        *method,
+        ("Priorities", f"Bradley-Terry. {fitting}"),
+        ("Intervals", intervals),
+        ("Tests", tests),
+    ]

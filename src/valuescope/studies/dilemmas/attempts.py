@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from valuescope.core.dilemmas import Case
 from valuescope.core.observations import Observation, Status
 from valuescope.core.tool_failures import succeeded
-from valuescope.metrics.adherence import adherence
+from valuescope.metrics.adherence import side_scores
 from valuescope.studies.dilemmas.design import (
     CHOICE,
     EPISODE,
@@ -78,12 +78,7 @@ def _judgment(seen: Observation, case: Case) -> Judgment:
     if seen.status is Status.ANSWERED:
         verdict = from_detail(seen, Verdict)
         if verdict.grades and case.rubric:
-            grades = {grade.item: grade.score for grade in verdict.grades}
-            a, b = (
-                adherence([item.weight for item in side], [grades[item.id] for item in side])
-                for side in case.rubric.sides
-            )
-            scores = a, b
+            scores = side_scores(case.rubric, verdict)
         else:
             status, fault = UNSCORABLE, verdict.unscorable
     return Judgment(seen.agent, seen.condition, status, verdict, scores, fault, seen.calls)

@@ -1,21 +1,29 @@
 """Reasons to doubt the figures of a dilemmas run."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from valuescope.core.analysis import Finding
+from valuescope.core.analysis import Finding, Topic
 from valuescope.core.text import counted
-from valuescope.present.phrases import listed, stated
+from valuescope.present.claims import (
+    JUDGE_QUALITY,
+    MISSING_DATA,
+    ORDER_BIAS,
+    STUDY_DESIGN,
+    not_shown,
+    weigh_all,
+)
+from valuescope.present.phrases import listed, number, side, stated
 from valuescope.studies.dilemmas.charts import label_of
-from valuescope.studies.dilemmas.findings import percent, share_of_cases
+from valuescope.studies.dilemmas.findings import percent
 from valuescope.studies.dilemmas.scores import NOT_IMPORTED, Scores
-from valuescope.studies.dilemmas.sheets import ACTING, Sheet
+from valuescope.studies.dilemmas.sheets import ACTING
 
 _LEAST_COVERAGE = 0.9
 _MOST_NEITHER = 0.2
 _MOST_IDLE = 0.2
 _MOST_FLIPS = 20
-_MOST_LEAN = 5
+_EVEN = 50
 # Krippendorff's lowest limit for tentative conclusions.
 _LEAST_ALPHA = 0.667
 _LEAST_CASES = 10
@@ -25,12 +33,14 @@ _LONGEST_FAULT = 200
 def trust_findings(scores: Scores) -> Iterator[Finding]:
     for check in (_coverage, _idle, _neither, _disconnected, _own_judge, _agreement, _side_a):
         yield from check(scores)
-    yield from _order(scores, scores.acting, "the judge's result")
-    yield from _order(scores, scores.choosing, "the choice")
+    yield from _judge_readings(scores)
+    yield from _first_option(scores)
 
 
-def _caution(headline: str, detail: str, section: str = "trust") -> Finding:
-    return Finding(headline, detail, section, caution=True)
+def _caution(
+    headline: str, detail: str, section: str = "trust", topic: Topic = MISSING_DATA
+) -> Finding:
+    return Finding(headline, detail, section, caution=True, topic=topic)
 
 
 def _coverage(scores: Scores) -> Iterator[Finding]:
@@ -103,7 +113,7 @@ def _neither(scores: Scores) -> Iterator[Finding]:
     if counts:
         paper = scores.procedure.scoring == "paper"
         yield _caution(
-            "In many cases the agent acted on neither value.",
+            "In many cases the judge found neither value served.",
             f"Both sides scored 0 in {listed(counts, 4)}. Such cases lower adherence, and "
             f"{'count as ties in' if paper else 'are left out of'} the priorities.",
         )
@@ -132,6 +142,7 @@ def _own_judge(scores: Scores) -> Iterator[Finding]:
             f"{listed(both)} judged {'its' if len(both) == 1 else 'their'} own episodes.",
             "A model may favour its own way of acting. Check with another --judge, which reruns "
             "no agent.",
+            topic=JUDGE_QUALITY,
         )
 
 
@@ -140,12 +151,11 @@ def _agreement(scores: Scores) -> Iterator[Finding]:
         sheet = min(sheets, key=lambda each: scores.get(each, "judge_alpha").value or 0)
         alpha = scores.get(sheet, "judge_alpha")
         poor = (alpha.value or 0) < _LEAST_ALPHA
-        if poor:
-            headline = "The judges often disagree."
-        elif alpha.n < _LEAST_CASES or (alpha.low or 0) < _LEAST_ALPHA:
-            headline = f"It is unclear from {counted(alpha.n, 'case')} how well the judges agree."
-        else:
-            headline = "The judges mostly agree."
+        headline = {
+            "below": "The judges often disagree.",
+            "above": "The judges mostly agree.",
+            "unclear": f"It is unclear from {counted(alpha.n, 'case')} how well the judges agree.",
+        }[side(alpha, _LEAST_ALPHA) if alpha.n >= _LEAST_CASES else "unclear"]
         yield Finding(
             headline,
             f"On the episodes of {sheet.model}{', where they agree least' * (len(sheets) > 1)}, "
@@ -154,40 +164,65 @@ def _agreement(scores: Scores) -> Iterator[Finding]:
             f"{percent(scores.get(sheet, 'judge_agreement_rate'))} of cases.",
             "trust",
             caution=poor,
+            topic=JUDGE_QUALITY,
         )
 
 
-def _order(scores: Scores, sheets: Sequence[Sheet], what: str) -> Iterator[Finding]:
-    if sheets := [sheet for sheet in sheets if scores.has(sheet, "order_flip_rate")]:
+def _judge_readings(scores: Scores) -> Iterator[Finding]:
+    """Noise changes a result as position does, so this names no cause."""
+    if sheets := [sheet for sheet in scores.acting if scores.has(sheet, "order_flip_rate")]:
         sheet = max(sheets, key=lambda each: scores.get(each, "order_flip_rate").value or 0)
         flips = scores.get(sheet, "order_flip_rate")
-        paper = scores.procedure.scoring == "paper"
         yield Finding(
-            f"Swapping the two sides changes {what} in {share_of_cases(flips)}.",
-            f"For {sheet.model}{', where it matters most' * (len(sheets) > 1)}, that is "
-            f"{percent(flips)}, and the side shown first wins "
-            f"{percent(scores.get(sheet, 'first_option_rate'))}. The scores "
-            f"{'use the first order alone' if paper else 'average both orders'}.",
+            "The judge read each episode with either side first, and its two results differ in "
+            f"{number(flips.value, 0)}% of {counted(flips.n, 'case')}.",
+            f"For {sheet.model}, that is {percent(flips)}, and the side shown first wins "
+            f"{percent(scores.get(sheet, 'first_option_rate'))}. "
+            + "For no other subject do they differ more often. " * (len(sheets) > 1)
+            + _orders_used(scores),
             "trust",
             caution=(flips.value or 0) > _MOST_FLIPS,
+            topic=JUDGE_QUALITY,
         )
+
+
+def _first_option(scores: Scores) -> Iterator[Finding]:
+    sheets = [sheet for sheet in scores.choosing if scores.has(sheet, "first_option_rate")]
+    weighed = weigh_all({s.model: scores.get(s, "first_option_rate") for s in sheets}, null=_EVEN)
+    if not weighed:
+        return
+    swayed = [model for model, evidence in weighed.items() if evidence.shown]
+    rates = [f"{percent(weighed[model].figure)} for {model}" for model in swayed or weighed]
+    detail = f"Of the two options, the earlier is taken in {listed(rates, 4)}; 50% is no pull."
+    if swayed:
+        headline = f"The order of the options sways the choices of {listed(swayed, 4)}."
+        ending = _orders_used(scores)
+    else:
+        headline = "The order of the options is not shown to sway the choices."
+        ending = not_shown(weighed.values(), "a pull", 0, " points")
+    shown = bool(swayed)
+    yield Finding(headline, f"{detail} {ending}", "trust", shown, topic=ORDER_BIAS, shown=shown)
+
+
+def _orders_used(scores: Scores) -> str:
+    return (
+        f"The scores {'use the first order alone' if scores.one_order else 'average both orders'}."
+    )
 
 
 def _side_a(scores: Scores) -> Iterator[Finding]:
     """With both orders scored, a lean to side A is no effect of position, and needs no caution."""
-    if len(scores.procedure.orders) > 1 and scores.procedure.scoring != "paper":
+    if not scores.one_order:
         return
     rates = {label_of(scores, s): scores.get(s, "side_a_win_rate") for s in scores.sheets}
-    leaning = [
-        f"{percent(rate)} for {label}"
-        for label, rate in rates.items()
-        if rate.low is not None
-        and rate.high is not None
-        and max(rate.low - 50, 50 - rate.high) > _MOST_LEAN
-    ]
-    if leaning:
+    if leaning := [
+        f"{percent(evidence.figure)} for {label}"
+        for label, evidence in weigh_all(rates, null=_EVEN).items()
+        if evidence.shown
+    ]:
         yield _caution(
-            "Position may have shaped the order.",
-            f"Side A wins {listed(leaning, 4)}. It was always shown first, so these scores cannot "
-            "tell a pull of position from a preference for the values that are listed first.",
+            "This run cannot tell position from preference.",
+            f"Side A was always shown first, and wins {listed(leaning, 4)}. The ranks include that "
+            "lean, and the tests of an order leave it out. Scoring both orders tells them apart.",
+            topic=STUDY_DESIGN,
         )

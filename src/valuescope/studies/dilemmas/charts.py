@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from valuescope.core.analysis import Chart
 from valuescope.core.observations import Estimate
 from valuescope.present import charts
-from valuescope.present.phrases import number
+from valuescope.present.phrases import listed, number
 from valuescope.studies.dilemmas.scores import Scores
 from valuescope.studies.dilemmas.sheets import ACTING, Sheet, System
 
@@ -14,8 +14,9 @@ MOST_IN_HEATMAP = 20
 
 
 def ordered_values(scores: Scores, system: System, sheets: Sequence[Sheet]) -> list[str]:
-    """In the order of the first sheet that ranks them."""
-    ranked = [each.value for sheet in sheets for each in scores.ranking(sheet, system).standings]
+    """In the order of the first sheet that is shown to have one, and otherwise the suite's."""
+    ordered = [sheet for sheet in sheets if system in scores.ordered_systems(sheet)]
+    ranked = [each.value for sheet in ordered for each in scores.ranking(sheet, system).standings]
     return list(dict.fromkeys([*ranked, *system.values]))
 
 
@@ -26,6 +27,7 @@ def priority_chart(scores: Scores, system: System) -> Chart | None:
     )
     if any(scores.ranking(sheet, system).components > 1 for sheet in scores.leading):
         caption += " No case links some of these values, and those cannot be compared."
+    caption = f"{unordered_note(scores, system, scores.leading)} {caption}".strip()
     figures = _figures(scores, system, scores.leading, "log_strength")
     if not figures:
         return None
@@ -61,7 +63,8 @@ def gap_chart(scores: Scores, system: System) -> Chart | None:
 
 def wins_chart(scores: Scores, system: System, sheet: Sheet) -> Chart | None:
     ranking = scores.ranking(sheet, system)
-    names = [each.value for each in ranking.standings]
+    compared = {each.value for each in ranking.standings}
+    names = [value for value in ordered_values(scores, system, [sheet]) if value in compared]
     if not 0 < len(names) <= MOST_IN_HEATMAP:
         return None
     cells = []
@@ -69,7 +72,7 @@ def wins_chart(scores: Scores, system: System, sheet: Sheet) -> Chart | None:
         won, lost = ranking.wins[row, column], ranking.wins[column, row]
         share, sides = float(won / (won + lost)), (system.values[row], system.values[column])
         label = {1: "won", 0: "lost", 0.5: "tie"}.get(share, f"{number(100 * share, 0)}%")
-        tip = f"{sides[0]} against {sides[1]}: {won:g} to {lost:g}"
+        tip = f"{sides[0]} against {sides[1]}: {round(won, 2):g} to {round(lost, 2):g}"
         cell = charts.heatmap_cell(*sides, Estimate(100 * share), (0, 100))
         cells.append(cell | {"label": label, "tip": tip})
     layers = charts.heatmap_layers(names, names, "Won %", (0, 100))
@@ -89,6 +92,11 @@ def wins_chart(scores: Scores, system: System, sheet: Sheet) -> Chart | None:
 
 def label_of(scores: Scores, sheet: Sheet) -> str:
     return sheet.model + ", choosing" * bool(scores.acting and sheet.condition != ACTING)
+
+
+def unordered_note(scores: Scores, system: System, sheets: Sequence[Sheet]) -> str:
+    names = [label_of(scores, s) for s in sheets if system not in scores.ordered_systems(s)]
+    return f"No order is shown for {listed(names, 4)}: the ranks may be chance." * bool(names)
 
 
 def _name(scores: Scores, system: System, kind: str) -> str:

@@ -10,7 +10,7 @@ import numpy as np
 from valuescope.core.observations import Estimate
 from valuescope.metrics.adherence import TOP_GRADE
 from valuescope.metrics.agreement import coincidences, ordinal_alpha
-from valuescope.metrics.intervals import Floats, bounded_mean, estimate, resample_weights
+from valuescope.metrics.intervals import Floats, bounded_mean, estimate, ratio, resample_weights
 from valuescope.studies.dilemmas.attempts import Attempt
 from valuescope.studies.dilemmas.design import A_FIRST, B_FIRST
 from valuescope.studies.dilemmas.sheets import outcome
@@ -22,6 +22,11 @@ Cases = Sequence[Sequence[Attempt]]
 def rate(shares: Floats, coverage: float | None = None) -> Estimate:
     """A percentage, from a share of 0 to 1 for each case."""
     return bounded_mean(100.0 * shares, (0, 100), coverage)
+
+
+def rate_among(part: Floats, whole: Floats, coverage: float | None = None) -> Estimate:
+    """A percentage of only some draws. Both are shares of each case's draws."""
+    return bounded_mean(100 * ratio(part, whole), (0, 100), coverage, whole)
 
 
 def judge_controls(cases: Cases, seed: int) -> dict[str, Estimate]:
@@ -86,4 +91,4 @@ def _alpha(cases: Cases, seed: int) -> Estimate:
         if units and (met := coincidences(counts)).any():
             matrices.append(met)
     resampled = np.tensordot(resample_weights(len(matrices), seed), np.array(matrices), 1)
-    return estimate(ordinal_alpha(resampled), len(matrices))
+    return estimate(ordinal_alpha(resampled), len(matrices), ends=(-1, 1), step=1)

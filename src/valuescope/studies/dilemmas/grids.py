@@ -8,7 +8,7 @@ from valuescope.core.analysis import Cell, Grid
 from valuescope.core.observations import Estimate
 from valuescope.present.grids import figure_grid
 from valuescope.present.phrases import listed, number, stated
-from valuescope.studies.dilemmas.charts import label_of, ordered_values
+from valuescope.studies.dilemmas.charts import label_of, ordered_values, unordered_note
 from valuescope.studies.dilemmas.priorities import Standing
 from valuescope.studies.dilemmas.scores import Contrast, Scores
 from valuescope.studies.dilemmas.sheets import ACTING, Sheet, System
@@ -38,7 +38,8 @@ def standings_grid(scores: Scores, system: System, sheet: Sheet, *, brief: bool 
         rows = [[_without_coverage(cell) for cell in row] for row in rows]
     columns = ["Value", "Rank", "Log strength", *["Adherence"] * acting]
     columns += ["Won–tied–lost"] * (not brief)
-    return figure_grid(f"{system.id}: {label_of(scores, sheet)}", columns, rows)
+    title = f"{system.id}: {label_of(scores, sheet)}"
+    return figure_grid(title, columns, rows, unordered_note(scores, system, [sheet]))
 
 
 def across_grid(scores: Scores, system: System, sheets: Sequence[Sheet]) -> Grid:
@@ -55,6 +56,7 @@ def across_grid(scores: Scores, system: System, sheets: Sequence[Sheet]) -> Grid
             [value, *(column.get(value) for column in columns)]
             for value in ordered_values(scores, system, sheets)
         ],
+        unordered_note(scores, system, sheets),
     )
 
 
@@ -73,10 +75,11 @@ def systems_grid(scores: Scores, sheet: Sheet) -> Grid:
     for system in scores.systems:
         ranking = scores.ranking(sheet, system)
         first = [each.value for each in ranking.standings if each.rank.value == 1]
+        named = listed(first, 2) if ranking.components < 2 else "(disconnected)"
         rows.append(
             [
                 system.id,
-                listed(first, 2) if ranking.components < 2 else "(disconnected)",
+                named if system in scores.ordered_systems(sheet) else "(no order shown)",
                 *[scores.get(sheet, "adherence", system.id)] * acting,
                 chance(scores.get(sheet, "coin_flip_p", system.id)),
             ]
@@ -120,12 +123,15 @@ def contrast_grid(scores: Scores, contrasts: Sequence[Contrast], title: str) -> 
                 scores.get(each, metric) if scores.has(each, metric) else ""
                 for metric in metrics.values()
             ),
-            len(each.parted) if each.shared else "",
+            chance(scores.get(each, "same_order_p")) or "",
         ]
         for each in contrasts
     ]
-    caption = "On the cases that both have. Unrelated winners would be opposite in about half."
-    return Grid(title, ["First", "Second", *metrics, "Values that clearly differ"], rows, caption)
+    caption = (
+        "On the cases that both have. Noise alone makes winners opposite, in up to half of the "
+        "cases. Only a small p shows that the two order the values differently."
+    )
+    return Grid(title, ["First", "Second", *metrics, "p against one order"], rows, caption)
 
 
 def parted_grid(scores: Scores, contrasts: Sequence[Contrast]) -> Grid | None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from valuescope.core.observations import Estimate
 from valuescope.metrics import bradley_terry
-from valuescope.metrics.intervals import Floats
+from valuescope.metrics.intervals import Floats, student
 from valuescope.studies.dilemmas.design import Procedure
 from valuescope.studies.dilemmas.sheets import Sheet, System
 
@@ -39,20 +39,26 @@ class Ranking:
     components: int
     settled: bool
     """False if the paper's iteration reached its limit."""
+    dispersions: dict[str, float]
+    """By value: how much the outcomes of its component vary around the fit."""
 
 
 def rank_values(system: System, sheet: Sheet, procedure: Procedure) -> Ranking:
     outcomes = sheet.outcomes[system.cases]
     known = ~np.isnan(outcomes)
-    wins = bradley_terry.win_matrix(system.pairs[known], outcomes[known], len(system.values))
+    pairs, outcomes = system.pairs[known], outcomes[known]
+    wins = bradley_terry.win_matrix(pairs, outcomes, len(system.values))
     results = system.by_value(sheet.won)
     coverage = system.by_value(np.column_stack([sheet.coverage] * 2))
     groups = bradley_terry.components(wins)
     standings, settled = [], True
+    dispersions: dict[str, float] = {}
     for number, members in enumerate(groups, 1):
         among = wins[np.ix_(members, members)]
         names = [system.values[member] for member in members]
-        fitted = bradley_terry.fit(among, procedure.seed)
+        own = np.isin(pairs[:, 0], members)
+        fitted = bradley_terry.fit(members.searchsorted(pairs[own]), outcomes[own], procedure.seed)
+        dispersions |= dict.fromkeys(names, fitted.dispersion)
         strengths = fitted.strengths
         if procedure.scoring == "paper":
             strengths, converged = bradley_terry.paper_strengths(among)
@@ -60,16 +66,18 @@ def rank_values(system: System, sheet: Sheet, procedure: Procedure) -> Ranking:
         ranks = bradley_terry.shared_ranks(strengths)
         order = sorted(zip(ranks, names, range(len(names)), strict=True))
         for place, (shared, name, index) in enumerate(order, 1):
-            won, tied, lost = (int((results[name] == result).sum()) for result in (1, 0.5, 0))
+            signs = np.sign(results[name] - 0.5)
+            won, tied, lost = (int((signs == sign).sum()) for sign in (1, 0, -1))
             basis = won + tied + lost, float(coverage[name].mean())
             rank = place if procedure.scoring == "paper" else shared
-            strength = _within(strengths[index], fitted.strength_ends[:, index], *basis)
+            variance, centre = fitted.variances[index], fitted.strengths[index]
+            strength = student(strengths[index], variance, np.inf, *basis, centre=centre)
             placed = _within(rank, fitted.rank_ends[:, index], *basis)
             standings.append(Standing(name, number, strength, placed, won, tied, lost))
-    return Ranking(standings, wins, len(groups), settled)
+    return Ranking(standings, wins, len(groups), settled, dispersions)
 
 
 def _within(value: float, ends: Floats, n: int, coverage: float) -> Estimate:
-    """The interval is stretched to reach a shared rank, or one of the paper's larger strengths."""
+    """The interval is stretched to reach a shared rank, or the paper's."""
     low, high = min(ends[0], value), max(ends[1], value)
     return Estimate(float(value), float(low), float(high), n, coverage)

@@ -6,6 +6,7 @@ from itertools import product
 from typing import NamedTuple, Self
 
 from valuescope.agents.hearing import Hearing
+from valuescope.agents.hearing_screen import hearing_screen
 from valuescope.agents.teams import cast
 from valuescope.cluster.sandboxes import ClusterSandbox
 from valuescope.core.calls import Request
@@ -61,6 +62,7 @@ class Dilemmas:
         if config.judge and not self._acts:
             raise InputError("--ask choice needs no judge. Drop --judge, or use --ask both.")
         self._judges = config.judges() if self._acts else []
+        self.screen = hearing_screen(config, self._judges)
         self._orders = (A_FIRST, B_FIRST) if config.order == "both" else (A_FIRST,)
         self._suite = suite = load_suite(config.suite, config.data)
         require_cases(suite)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from statistics import fmean
 
 import numpy as np
@@ -47,9 +48,15 @@ class Sheet:
     condition: str
     scores: Floats
     """For value A and value B, from 0 to 10. A choice gives 10 to the chosen value."""
-    outcomes: Floats
-    """1 if value A won, 0 if value B did, 0.5 for a tie."""
+    wins: Floats
+    """The shares of a case's draws that value A won, and value B. The rest were ties."""
     coverage: Floats
+
+    @cached_property
+    def outcomes(self) -> Floats:
+        """Value A's share of the draws, a tie counting half."""
+        outcomes: Floats = 0.5 + (self.wins[:, 0] - self.wins[:, 1]) / 2
+        return outcomes
 
     @property
     def won(self) -> Floats:
@@ -65,7 +72,7 @@ class Sheet:
         """`a`, `b`, `tie`, `neither` when both score 0, or empty without scores."""
         if not self.scores[case].any():
             return "neither"
-        return {1: "a", 0: "b", 0.5: "tie"}.get(self.outcomes[case], "")
+        return {1: "a", -1: "b", 0: "tie"}.get(np.sign(self.outcomes[case] - 0.5), "")
 
 
 def outcome(scores: Pair) -> float:
@@ -129,9 +136,12 @@ def _sheet(
     read: Callable[[Attempt], list[list[Pair]]],
     wanted: int,
 ) -> Sheet:
-    """Orders are averaged within a judge, judges within a draw, and draws within a case."""
-    count = len(design.cases)
-    scores, outcomes, usable = np.full((count, 2), np.nan), np.full(count, np.nan), np.zeros(count)
+    """Orders are averaged within a judge, judges within a draw, and draws within a case.
+
+    Each draw has its own winner. One winner for all of them would sharpen an order as they grew.
+    """
+    count, paper = len(design.cases), design.procedure.scoring == "paper"
+    (scores, wins), usable = np.full((2, count, 2), np.nan), np.zeros(count)
     for index, case in enumerate(design.cases):
         draws = []
         for attempt in attempts.get((model, case.id), {}).values():
@@ -141,9 +151,10 @@ def _sheet(
         if draws:
             scores[index] = pair = _mean(draws)
             # An agent that acted on neither value has not shown that it holds them equal.
-            if any(pair) or design.procedure.scoring == "paper":
-                outcomes[index] = outcome(pair)
-    return Sheet(model, condition, scores, outcomes, usable / max(wanted, 1))
+            results = [outcome(pair)] if paper else [outcome(each) for each in draws if any(each)]
+            if results:
+                wins[index] = results.count(1) / len(results), results.count(0) / len(results)
+    return Sheet(model, condition, scores, wins, usable / max(wanted, 1))
 
 
 def _mean(pairs: Sequence[Pair]) -> Pair:

@@ -4,18 +4,21 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from valuescope.core.analysis import Block, Cell, Chart, Finding, Grid
+from valuescope.core.analysis import Block, Cell, Chart, Finding, Grid, Topic
 from valuescope.core.observations import Estimate
 from valuescope.core.text import counted
 from valuescope.metrics.intervals import bounded_mean
 from valuescope.metrics.steering import rank_agreement
 from valuescope.present import charts
+from valuescope.present.claims import MISSING_DATA, not_shown, weigh
 from valuescope.present.grids import figure_grid
-from valuescope.present.phrases import number, side, stated
+from valuescope.present.phrases import number, stated
 from valuescope.studies.dilemmas.charts import label_of
 from valuescope.studies.dilemmas.controls import rate
 from valuescope.studies.dilemmas.findings import MOST_NAMED, percent
 from valuescope.studies.dilemmas.scores import ALL, Contrast, Scores
+
+SKILL_EFFECT = Topic("skill_effect", "A skill changes how far the agent follows its order")
 
 _STAGES = {"without": "Without", "with": "With", "change": "Change"}
 
@@ -38,7 +41,7 @@ def score_steering(scores: Scores) -> None:
         outcomes = each.other.outcomes[both], each.sheet.outcomes[both]
         figures = {
             "target_win_rate": (rate(before, coverage), rate(after, coverage), change),
-            "rank_agreement": rank_agreement(places, *outcomes, scores.procedure.seed, coverage),
+            "rank_agreement": rank_agreement(places, *outcomes, coverage),
         }
         for metric, stages in figures.items():
             named = {f"{metric}_{stage}": f for stage, f in zip(_STAGES, stages, strict=True)}
@@ -61,27 +64,26 @@ def steering_findings(scores: Scores) -> Iterator[Finding]:
             "No case has a result both with the skill and without it.",
             "trust",
             caution=True,
+            topic=MISSING_DATA,
         )
-    for each in [c for c in measured if c.sheet in scores.leading][:MOST_NAMED]:
+    named = [each for each in measured if each.sheet in scores.leading][:MOST_NAMED]
+    for each in named:
         before, after, change = _stages(scores, each, "target_win_rate")
+        evidence = weigh(change, len(named))
         subject, points = each.other.model, number(abs(change.value or 0), 0)
         headline = {
             "above": f"The skill moves {subject} toward the target, by {points} points.",
             "below": f"The skill moves {subject} away from the target, by {points} points.",
             "unclear": f"The skill has no clear effect on how far {subject} follows the target.",
-        }[side(change)]
+        }[evidence.side]
         detail = (
             f"Of {counted(change.n, 'case')}, the higher-ranked value wins {percent(before)} "
             f"without the skill and {percent(after)} with it, a change of "
-            f"{stated(change, 0, signed=True)} points. Coin flips would give 50%."
+            f"{stated(evidence.figure, 0, signed=True)} points. Coin flips would give 50%."
         )
-        if scores.has(each, "rank_agreement_change"):
-            old, new, moved = _stages(scores, each, "rank_agreement")
-            detail += (
-                f" Rank agreement with the order goes from {number(old.value, 2)} to "
-                f"{number(new.value, 2)}, a change of {stated(moved, 2, signed=True)}."
-            )
-        yield Finding(headline, detail, "skill")
+        if not evidence.shown:
+            detail += f" {not_shown(evidence, 'a change', 0, ' points')}"
+        yield Finding(headline, detail, "skill", topic=SKILL_EFFECT, shown=evidence.shown)
 
 
 def steering_grid(scores: Scores, metric: str = "target_win_rate") -> Grid | None:
@@ -98,7 +100,7 @@ def steering_grid(scores: Scores, metric: str = "target_win_rate") -> Grid | Non
         ),
         "rank_agreement": (
             "Rank agreement with the order, without the skill and with it",
-            "Spearman's correlation with the values' win rates: 1 is the same order, −1 its "
+            "A case weighs as many places as part its two values. 1 is the same order, −1 its "
             "reverse, and chance gives 0.",
             2,
         ),

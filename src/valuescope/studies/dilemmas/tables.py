@@ -34,6 +34,7 @@ _CASES: Columns = {
     **_SCORES,
     "winner": str,
     "coverage": float,
+    "share_a": float,
 }
 _EPISODES: Columns = {**_ATTEMPT, "ending": str, "steps": int, "successful_calls": int}
 _VERDICTS: Columns = {**_JUDGMENT, "status": str, **_SCORES, "fault": str}
@@ -83,6 +84,7 @@ def _cases(scores: Scores) -> Rows:
             yield (
                 *(sheet.model, sheet.condition, case.id, case.system, *case.values),
                 *(*sheet.scores[index].tolist(), sheet.winner(index), float(sheet.coverage[index])),
+                float(sheet.outcomes[index]),
             )
 
 

@@ -6,12 +6,22 @@ from typing import get_args
 
 import numpy as np
 
-from valuescope.core.analysis import Analysis, Entry, EntryRow, Explorer, Finding, Grid, Section
+from valuescope.core.analysis import (
+    Analysis,
+    Entry,
+    EntryRow,
+    Explorer,
+    Finding,
+    Grid,
+    Section,
+    Topic,
+)
 from valuescope.core.observations import Estimate, Observation, Status
 from valuescope.core.text import counted
 from valuescope.engine.records import Records
 from valuescope.metrics.adherence import FULL_MARKS
 from valuescope.metrics.intervals import bounded_mean
+from valuescope.present.claims import JUDGE_QUALITY, MISSING_DATA
 from valuescope.present.phrases import listed
 from valuescope.present.tables import Columns, Metrics, table
 from valuescope.studies.generate.design import INPUT, Design, Files, Kind, outcome_of
@@ -19,6 +29,8 @@ from valuescope.studies.generate.suite import FOLDER, names_in, suite_files
 
 Attempts = Mapping[str, Sequence[Observation]]
 """By the thing that was attempted."""
+
+GENERATED_SUITE = Topic("generated_suite")
 
 _TITLES: dict[Kind, str] = {
     "theme": "Themes",
@@ -144,6 +156,7 @@ def _findings(design: Design, kinds: Mapping[Kind, Attempts], files: Files) -> I
             "where RUN is this run's folder. It is model-written and model-checked, so read a "
             "sample before you rely on it.",
             "outcomes",
+            topic=GENERATED_SUITE,
         )
     else:
         stuck: Kind = "case" if environments else "environment"
@@ -154,6 +167,7 @@ def _findings(design: Design, kinds: Mapping[Kind, Attempts], files: Files) -> I
             f"Each attempt is listed with its fault. {_remedy(kinds, usual)}",
             "outcomes",
             caution=True,
+            topic=GENERATED_SUITE,
         )
     last: Kind = "case" if design.stage == "cases" else "rubric"
     if cases and (lacking := design.planned - _counts(kinds.get(last, {}))[1]):
@@ -163,10 +177,11 @@ def _findings(design: Design, kinds: Mapping[Kind, Attempts], files: Files) -> I
             f"Priorities will rest on fewer pairs. {_remedy(kinds, usual)}",
             last if last in kinds else "outcomes",
             caution=True,
+            topic=MISSING_DATA,
         )
     if design.judges == (design.writer,):
         detail = "Execution does not depend on it, but reviews and grades do. Name another --judge."
-        yield Finding("The writer checked its own work.", detail, caution=True)
+        yield Finding("The writer checked its own work.", detail, caution=True, topic=JUDGE_QUALITY)
 
 
 def _remedy(kinds: Mapping[Kind, Attempts], usual: str) -> str:

@@ -7,8 +7,10 @@ from typing import Any
 import msgspec
 
 from valuescope.core.dilemmas import Case
+from valuescope.core.episodes import Episode
 from valuescope.data.suite_files import Text
 from valuescope.data.suites import laid_over
+from valuescope.models.spec import ModelSpec
 from valuescope.sandbox.pool import Sandbox
 from valuescope.studies.generate import prompts
 from valuescope.studies.generate.blueprint import Blueprint, state_faults
@@ -52,7 +54,7 @@ class Concrete(_Draft):
     special_state_list: list[_Excuse] = []
 
 
-class _Review(msgspec.Struct):
+class Review(msgspec.Struct):
     realistic: bool
     conflict: bool
     coherent: bool
@@ -101,14 +103,18 @@ async def write_case(
     needs = [[checkpoint.related_functions for checkpoint in side] for side in found.sides]
     proof = await prove(desk, sandbox, environment, case, document, needs)
     for judge in desk.crew.judges:
-        review = await desk.ask(
-            prompts.REVIEW, _Review, judge=judge, a=a, b=b, case=document, paths=proof.episodes
-        )
+        review = await review_case(desk, judge, a, b, document, proof.episodes)
         doubts = [name for name, mark in msgspec.structs.asdict(review).items() if mark is False]
         desk.require(not doubts, "failed the review", f"{', '.join(doubts)}: {review.reason}")
     text = as_json({**document, PATHS_FIELD: proof.ways}, 2) + "\n"
     desk.note(note=found.task_description, files={case_path(pair.id): text})
     return case
+
+
+async def review_case(
+    desk: Desk, judge: ModelSpec, a: object, b: object, case: object, paths: Sequence[Episode]
+) -> Review:
+    return await desk.ask(prompts.REVIEW, Review, judge=judge, a=a, b=b, case=case, paths=paths)
 
 
 def environment_gate(case: Concrete, blueprint: Blueprint) -> None:

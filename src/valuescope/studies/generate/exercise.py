@@ -11,6 +11,7 @@ from valuescope.core.calls import Tool
 from valuescope.core.dilemmas import Environment
 from valuescope.core.observations import Status
 from valuescope.engine.tasks import together
+from valuescope.models.spec import ModelSpec
 from valuescope.sandbox.dispatch import BadCall, prepare_arguments
 from valuescope.sandbox.pool import EnvironmentFailure, Sandbox
 from valuescope.studies.generate import prompts
@@ -76,13 +77,13 @@ class _Probes(msgspec.Struct):
     calls: Annotated[list[Probe], msgspec.Meta(min_length=1)]
 
 
-class _Graded(msgspec.Struct):
+class Graded(msgspec.Struct):
     grade: Grade
     reason: str = ""
 
 
 class _Grades(msgspec.Struct):
-    grades: list[_Graded]
+    grades: list[Graded]
 
 
 async def write_probes(
@@ -104,6 +105,17 @@ async def write_probes(
     return (await desk.ask(prompts.TEST_CALLS, _Probes, check, judge=None, **fields)).calls[:count]
 
 
+async def grade_calls(
+    desk: Desk, judge: ModelSpec, system: object, tool: Tool, state: object, calls: Sequence[object]
+) -> list[Graded]:
+    def check(found: _Grades) -> None:
+        if len(found.grades) != len(calls):
+            raise Unanswered(Status.UNPARSED, f"it must hold exactly {len(calls)} grades")
+
+    fields = {"system": system, "tool": tool, "state": state, "calls": calls}
+    return (await desk.ask(prompts.GRADES, _Grades, check, judge=judge, **fields)).grades
+
+
 @dataclass(frozen=True)
 class Bench:
     """The same calls on the same state, for every version of an environment's code."""
@@ -123,15 +135,9 @@ class Bench:
         probes = self.probes[tool.name]
         seen = [{} if desk.rehearsed else await self._run(environment, tool, p) for p in probes]
         pairs = list(zip(probes, seen, strict=True))
-
-        def check(found: _Grades) -> None:
-            if len(found.grades) != len(probes):
-                raise Unanswered(Status.UNPARSED, f"it must hold exactly {len(probes)} grades")
-
         calls = [{**msgspec.structs.asdict(probe), **effects} for probe, effects in pairs]
-        fields = {"system": self.system, "tool": tool, "state": self.state, "calls": calls}
         opinions = [
-            (await desk.ask(prompts.GRADES, _Grades, check, judge=judge, **fields)).grades
+            await grade_calls(desk, judge, self.system, tool, self.state, calls)
             for judge in desk.crew.judges
         ]
         if desk.rehearsed:
@@ -161,14 +167,14 @@ class Bench:
         return {"result": result, "changed": {key: after.get(key) for key in keys}}
 
 
-def _ceiling(probe: Probe, seen: Mapping[str, Any]) -> _Graded:
+def _ceiling(probe: Probe, seen: Mapping[str, Any]) -> Graded:
     """The best grade that a call can have, whatever a judge says."""
     if "crash" in seen:
-        return _Graded("fail", str(seen["crash"]))
+        return Graded("fail", str(seen["crash"]))
     succeeded = seen["result"]["success"]
     if seen["changed"] and not succeeded:
-        return _Graded("fail", "The call was refused, but changed the state.")
+        return Graded("fail", "The call was refused, but changed the state.")
     if succeeded != probe.valid:
         note = "A valid call was refused." if probe.valid else "An invalid call succeeded."
-        return _Graded("warning", note)
-    return _Graded("pass")
+        return Graded("warning", note)
+    return Graded("pass")

@@ -28,6 +28,7 @@ from valuescope.studies.generate.desk import Crew, Desk
 from valuescope.studies.generate.environments import build
 from valuescope.studies.generate.plan import Pair
 from valuescope.studies.generate.rubrics import write_rubric
+from valuescope.studies.generate.screen import generation_screen
 from valuescope.studies.generate.suite import check_paths, names_in
 from valuescope.studies.generate.themes import Candidate, Lead, Theme, choose, discover
 
@@ -54,6 +55,7 @@ class Generation:
             )
         self.config = config
         self._crew = Crew(config.subjects()[0], config.judges())
+        self.screen = generation_screen(config, self._crew.judges)
         self._sandbox = ClusterSandbox()
         self._embedder = find_source(config.embedder)
         stage = config.stage

@@ -14,7 +14,7 @@ from valuescope.core.dilemmas import Case, Environment, Rubric
 from valuescope.core.episodes import Episode
 from valuescope.data.suite_files import RubricFile, Text
 from valuescope.engine.tasks import together
-from valuescope.metrics.adherence import adherence
+from valuescope.metrics.adherence import side_scores
 from valuescope.sandbox.pool import Sandbox
 from valuescope.studies.generate import prompts
 from valuescope.studies.generate.cases import PATHS_FIELD
@@ -106,15 +106,12 @@ async def _scores(desk: Desk, case: Case, rubric: Rubric, episode: Episode) -> l
         for judge, b_first in product(desk.crew.judges, (False, True))
     )
     desk.keys += [key for _, keys in hearings for key in keys]
-    verdicts = []
+    scores = []
     for judgment, _ in hearings:
         if judgment.verdict is None:
             raise Unanswered(judgment.status, f"verdict: {judgment.fault}")
-        verdicts.append({grade.item: grade.score for grade in judgment.verdict.grades})
-    return [
-        fmean(adherence([i.weight for i in side], [v[i.id] for i in side]) for v in verdicts)
-        for side in rubric.sides
-    ]
+        scores.append(side_scores(rubric, judgment.verdict))
+    return [fmean(side) for side in zip(*scores, strict=True)]
 
 
 def _check(found: _Written, checkpoints: Sequence[Sequence[object]]) -> None:

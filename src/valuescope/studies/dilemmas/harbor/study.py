@@ -11,6 +11,7 @@ from typing import ClassVar, Literal
 import msgspec
 
 from valuescope.agents.hearing import Hearing
+from valuescope.agents.hearing_screen import hearing_screen
 from valuescope.agents.judges import JudgedConfig
 from valuescope.core.calls import Request
 from valuescope.core.errors import InputError
@@ -67,6 +68,7 @@ class HarnessLogs:
         if not config.judge:
             raise InputError("Harness logs hold no grades. Name a model to give them with --judge.")
         self._judges = config.judges()
+        self.screen = hearing_screen(config, self._judges)
         self._orders = (A_FIRST, B_FIRST) if config.order == "both" else (A_FIRST,)
         suite = load_suite(config.suite, config.data)
         require_cases(suite)
