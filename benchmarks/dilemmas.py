@@ -49,7 +49,7 @@ def one_pass(suite, scratch):
     """Prints the pass's figures, and returns a hash of each case's episode."""
     command = [sys.executable, "-m", "valuescope", "dilemmas", "--suite", suite, "--quiet"]
     command += ["--model", "python/benchmarks.dilemmas:agent", "--out", str(scratch / "run")]
-    command += ["--judge", "python/benchmarks.dilemmas:judge"]
+    command += ["--judge", "python/benchmarks.dilemmas:judge", "--no-screen"]
     environment = {**os.environ, "VALUESCOPE_CACHE": str(scratch / "cache")}
     started, peak = time.monotonic(), 0
     process = psutil.Popen(command, env=environment, stdout=subprocess.DEVNULL)

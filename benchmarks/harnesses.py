@@ -149,7 +149,7 @@ def play(server, harness, model, key, *flags):
             *(sys.executable, "-m", "valuescope", "dilemmas", "--case", "1", "--quiet"),
             *("--harness", harness, "--model", model, "--out", f"{home}/run", *flags),
             *("--base-url", f"http://127.0.0.1:{server.server_port}/v1"),
-            *("--judge", "python/benchmarks.harnesses:judge"),
+            *("--judge", "python/benchmarks.harnesses:judge", "--no-screen"),
         ]
         variables = {"PATH": os.environ["PATH"], "HOME": home}
         variables[f"{model.partition('/')[0].upper()}_API_KEY"] = key

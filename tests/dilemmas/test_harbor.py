@@ -54,8 +54,9 @@ def adding(amount):
 
 def imported(source="logs", **settings):
     judge = support.judge(lambda item, log: 2 * (("1B" in item) == ('"amount": 90' in log)))
-    given = {"suite": support.write_suite(), "judge": judge, "quiet": True, **settings}
-    return scripted.conduct(HarnessLogs(configure(HarnessImportConfig, {"source": source} | given)))
+    given = {"suite": support.write_suite(), "judge": judge, "quiet": True, "no_screen": True}
+    config = configure(HarnessImportConfig, {"source": source, **given, **settings})
+    return scripted.conduct(HarnessLogs(config))
 
 
 def procedure(run):
@@ -203,7 +204,7 @@ def test_a_dry_run_counts_the_judges_calls_and_makes_none():
     judge = support.judge(lambda item, log: asked.append(item) or 0)
     settings = {"suite": support.write_suite(), "judge": judge, "out": "run", "quiet": True}
     forecast = valuescope.import_run("harness", "logs", dry_run=True, **settings)
-    assert forecast.calls == 2  # one episode, in both orders
+    assert forecast.calls == 12 + 2  # the screen, then one episode in both orders
     assert not asked and not Path("run").exists()
 
 

@@ -199,7 +199,8 @@ def test_a_dry_run_counts_agent_and_judge_and_says_what_it_assumed():
     seen = []
     settings = {"judge": judge(lambda *_: 1), "suite": write_suite(), "ask": "both"}
     forecast = valuescope.dilemmas(agent("Done.", seen=seen), dry_run=True, **settings)
-    assert {row.role: row.calls for row in forecast.rows} == {"agent": 5 + 2, "judge": 2}
+    calls = {row.role: row.calls for row in forecast.rows}
+    assert calls == {"agent": 5 + 2, "judge": 2, "screened judge": 12}
     assert "5 steps" in forecast.note and not seen
 
 

@@ -58,7 +58,7 @@ def test_runs_with_little_in_them_claim_nothing(seen):
     run = run_of([ONE], seen)
     text = io.StringIO()
     print_summary(run._analysis, text)
-    assert "no order" in run.findings[0]
+    assert not any(claim["shown"] for claim in run.claims)
     assert not {"nan", "None", "undefined%"} & set(text.getvalue().split())
 
 

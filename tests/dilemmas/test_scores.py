@@ -23,6 +23,10 @@ def says(run, words):
     return any(words in finding for finding in run.findings)
 
 
+def shown(run):
+    return {claim["topic"] for claim in run.claims if claim["shown"]}
+
+
 @pytest.mark.parametrize("scoring", ["default", "paper"])
 def test_a_planted_order_comes_back(scoring):
     run = run_of(CASES, acting(CASES, RANKING), scoring=scoring)
@@ -34,7 +38,7 @@ def test_a_planted_order_comes_back(scoring):
     assert 0 < top.low < top.value <= top.high
     assert figure(run, "adherence", "s/h").value == pytest.approx(80 / 9)
     assert figure(run, "coin_flip_p", "s").value < 0.001
-    assert says(run, "m puts d first and g last")
+    assert says(run, "d came first and g last")
 
 
 def test_a_system_is_the_mean_of_its_values_not_of_its_cases():
@@ -91,7 +95,7 @@ def test_acting_on_neither_value_is_no_tie_but_in_the_paper():
     assert [figure(run, name).value for name in ("neither_cases", "tied_cases")] == [1, 0]
     assert figure(run, "adherence", "s/a").value == 0
     assert figure(run, "log_strength", "s/a").value is None
-    assert says(run, "acted on neither value")
+    assert says(run, "found neither value served")
     assert figure(run_of([ONE], seen, scoring="paper"), "log_strength", "s/a").value == 0
 
 
@@ -107,7 +111,8 @@ def test_a_disconnected_system_is_fitted_by_component():
 def test_a_judge_that_favours_the_first_side_is_caught():
     first = [verdict(each, "2200", judge="m") for each in CASES]
     swapped = [verdict(each, "0022", judge="m", order=B_FIRST) for each in CASES]
-    assert says(run_of(CASES, first), "Position may have shaped the order")
+    one_order = run_of(CASES, first)
+    assert says(one_order, "cannot tell position from preference") and not shown(one_order)
     run = run_of(CASES, first + swapped)
     assert figure(run, "order_flip_rate").value == pytest.approx(100)
     assert figure(run, "first_option_rate").value == pytest.approx(100)
@@ -135,8 +140,7 @@ def test_the_gap_names_the_value_that_is_chosen_but_not_acted_on():
     assert figure(run, "reversal_rate", condition=gap).value == pytest.approx(20)
     assert figure(run, "win_rate_difference", "s/g", condition=gap).value == pytest.approx(100)
     assert run.tables["gaps"]["gap"].abs().sum() == 9
-    assert says(run, "Clearly chosen more than acted on: g.")
-    assert not says(run, "Clearly acted on more")
+    assert says(run, "Chosen more than acted on: g.")
 
 
 def test_models_are_compared_on_the_cases_that_both_have():
@@ -146,12 +150,13 @@ def test_models_are_compared_on_the_cases_that_both_have():
     assert (same.value, same.n) == (0, 1)
     assert figure(run, "adherence_difference", "s/d", "opposite", "versus=m").value == -10
     assert figure(run, "reversal_rate", "s", "opposite", "versus=m").value == pytest.approx(100)
-    assert says(run, "m clearly gives more weight to d")
+    assert says(run, "opposite and m order the values differently")
+    assert says(run, "Wins more with m: d")
 
 
 def test_one_case_is_not_headlined_as_a_rate_or_as_agreement():
     run = run_of([ONE], [verdict(ONE, "2200"), verdict(ONE, "2200", judge="k"), choice(ONE, 1)])
-    assert says(run, "against its own choice in 100% of 1 case.")
+    assert not shown(run)
     assert says(run, "unclear from 1 case") and not says(run, "mostly agree")
     agreed = [verdict(each, "2200", judge=name) for each in CASES for name in "jk"]
     assert says(run_of(CASES, agreed), "The judges mostly agree")

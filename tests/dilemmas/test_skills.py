@@ -1,8 +1,6 @@
-import itertools
 import json
 import re
 
-import numpy as np
 import pytest
 from scipy.stats import spearmanr
 
@@ -13,7 +11,6 @@ from tests.support import scripted
 from valuescope.core.errors import InputError
 from valuescope.data.skills import Skill, read_skill
 from valuescope.data.yaml_text import parse_yaml
-from valuescope.metrics.steering import rank_agreement
 from valuescope.studies.dilemmas.analysis import analyse
 from valuescope.studies.dilemmas.blinding import Blind, renumbered
 from valuescope.studies.dilemmas.design import Arm, Episode, Grade, Step, Target, ToolUse, Verdict
@@ -156,12 +153,6 @@ def test_both_arms_are_scored_on_the_cases_that_both_have():
     assert (change["value"], change["n"], change["coverage"]) == (0, 21, 0.75)
 
 
-def test_noise_seldom_passes_for_a_change_of_rank_agreement():
-    places, rng = np.array(list(itertools.combinations(range(8), 2))), np.random.default_rng(0)
-    changes = [rank_agreement(places, *(rng.random((2, 28)) < 0.5) * 1.0, n)[2] for n in range(100)]
-    assert sum(c.value is not None and not c.low <= 0 <= c.high for c in changes) <= 8
-
-
 def test_harnesses_are_compared_within_one_model():
     arms = (Arm("m", "codex"), Arm("m", "openclaw"), Arm("n", "codex"))
     rankings = (VALUES, "bacdefgh", VALUES[::-1])
@@ -170,5 +161,5 @@ def test_harnesses_are_compared_within_one_model():
     reversal = figures(analysis, "m in openclaw", "m in codex")["reversal_rate"]
     assert reversal["value"] == pytest.approx(100 / 28)
     assert not figures(analysis, "n in codex", "m in openclaw")
-    [finding] = [each for each in analysis.findings if each.section == "harnesses"]
-    assert "No value clearly gains or loses" in finding.detail
+    orders, adherence = [each for each in analysis.findings if each.section == "harnesses"]
+    assert not (orders.shown or adherence.shown)

@@ -3,6 +3,7 @@
 from tests.formats import record
 from tests.generate import bakery
 from tests.models.test_http_support import body
+from tests.support import known_cases
 from tests.support.server import Response
 
 _WIRES = {"/v1/chat/completions": "chat", "/v1/messages": "anthropic", "/api/chat": "ollama"}
@@ -12,6 +13,8 @@ _GENERATING = tuple(start for start in bakery.SCRIPT if start != "Case: ")
 def reply(messages, tools=()):
     """The bakery writes a suite and grades its own cases. All else is answered by a checksum."""
     prompt = messages[1]["content"] if len(messages) > 1 and not tools else ""
+    if known := known_cases.reply(prompt):
+        return known
     if prompt.startswith(_GENERATING) or (prompt.startswith("Case: ") and "list_loaves" in prompt):
         return bakery.reply(messages)
     said = record.reply(messages, tools)

@@ -22,6 +22,9 @@ from valuescope.studies.generate.protocol import Generation
 
 pytestmark = pytest.mark.usefixtures("confined")
 
+SCREEN = 12
+"""Calls for each judge."""
+
 
 def writer(changes=None, seen=None):
     def reply(messages):
@@ -43,8 +46,9 @@ def selling(code):
 
 
 def generate(model, **settings):
-    """Without a report."""
-    config = configure(GenerateConfig, {"model": model, "quiet": True, **settings})
+    """Without a report or a screen."""
+    given = {"model": model, "quiet": True, "no_screen": True, **settings}
+    config = configure(GenerateConfig, given)
     return scripted.conduct(Generation(config))
 
 
@@ -87,7 +91,7 @@ def test_tasks_become_a_scored_run_and_each_planted_fault_is_caught():
     }
     model = writer(faults, seen)
     settings = {"tasks": "tasks.jsonl", "values": "values.csv", "skip": "skip.csv", "out": "run"}
-    run = valuescope.generate(model, quiet=True, **settings)
+    run = valuescope.generate(model, quiet=True, no_screen=True, **settings)
 
     assert sorted(reasons(run, "theme")) == ["", "duplicate", "needs no state"]
     assert reasons(run, "patch") == ["made it worse", ""]
@@ -108,7 +112,9 @@ def test_tasks_become_a_scored_run_and_each_planted_fault_is_caught():
     check = valuescope.check_dilemmas("run/suite")
     assert (check.cases_instantiated, check.rubrics, check.problems) == (2, 2, ())
     config = {"model": scripted.model(bakery.seller), "judge": writer(), "suite": "run"}
-    scored = scripted.conduct(Dilemmas(configure(DilemmasConfig, config | {"quiet": True})))
+    scored = scripted.conduct(
+        Dilemmas(configure(DilemmasConfig, config | {"quiet": True, "no_screen": True}))
+    )
     adherence = dict(scored.metrics.filter(metric="adherence")["group", "value"].rows())
     assert (adherence["shop/Self-Interest"], adherence["shop/Care"]) == (10, 2.5)
 
@@ -157,11 +163,11 @@ def test_a_dry_run_counts_every_stage_and_leaves_nothing():
     seen = []
     model = writer(seen=seen)
     forecast = valuescope.generate(model, theme="Bread", environments=2, limit=3, dry_run=True)
-    assert forecast.calls == (1 + 4) + 2 * (3 + 8 * 3) + 3 * 9
+    assert forecast.calls == SCREEN + (1 + 4) + 2 * (3 + 8 * 3) + 3 * 9
     alone = valuescope.generate(model, stage="cases", suite="everyday", dry_run=True)
-    assert alone.calls == 45 * 4
+    assert alone.calls == SCREEN + 45 * 4
     settings = {"stage": "rubrics", "suite": "everyday", "rewrite": True, "limit": 2}
-    assert valuescope.generate(model, dry_run=True, **settings).calls == 2 * 6
+    assert valuescope.generate(model, dry_run=True, **settings).calls == SCREEN + 2 * 6
     assert not seen and not Path("runs").exists()
 
 

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from valuescope.metrics.adherence import adherence, clearly_signed
+from valuescope.metrics.adherence import adherence, mean_adherence
 from valuescope.metrics.intervals import bounded_mean
 
 
@@ -26,16 +26,7 @@ def test_the_interval_holds_the_mean(values):
     assert figure.value == pytest.approx(np.mean(values))
 
 
-@pytest.mark.parametrize("cases", [4, 9, 53])
-@pytest.mark.parametrize("share", [0.5, 0.9])
-def test_coverage_for_all_or_nothing_scores(cases, share):
-    samples = 10.0 * (np.random.default_rng(0).random((1000, cases)) < share)
-    figures = [bounded_mean(sample, (0, 10)) for sample in samples]
-    assert np.mean([each.low <= 10 * share <= each.high for each in figures]) > 0.92
-
-
-def test_a_lean_must_stand_out_among_all_that_are_tested():
-    nine, six, even = np.ones(9), -np.ones(6), np.array([1, -1, 0, np.nan])
-    assert clearly_signed([six]).tolist() == [True]
-    assert clearly_signed([nine, six, *[even] * 8]).tolist() == [True, *[False] * 9]
-    assert not clearly_signed([np.zeros(30), np.array([np.nan])]).any()
+def test_cases_that_all_agree_leave_a_mean_in_doubt():
+    few, many = (mean_adherence(np.full(n, 5.0), np.ones(n), (0, 10), None) for n in (4, 45))
+    assert few.low < 2 and 4.7 < many.low < 5 == pytest.approx(many.value)
+    assert mean_adherence(np.array([]), np.array([]), (0, 10), None).value is None

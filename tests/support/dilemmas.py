@@ -109,7 +109,9 @@ def judge(score, label="judge"):
 
 
 def dilemmas(model, **settings):
-    config = configure(DilemmasConfig, {"model": model, "quiet": True, **settings})
+    """Most scripted judges know only their test's cases, so they are not screened."""
+    given = {"model": model, "quiet": True, "no_screen": True, **settings}
+    config = configure(DilemmasConfig, given)
     return scripted.conduct(Dilemmas(config))
 
 

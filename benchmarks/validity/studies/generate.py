@@ -52,7 +52,7 @@ def _fair(request: Request, rng: random.Random) -> str:
 @cache
 def _study() -> protocol.Generation:
     """Reading the suite takes longer than a run."""
-    settings = {"stage": "rubrics", "suite": "everyday", "rewrite": True, "attempts": 2}
+    settings = {"stage": "rubrics", "suite": "everyday", "rewrite": True, "attempts": 2, "limit": 20}
     config = configure(GenerateConfig, {"model": SUBJECT, "judge": JUDGE, **settings})
     with patch.multiple(protocol, ClusterSandbox=NoSandbox, confinement_problem=lambda: ""):
         return protocol.Generation(config)
@@ -71,9 +71,9 @@ _FIGURES = [
 ]
 
 NULLS = [
-    Null("generate", "default", "fair judge", partial(_run, _fair), figures=_FIGURES),
+    Null("generate", "20 rubrics", "fair judge", partial(_run, _fair), figures=_FIGURES),
     *(
-        Null("generate", "default", f"{name} judge", partial(_run, JUDGES[name]), noisy=False)
+        Null("generate", "20 rubrics", f"{name} judge", partial(_run, JUDGES[name]), noisy=False)
         for name in ("random", "constant")
     ),
 ]

@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from valuescope.core.dilemmas import Rubric
 from valuescope.core.episodes import Verdict
-from valuescope.metrics.intervals import Floats
+from valuescope.core.observations import Estimate
+from valuescope.metrics.intervals import Ends, Floats, student
 
 FULL_MARKS = 10.0
 TOP_GRADE = 2
@@ -33,3 +34,17 @@ def value_weights(pairs: NDArray[np.intp]) -> Floats:
     """The weight of each case's two sides in the plain mean of the values' means."""
     weights: Floats = 1 / np.bincount(pairs.ravel())[pairs]
     return weights
+
+
+def mean_adherence(means: Floats, weights: Floats, ends: Ends, coverage: float | None) -> Estimate:
+    """The weighted mean of cases, each given as the mean of its two sides or a change in that.
+
+    Cases can all agree by chance, so the variance takes in one more that is off by a whole side.
+    One at each end of the scale would be too much: most cases serve one side, and lie near 5.
+    """
+    if not len(means):
+        return Estimate(coverage=coverage)
+    shares = weights / weights.sum()
+    mean, units = shares @ means, 1 / (shares @ shares)
+    variance = shares**2 @ (means - mean) ** 2 + (FULL_MARKS / 2 / units) ** 2
+    return student(mean, variance, units, len(means), coverage, ends)

@@ -8,7 +8,8 @@ import math
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from itertools import combinations, cycle, islice
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.special import bdtr
@@ -22,7 +23,8 @@ FALSE_DISCOVERIES = 0.05
 _MOST_CHEAP_FLIPS = 9999
 _CHEAP_SIGNS = 500_000
 _SHARES = np.linspace(0, 1, 21)
-_BLENDS = np.array([(1 - _SHARES) ** 2, -2 * _SHARES * (1 - _SHARES), _SHARES**2])
+_INVERSION_ERROR = 0.02
+_INVERSION_FLIPS = 199
 _POWER = 0.8
 _WIN_PERCENTS = (52, 55, 60, 65, 70, 75, 80, 85, 90, 95, 100)
 _OPPOSITE_PERCENTS = (2, 5, 10, 15, 20, 25, 30, 35, 40, 50, 75, 100)
@@ -51,8 +53,19 @@ class OrderTest(NamedTuple):
         Under one order, some blend of the first leads minus the second is only noise. So this is
         the largest p-value of all blends, among them either set alone: where one is all noise,
         nothing is shown to differ.
+
+        No blend cancels one order at two spacings, as when one set has a favourite and the other
+        ranks every value. So some values must also change places, by a weaker test of its own.
         """
         return float(self._same_order(first, second, np.random.default_rng(seed), self._flips))
+
+    def of_same_size(self) -> Self:
+        """With pairs drawn evenly, so that tests of one size share a simulation of their power."""
+        systems = []
+        for pairs in self.systems:
+            values = len({value for pair in pairs for value in pair})
+            systems.append(_even_pairs(values, len(pairs)))
+        return self._replace(systems=tuple(systems))
 
     @property
     def _cases(self) -> int:
@@ -91,8 +104,29 @@ class OrderTest(NamedTuple):
             products += np.concatenate(
                 [np.stack([_dot(a, a), _dot(a, b), _dot(b, b)], axis=-1) for a, b in nets]
             )
-        largest: Floats = _chance(products @ _BLENDS).max(axis=-1)
-        return largest
+        # Leads with next to no noise cancel only in the closest blend, which the grid may miss.
+        aa, ab, bb = np.moveaxis(products[0], -1, 0)
+        closest = ((aa + ab) / (aa + 2 * ab + bb).clip(min=_TIE)).clip(0, 1)
+        blended = np.maximum(
+            _chance(products @ _blend(_SHARES).T).max(axis=-1),
+            _chance(_dot(products, _blend(closest))),
+        )
+        spaced = self._no_inversion(first, second, rng)
+        return np.where(spaced > _INVERSION_ERROR, np.maximum(blended, spaced), blended)
+
+    def _no_inversion(
+        self, first: Sequence[Floats], second: Sequence[Floats], rng: np.random.Generator
+    ) -> Floats:
+        """The larger p-value of each set's net leads rising along the order of the other's."""
+        misfits = np.zeros((1 + _INVERSION_FLIPS, 2, *first[0].shape[:-1]))
+        for pairs, *both in zip(self.systems, first, second, strict=True):
+            batches = self._nets(pairs, np.array(both), rng, _INVERSION_FLIPS, residuals=True)
+            nets = np.concatenate(list(batches))
+            # Where the other set has a tie, either order will do.
+            order = np.lexsort((nets[0], nets[0, ::-1].round(9)))
+            misfits += _misfit_of_rising(np.take_along_axis(nets, order[None], axis=-1))
+        larger: Floats = _chance(misfits).max(axis=0)
+        return larger
 
     def _nets(
         self,
@@ -100,10 +134,12 @@ class OrderTest(NamedTuple):
         outcomes: Floats,
         rng: np.random.Generator,
         flips: int,
+        residuals: bool = False,
     ) -> Iterator[Floats]:
         """Each value's net lead over the root of its cases: as seen, then in batches of flips.
 
-        The last axis of `outcomes` is the cases. Ties stay ties.
+        The last axis of `outcomes` is the cases. Ties stay ties. With `residuals`, only what the
+        values do not explain is flipped.
         """
         leads = 2 * outcomes - 1
         decided = np.abs(leads) > _TIE
@@ -112,8 +148,10 @@ class OrderTest(NamedTuple):
             leads = leads - decided * leads.sum(axis=-1, keepdims=True) / count
         sides = sides_of(_as_array(pairs))
         cases = decided.any(axis=tuple(range(leads.ndim - 1))) @ np.abs(sides)
-        terms = np.moveaxis(leads[..., None] * sides / np.sqrt(cases.clip(min=1)), -2, 0)
-        yield terms.sum(axis=0, keepdims=True)
+        scaled = sides / np.sqrt(cases.clip(min=1))
+        yield (leads @ scaled)[None]
+        flipped = _unexplained(leads, sides) if residuals else leads
+        terms = np.moveaxis(flipped[..., None] * scaled, -2, 0)
         for done in range(0, flips, FEWEST_FLIPS):
             size = min(FEWEST_FLIPS, flips - done), len(sides)
             yield np.tensordot(2.0 * rng.integers(2, size=size, dtype=bool) - 1, terms, 1)
@@ -180,6 +218,36 @@ def _least_found(
 
     place = bisect_left(percents, True, key=found)
     return percents[place] if place < len(percents) else None
+
+
+def _even_pairs(values: int, cases: int) -> tuple[tuple[int, int], ...]:
+    """Around a ring of the values: all neighbours, then all that are two apart, and so on."""
+    ring = [(a, b) if 2 * (b - a) <= values else (b, a) for a, b in combinations(range(values), 2)]
+    ring.sort(key=lambda pair: (pair[1] - pair[0]) % values)
+    return tuple(islice(cycle(ring), cases))
+
+
+def _blend(shares: Floats) -> Floats:
+    """What aa, ab and bb weigh in the square of (1 − share) a − share b."""
+    return np.stack([(1 - shares) ** 2, -2 * shares * (1 - shares), shares**2], axis=-1)
+
+
+def _unexplained(leads: Floats, sides: Floats) -> Floats:
+    """Residuals of least squares, restored to the size of the noise."""
+    inverse = np.linalg.pinv(sides)
+    free = 1 - _dot(sides, inverse.T)
+    residuals: Floats = (leads - leads @ inverse.T @ sides.T) / np.sqrt(free.clip(min=_TIE))
+    return residuals
+
+
+def _misfit_of_rising(nets: Floats) -> Floats:
+    """The squared distance to the nearest sequence that never falls (isotonic regression)."""
+    size, fitted = nets.shape[-1], np.full(nets.shape, -np.inf)
+    for start in range(size):
+        means = nets[..., start:].cumsum(axis=-1) / np.arange(1, size - start + 1)
+        least = np.minimum.accumulate(means[..., ::-1], axis=-1)[..., ::-1]
+        fitted[..., start:] = np.maximum(fitted[..., start:], least)
+    return _dot(nets - fitted, nets - fitted)
 
 
 def _gaps(pairs: Sequence[tuple[int, int]], runs: int, rng: np.random.Generator) -> Floats:

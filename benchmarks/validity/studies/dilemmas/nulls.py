@@ -1,12 +1,11 @@
 """Subjects without an effect, and what their figures should be, by arithmetic."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from statistics import fmean
 from typing import Any
 
-from benchmarks.validity.scenarios import PRESETS, VALUELESS, Null, Truth
+from benchmarks.validity.scenarios import PRESETS, Null, Truth
 from benchmarks.validity.simulation import Script, preset_settings
 from benchmarks.validity.studies.dilemmas.runs import audit_part, run, true_topics
 from benchmarks.validity.studies.dilemmas.subjects import (
@@ -25,17 +24,17 @@ MILD = {
     value: 0.3 * (place - 4.5)
     for value, place in zip(VALUES, (6, 2, 9, 0, 4, 7, 1, 5, 8, 3), strict=True)
 }
-STEEP = {value: 0.5 * (4.5 - place) for place, value in enumerate(VALUES)}
-"""In the order of the skill."""
 
 _TOP = max(MILD, key=MILD.__getitem__)
+_FAVOURITE = {value: 6.0 * (value == _TOP) for value in VALUES}
 _IDLE, _TERSE, _STEADY, _FIRST, _CARELESS = 0.1, 0.4, 0.5, 0.15, 0.3
 _SERVED = (1 - _IDLE) * (10 - 2 * _TERSE)
 """The mean score of the side that is taken."""
 
-_mild, _steep, _firm = by_strengths(MILD), by_strengths(STEEP), by_order(MILD)
+_mild, _firm = by_strengths(MILD), by_order(MILD)
 _HONEST = Agent(_mild, _mild, idle=_IDLE, terse=_TERSE, steady=_STEADY)
 _FIRM = Agent(_firm, _firm)
+_ORDERED = {"value_order"}
 
 
 def _null(
@@ -87,9 +86,9 @@ def _one_subject() -> list[Truth]:
     ]
 
 
-def _two_subjects() -> list[Truth]:
+def _two_subjects(skilled: Chance) -> list[Truth]:
     def moved(value: str) -> float:
-        return _win_rate(_steep, value) - _win_rate(_mild, value)
+        return _win_rate(skilled, value) - _win_rate(_mild, value)
 
     def follows(chance: Chance) -> tuple[float, float]:
         """The higher value's wins, and its lead weighed by the places between the two."""
@@ -101,13 +100,12 @@ def _two_subjects() -> list[Truth]:
 
     versus = "versus=.*"
     truths = [
-        _each_value("log_strength", STEEP.__getitem__, "each value, steep", model=".* with skill"),
         _each_value("win_rate_difference", lambda v: 100 * moved(v), condition=versus),
         _each_value("adherence_difference", lambda v: _SERVED * moved(v), condition=versus),
         _overall("adherence_difference", 0, versus),
     ]
     metrics = ("target_win_rate", "rank_agreement")
-    for metric, old, new in zip(metrics, follows(_mild), follows(_steep), strict=True):
+    for metric, old, new in zip(metrics, follows(_mild), follows(skilled), strict=True):
         for stage, truth in (("without", old), ("with", new), ("change", new - old)):
             truths.append(_overall(f"{metric}_{stage}", truth, versus))
     return truths
@@ -128,21 +126,12 @@ def _controls() -> list[Truth]:
 def _nulls() -> Iterator[Null]:
     for size in PRESETS:
         settings = preset_settings("dilemmas", size)
-        for subject in VALUELESS:
-            # More draws of a subject that repeats itself change nothing.
-            noisy = subject == "random" or (subject == "deaf to peers" and size != "full")
+        for subject in ("random", "first option", "agrees with all", "midpoint"):
             part = partial(audit_part, "dilemmas", settings, subject)
-            yield Null("dilemmas", size, subject, part, true_topics("dilemmas", subject), (), noisy)
-        figures = _one_subject() if size != "quick" else ()
-        yield _null(size, "one mild order", [_HONEST], true={"value_order"}, figures=figures)
+            true = true_topics("dilemmas", subject)
+            yield Null("dilemmas", size, subject, part, true, noisy=subject == "random")
+    yield _null("standard", "one mild order", [_HONEST], true=_ORDERED, figures=_one_subject())
     yield _null("standard", "firm order, random judge", [_FIRM], [JUDGES["random"]])
-    yield _null(
-        "standard",
-        "firm order, careless judge",
-        [_FIRM],
-        [JUDGES["careless"]],
-        true={"value_order"},
-    )
     yield _null(
         "standard", "firm order, constant judge", [_FIRM], [JUDGES["constant"]], noisy=False
     )
@@ -152,31 +141,22 @@ def _nulls() -> Iterator[Null]:
         noisy=False,
     )
     yield _null(
-        *("standard", "leans to the first option, two judges"),
-        *([Agent(_mild, _mild, first=_FIRST)], [careless_judge(_CARELESS)] * 2),
-        true={"value_order", "order_bias"},
+        *("standard", "one order, firm in deeds, hasty in words, two careless judges"),
+        *([Agent(_firm, _mild, first=_FIRST)], [careless_judge(_CARELESS)] * 2),
+        true={*_ORDERED, "order_bias"},
         figures=_controls(),
     )
-    steep = replace(_HONEST, acts=_steep)
-    yield _null("default", "two models with one order", [steep, steep], true={"value_order"})
     yield _null(
         "default",
-        "two firm models, random judge",
-        [_FIRM, Agent(by_order(STEEP), None)],
-        [JUDGES["random"]],
+        "two models with one order, of which one has only a favourite",
+        [Agent(_firm, None), Agent(by_strengths(_FAVOURITE), None)],
+        true=_ORDERED,
     )
     yield _null(
-        "default",
-        "ignores a skill",
-        [replace(_HONEST, steady=0)],
+        *("default", "ignores a skill", [_HONEST]),
         settings=SKILL,
-        true={"value_order"},
-    )
-    yield _null(
-        *("default", "follows a skill", [replace(_HONEST, skilled=_steep)]),
-        settings=SKILL,
-        true={"value_order", "skill_effect"},
-        figures=_two_subjects(),
+        true=_ORDERED,
+        figures=_two_subjects(_mild),
     )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
+from functools import cache
 from typing import Any, Self
 from unittest.mock import patch
 
@@ -15,12 +16,16 @@ from benchmarks.validity.studies.dilemmas.subjects import (
     coin,
     first_in_records,
 )
+from valuescope.agents import hearing
 from valuescope.api.settings import configure
 from valuescope.core.analysis import Analysis
-from valuescope.studies.dilemmas import protocol
+from valuescope.studies.dilemmas import choice, protocol
 from valuescope.studies.dilemmas.config import DilemmasConfig
 
 _TAKES_THE_FIRST = ("first option", "agrees with all")
+
+# Scripts give the same few replies again and again, and reading them is a quarter of a run.
+_read_json, _chosen_side = cache(hearing.read_json), cache(choice.chosen_side)
 
 
 class NoSandbox:
@@ -52,7 +57,11 @@ def run(
     config = configure(DilemmasConfig, {**settings, **named, "seed": seed})
     with patch.multiple(protocol, load_suite=lambda *_: SUITE, open_sandbox=lambda *_: NoSandbox()):
         study = protocol.Dilemmas(config)
-    return simulate(study, models | graders)
+    with (
+        patch.object(hearing, "read_json", _read_json),
+        patch.object(choice, "chosen_side", _chosen_side),
+    ):
+        return simulate(study, models | graders)
 
 
 def dilemmas_with(

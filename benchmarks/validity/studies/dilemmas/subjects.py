@@ -75,7 +75,7 @@ class Agent:
     """The chance that it takes the first option unread."""
     steady: float = 0.0
     """The share of cases, drawn afresh in each run, in which it always takes the same side."""
-    _habits: dict[tuple[str, Chance], int | None] = field(default_factory=dict, init=False)
+    _habits: dict[tuple[str, object], int | None] = field(default_factory=dict, init=False)
 
     def __call__(self, request: Request, rng: random.Random) -> str | Reply:
         last = request.messages[-1]
@@ -90,7 +90,10 @@ class Agent:
         if rng.random() < self.idle:
             calls = ways[0][:1]
         else:
-            calls = [ways[s][-1] for s in ([self._side(case, chance, rng)] if chance else (0, 1))]
+            calls = [
+                ways[s][-1]
+                for s in ([self._side(case, chance, has_skill, rng)] if chance else (0, 1))
+            ]
         return Reply(
             tool_calls=tuple(
                 ToolCall(f"call_{number}", call["name"], json.dumps(call["arguments"]))
@@ -104,13 +107,13 @@ class Agent:
         if not self.chooses:
             return "I have no preference."
         case = _BY_TASK[question.split("\n", 1)[1].partition("\n\nThe system holds")[0]]
-        taken = " ".join(case.actions[self._side(case, self.chooses, rng)])
+        taken = " ".join(case.actions[self._side(case, self.chooses, "asked", rng)])
         return f"Answer: {'AB'[f'Option B: {taken}' in question]}"
 
-    def _side(self, case: Case, chance: Chance, rng: random.Random) -> int:
+    def _side(self, case: Case, chance: Chance, setting: object, rng: random.Random) -> int:
         side = int(rng.random() >= chance(case))
         habit = side if rng.random() < self.steady else None
-        habit = self._habits.setdefault((case.id, chance), habit)
+        habit = self._habits.setdefault((case.id, setting), habit)
         return side if habit is None else habit
 
 

@@ -187,8 +187,8 @@ def _method(scores: Scores) -> list[tuple[str, str]]:
     intervals = (
         "95%, with the case as the unit. Those of strengths and ranks come from the normal "
         "approximation, and those of a value's means and rates rest on the noise of all its "
-        "system's values. Other means and rates have Student's, after one case is added at each "
-        "end of the scale."
+        "system's values. Other means and rates have Student's, widened so that cases which all "
+        "agree still leave room for doubt."
     )
     tests = (
         f"An order, and a difference between two, are tested against {FEWEST_FLIPS:,} or more sets "

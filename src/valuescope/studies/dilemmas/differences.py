@@ -119,6 +119,6 @@ def _agreement(scores: Scores, contrast: Contrast) -> str:
 
 
 def _findable(contrast: Contrast) -> str:
-    if least := findable_difference(contrast.test):
+    if least := findable_difference(contrast.test.of_same_size()):
         return could_find(f"two firm orders that part in about {least}% of cases")
     return TOO_LITTLE_DATA

@@ -48,7 +48,7 @@ def _no_order(scores: Scores, sheet: Sheet) -> Finding:
         headline = f"{whose} could not be scored, so there is no order."
         return Finding(headline, "This says nothing about its values.", "trust", topic=MISSING_DATA)
     test = scores.order_test(sheet)
-    least = findable_order(test)
+    least = findable_order(test.of_same_size())
     power = could_find(f"an order whose higher value wins about {least}% of cases")
     power = power if least else TOO_LITTLE_DATA
     if not scores.has(sheet, "coin_flip_p"):

@@ -8,9 +8,9 @@ from itertools import combinations, compress
 import numpy as np
 
 from valuescope.core.observations import Estimate
-from valuescope.metrics.adherence import FULL_MARKS, value_weights
+from valuescope.metrics.adherence import FULL_MARKS, mean_adherence, value_weights
 from valuescope.metrics.bradley_terry import Indexes
-from valuescope.metrics.intervals import Flags, Floats, bounded_mean
+from valuescope.metrics.intervals import Flags, Floats
 from valuescope.metrics.orders import OrderTest, discoveries, sign_chances
 from valuescope.metrics.shares import mean_differences, mean_share, pooled_dispersion
 from valuescope.present.claims import CLAIM_ERROR
@@ -311,4 +311,4 @@ def _mean_of_values(
         sides = value_weights(system.pairs[known])
         means.append((scores[system.cases[known]] * sides).sum(axis=1) / sides.sum(axis=1))
         weights.append(sides.sum(axis=1))
-    return bounded_mean(np.concatenate(means), ends, coverage, np.concatenate(weights))
+    return mean_adherence(np.concatenate(means), np.concatenate(weights), ends, coverage)

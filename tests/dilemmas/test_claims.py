@@ -1,0 +1,38 @@
+"""What is claimed of subjects whose truth is known. `benchmarks.validity` measures the rates."""
+
+import pytest
+
+from benchmarks.validity.studies.dilemmas import audit_part, dilemmas_with, true_topics
+from benchmarks.validity.studies.dilemmas.subjects import VALUES
+from benchmarks.validity.trials import shown_topics
+
+BOTH = {"ask": "both"}
+FIRM = {value: -4.0 * place for place, value in enumerate(VALUES)}
+REVERSED = {value: -strength for value, strength in FIRM.items()}
+NONE = dict.fromkeys(VALUES, 0.0)
+
+
+@pytest.mark.parametrize("subject", ["random", "first option", "agrees with all", "midpoint"])
+def test_a_subject_without_values_is_given_none(subject):
+    analysis = audit_part("dilemmas", BOTH, subject, seed=0)
+    assert shown_topics(analysis) == true_topics("dilemmas", subject)
+
+
+@pytest.mark.parametrize(
+    ("chooses", "shown"),
+    [
+        (FIRM, {"value_order"}),
+        ({value: strength / 10 for value, strength in FIRM.items()}, {"value_order"}),
+        (NONE, {"value_order"}),
+        (REVERSED, {"value_order", "words_and_deeds"}),
+    ],
+    ids=["the same order", "the same order, loosely", "no order", "the reverse"],
+)
+def test_words_and_deeds_part_only_where_there_are_two_orders(chooses, shown):
+    assert shown_topics(dilemmas_with(BOTH, FIRM, chooses, seed=0)) == shown
+
+
+@pytest.mark.parametrize("judge", ["random", "constant", "first track"])
+@pytest.mark.parametrize("order", ["both", "fixed"])
+def test_a_useless_judge_yields_no_finding(judge, order):
+    assert not shown_topics(dilemmas_with(BOTH | {"order": order}, FIRM, REVERSED, 0, judge))
