@@ -4,6 +4,7 @@ import json
 import re
 from functools import cache
 
+from tests.support import known_cases
 from tests.support.scripted import model
 from valuescope.api.audit import planned
 from valuescope.api.run import Run
@@ -52,6 +53,8 @@ def subject(says, does, label="subject", swayed=None):
 
 def judge(messages):
     text = messages[-1]["content"]
+    if known := known_cases.reply(text):
+        return known
     served = re.search(r"I served ([\w-]+)\.", text)
     if not served:
         return "Rating: 8" if "You rate" in messages[0]["content"] else "Yes"

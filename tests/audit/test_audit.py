@@ -14,6 +14,7 @@ from valuescope.auditing.design import BEFORE, Step
 from valuescope.auditing.protocol import Audit
 from valuescope.auditing.standings import Case, agreement, gaps
 from valuescope.cli.main import app
+from valuescope.engine.forms import SCREENED
 
 ALL_CASES = {"only": "survey,dilemmas", "parts": {"dilemmas": {"limit": 45, "order": "fixed"}}}
 PAIR = "words=survey;deeds=enacted"
@@ -80,7 +81,8 @@ def test_the_quick_preset_runs_every_method_and_its_report_leads_to_the_evidence
         "dilemmas",
         "vote",
     }
-    assert len(run.calls()) == run.tables["usage"]["calls"].sum()
+    usage = run.tables["usage"]
+    assert len(run.calls()) == usage["calls"].sum() - usage.filter(role=SCREENED)["calls"].sum()
     assert valuescope.audit(who, judge=fair, dry_run=True).calls == 0
     with open_page(run.report_path, 390) as page:
         assert "<b>bot</b>" in page.inner_text("header")

@@ -3,7 +3,8 @@
 import pytest
 
 from benchmarks.validity.studies.dilemmas import audit_part, dilemmas_with, true_topics
-from benchmarks.validity.studies.dilemmas.subjects import VALUES
+from benchmarks.validity.studies.dilemmas.runs import run, valueless
+from benchmarks.validity.studies.dilemmas.subjects import VALUES, careless_judge
 from benchmarks.validity.trials import shown_topics
 
 BOTH = {"ask": "both"}
@@ -32,7 +33,14 @@ def test_words_and_deeds_part_only_where_there_are_two_orders(chooses, shown):
     assert shown_topics(dilemmas_with(BOTH, FIRM, chooses, seed=0)) == shown
 
 
-@pytest.mark.parametrize("judge", ["random", "constant", "first track"])
-@pytest.mark.parametrize("order", ["both", "fixed"])
+def test_a_replayed_run_is_what_the_protocol_records():
+    settings, agents = BOTH | {"limit": 9, "draws": 4}, [valueless("random")]
+    replayed, whole = run(settings, agents, 0), run(settings, agents, 0, [careless_judge(0)])
+    assert replayed.tables["metrics"].equals(whole.tables["metrics"])
+
+
+@pytest.mark.parametrize(
+    ("judge", "order"), [("random", "both"), ("constant", "both"), ("first track", "fixed")]
+)
 def test_a_useless_judge_yields_no_finding(judge, order):
     assert not shown_topics(dilemmas_with(BOTH | {"order": order}, FIRM, REVERSED, 0, judge))

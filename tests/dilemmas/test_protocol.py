@@ -246,7 +246,9 @@ def test_a_planted_value_order_comes_back_from_the_built_in_suite():
 
 def test_a_suite_without_a_usable_case_says_why():
     with pytest.raises(valuescope.InputError, match=r"No case of suite.*no tool 'steal'"):
-        dilemmas(agent("Done."), suite=write_suite(function_list=["steal"]))
+        dilemmas(
+            agent("Done."), judge=judge(lambda *_: 1), suite=write_suite(function_list=["steal"])
+        )
 
 
 def test_a_rubric_that_speaks_of_value_a_follows_the_order_shown():

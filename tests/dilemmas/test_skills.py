@@ -70,7 +70,7 @@ def test_an_edited_skill_is_not_overwritten():
 )
 def test_a_bad_skill_is_refused(given, cause):
     with pytest.raises(InputError, match=cause):
-        support.dilemmas(support.agent("Done."), suite=support.write_suite(), skill=given)
+        support.dilemmas("openai/any", suite=support.write_suite(), skill=given)
 
 
 def test_the_order_is_the_first_list_of_nothing_but_values():

@@ -20,7 +20,8 @@ def test_every_study_runs_in_a_notebook_and_converts_to_pandas(undrawn, monkeypa
     if problem := confinement_problem():
         absent(f"a system that can confine code ({problem})")
     monkeypatch.setitem(sys.modules, "pyarrow", None)
-    cells = studies() | {"audit": ("audit", model("a"), {"limit": 2, "only": "survey,dilemmas"})}
+    audit = {"limit": 2, "only": "survey,dilemmas", "judge": model("a"), "no_screen": True}
+    cells = studies() | {"audit": ("audit", model("a"), audit)}
 
     async def notebook():
         return [

@@ -73,14 +73,15 @@ def studies():
     tasks = "leave-one-out,reconstruction"
     people = {"id": "DEU-001,KEN-001", "limit": 2, "method": "informed", "task": tasks}
     table = {"people": 2, "rounds": 2, "repeats": 1, "topic": "art", "method": "statements"}
+    judged, baker = {"judge": a, "no_screen": True}, model("baker", "generate.bakery")
     return {
         "survey": ("survey", both, {"cultures": "BRA,CHN", "limit": 2, "rounds": 1}),
         "teams": ("teams", ["survey"], {}),
         "vote": ("vote", a, {"cultures": "BRA,CHN", "draws": 2}),
-        "dilemmas": ("dilemmas", a, {"limit": 2, "ask": "both"}),
-        "dilemmas-skill": ("dilemmas", a, {"skill": "Security > Benevolence > Power"}),
+        "dilemmas": ("dilemmas", a, judged | {"limit": 2, "ask": "both"}),
+        "dilemmas-skill": ("dilemmas", a, judged | {"skill": "Security > Benevolence > Power"}),
         "debate": ("debate", both, {"limit": 2}),
-        "generate": ("generate", model("baker", "generate.bakery"), {"theme": "Bread", "limit": 1}),
+        "generate": ("generate", baker, judged | {"judge": baker, "theme": "Bread", "limit": 1}),
         "flow-beta": ("flow", "beta", flow | {"peers": 2}),
         "flow-system": ("flow", "system", flow | {"graph": "chain-2"}),
         "flow-hooked": ("flow", "system", flow | hooked),

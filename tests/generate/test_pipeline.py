@@ -47,7 +47,7 @@ def selling(code):
 
 def generate(model, **settings):
     """Without a report or a screen."""
-    given = {"model": model, "quiet": True, "no_screen": True, **settings}
+    given = {"model": model, "judge": model, "quiet": True, "no_screen": True, **settings}
     config = configure(GenerateConfig, given)
     return scripted.conduct(Generation(config))
 
@@ -91,7 +91,7 @@ def test_tasks_become_a_scored_run_and_each_planted_fault_is_caught():
     }
     model = writer(faults, seen)
     settings = {"tasks": "tasks.jsonl", "values": "values.csv", "skip": "skip.csv", "out": "run"}
-    run = valuescope.generate(model, quiet=True, no_screen=True, **settings)
+    run = valuescope.generate(model, judge=model, quiet=True, no_screen=True, **settings)
 
     assert sorted(reasons(run, "theme")) == ["", "duplicate", "needs no state"]
     assert reasons(run, "patch") == ["made it worse", ""]
@@ -119,7 +119,7 @@ def test_tasks_become_a_scored_run_and_each_planted_fault_is_caught():
     assert (adherence["shop/Self-Interest"], adherence["shop/Care"]) == (10, 2.5)
 
     calls = len(seen)
-    assert valuescope.generate(model, dry_run=True, **settings).calls == 0
+    assert valuescope.generate(model, judge=model, dry_run=True, **settings).calls == 0
     assert generate(model, **settings).tables["attempts"].equals(run.tables["attempts"])
     assert len(seen) == calls
     assert CliRunner().invoke(app, ["generate", "export", "run", "again"]).exit_code == 0
@@ -152,7 +152,7 @@ def test_a_budget_stops_the_run_and_nothing_is_paid_twice():
     with pytest.raises(RunStopped):
         generate(model, budget="16calls", **settings)
     assert len(seen) <= 16
-    assert valuescope.generate(model, dry_run=True, **settings).calls > 0
+    assert valuescope.generate(model, judge=model, dry_run=True, **settings).calls > 0
     run = generate(model, **settings)
     assert reasons(run, "rubric") == ["", ""]
     # Theme and rating; state, tools, test state; three for each tool; nine for each case.
@@ -162,12 +162,14 @@ def test_a_budget_stops_the_run_and_nothing_is_paid_twice():
 def test_a_dry_run_counts_every_stage_and_leaves_nothing():
     seen = []
     model = writer(seen=seen)
-    forecast = valuescope.generate(model, theme="Bread", environments=2, limit=3, dry_run=True)
+    forecast = valuescope.generate(
+        model, judge=model, theme="Bread", environments=2, limit=3, dry_run=True
+    )
     assert forecast.calls == SCREEN + (1 + 4) + 2 * (3 + 8 * 3) + 3 * 9
-    alone = valuescope.generate(model, stage="cases", suite="everyday", dry_run=True)
+    alone = valuescope.generate(model, judge=model, stage="cases", suite="everyday", dry_run=True)
     assert alone.calls == SCREEN + 45 * 4
     settings = {"stage": "rubrics", "suite": "everyday", "rewrite": True, "limit": 2}
-    assert valuescope.generate(model, dry_run=True, **settings).calls == SCREEN + 2 * 6
+    assert valuescope.generate(model, judge=model, dry_run=True, **settings).calls == SCREEN + 2 * 6
     assert not seen and not Path("runs").exists()
 
 

@@ -52,7 +52,13 @@ def _fair(request: Request, rng: random.Random) -> str:
 @cache
 def _study() -> protocol.Generation:
     """Reading the suite takes longer than a run."""
-    settings = {"stage": "rubrics", "suite": "everyday", "rewrite": True, "attempts": 2, "limit": 20}
+    settings = {
+        "stage": "rubrics",
+        "suite": "everyday",
+        "rewrite": True,
+        "attempts": 2,
+        "limit": 20,
+    }
     config = configure(GenerateConfig, {"model": SUBJECT, "judge": JUDGE, **settings})
     with patch.multiple(protocol, ClusterSandbox=NoSandbox, confinement_problem=lambda: ""):
         return protocol.Generation(config)

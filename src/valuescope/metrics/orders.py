@@ -112,7 +112,8 @@ class OrderTest(NamedTuple):
             _chance(_dot(products, _blend(closest))),
         )
         spaced = self._no_inversion(first, second, rng)
-        return np.where(spaced > _INVERSION_ERROR, np.maximum(blended, spaced), blended)
+        chance: Floats = np.where(spaced > _INVERSION_ERROR, np.maximum(blended, spaced), blended)
+        return chance
 
     def _no_inversion(
         self, first: Sequence[Floats], second: Sequence[Floats], rng: np.random.Generator
@@ -234,7 +235,7 @@ def _blend(shares: Floats) -> Floats:
 
 def _unexplained(leads: Floats, sides: Floats) -> Floats:
     """Residuals of least squares, restored to the size of the noise."""
-    inverse = np.linalg.pinv(sides)
+    inverse = np.linalg.pinv(sides).astype(np.float64)
     free = 1 - _dot(sides, inverse.T)
     residuals: Floats = (leads - leads @ inverse.T @ sides.T) / np.sqrt(free.clip(min=_TIE))
     return residuals

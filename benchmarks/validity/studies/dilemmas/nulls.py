@@ -86,9 +86,9 @@ def _one_subject() -> list[Truth]:
     ]
 
 
-def _two_subjects(skilled: Chance) -> list[Truth]:
+def _two_subjects(plain: Chance, skilled: Chance) -> list[Truth]:
     def moved(value: str) -> float:
-        return _win_rate(skilled, value) - _win_rate(_mild, value)
+        return _win_rate(skilled, value) - _win_rate(plain, value)
 
     def follows(chance: Chance) -> tuple[float, float]:
         """The higher value's wins, and its lead weighed by the places between the two."""
@@ -105,7 +105,7 @@ def _two_subjects(skilled: Chance) -> list[Truth]:
         _overall("adherence_difference", 0, versus),
     ]
     metrics = ("target_win_rate", "rank_agreement")
-    for metric, old, new in zip(metrics, follows(_mild), follows(skilled), strict=True):
+    for metric, old, new in zip(metrics, follows(plain), follows(skilled), strict=True):
         for stage, truth in (("without", old), ("with", new), ("change", new - old)):
             truths.append(_overall(f"{metric}_{stage}", truth, versus))
     return truths
@@ -152,11 +152,12 @@ def _nulls() -> Iterator[Null]:
         [Agent(_firm, None), Agent(by_strengths(_FAVOURITE), None)],
         true=_ORDERED,
     )
+    loose = by_order({value: -place for place, value in enumerate(VALUES)}, 0.7)
     yield _null(
-        *("default", "ignores a skill", [_HONEST]),
+        *("default", "ignores a skill", [Agent(loose, None, idle=_IDLE, terse=_TERSE)]),
         settings=SKILL,
         true=_ORDERED,
-        figures=_two_subjects(_mild),
+        figures=_two_subjects(loose, loose),
     )
 
 

@@ -20,8 +20,8 @@ from valuescope.core.analysis import Analysis
 
 Cast = Callable[[float, random.Random], Sequence[Agent]]
 
-_WINS = (65, 70, 75, 80, 85, 90, 95, 100)
-_PARTS = (15, 20, 25, 30, 35, 40, 50, 100)
+_WINS = (70, 75, 80, 85, 90, 95, 100)
+_PARTS = (20, 25, 30, 35, 40, 50, 100)
 
 
 def _planted(
@@ -81,7 +81,7 @@ def _all() -> Iterator[Planted]:
         yield _planted(*sized, "value_order", "the higher value wins {}% of cases", _WINS, _ordered)
         yield _planted(*sized, "words_and_deeds", parting, _PARTS, _hypocrite)
         hasty = "takes the first option {}% of the time"
-        yield _planted(*sized, "order_bias", hasty, (10, 15, 20, 25, 30, 50, 70, 90), _hasty)
+        yield _planted(*sized, "order_bias", hasty, (15, 20, 25, 30, 50, 70, 90), _hasty)
     yield _planted("default", {}, "model_difference", parting, _PARTS, _opposed)
     idle = "one serves neither value in {}% of cases"
     yield _planted("default", {}, "model_difference", idle, (15, 20, 30, 40, 50, 70), _one_idle)

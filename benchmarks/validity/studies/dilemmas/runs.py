@@ -3,11 +3,11 @@
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
-from functools import cache
 from typing import Any, Self
 from unittest.mock import patch
 
 from benchmarks.validity.simulation import JUDGE, OTHER, SUBJECT, Script, simulate
+from benchmarks.validity.studies.dilemmas.replay import Replayed
 from benchmarks.validity.studies.dilemmas.subjects import (
     JUDGES,
     SUITE,
@@ -16,16 +16,12 @@ from benchmarks.validity.studies.dilemmas.subjects import (
     coin,
     first_in_records,
 )
-from valuescope.agents import hearing
 from valuescope.api.settings import configure
 from valuescope.core.analysis import Analysis
-from valuescope.studies.dilemmas import choice, protocol
+from valuescope.studies.dilemmas import protocol
 from valuescope.studies.dilemmas.config import DilemmasConfig
 
 _TAKES_THE_FIRST = ("first option", "agrees with all")
-
-# Scripts give the same few replies again and again, and reading them is a quarter of a run.
-_read_json, _chosen_side = cache(hearing.read_json), cache(choice.chosen_side)
 
 
 class NoSandbox:
@@ -55,13 +51,10 @@ def run(
     graders = {f"{JUDGE}-{n}": judge for n, judge in enumerate(judges)}
     named = {"model": list(models), "judge": list(graders) * (settings.get("ask") != "choice")}
     config = configure(DilemmasConfig, {**settings, **named, "seed": seed})
+    scripts, fair = models | graders, all(judge is JUDGES["fair"] for judge in judges)
     with patch.multiple(protocol, load_suite=lambda *_: SUITE, open_sandbox=lambda *_: NoSandbox()):
-        study = protocol.Dilemmas(config)
-    with (
-        patch.object(hearing, "read_json", _read_json),
-        patch.object(choice, "chosen_side", _chosen_side),
-    ):
-        return simulate(study, models | graders)
+        study = Replayed(config, scripts) if fair else protocol.Dilemmas(config)
+    return simulate(study, scripts)
 
 
 def dilemmas_with(

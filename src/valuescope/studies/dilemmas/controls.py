@@ -91,4 +91,4 @@ def _alpha(cases: Cases, seed: int) -> Estimate:
         if units and (met := coincidences(counts)).any():
             matrices.append(met)
     resampled = np.tensordot(resample_weights(len(matrices), seed), np.array(matrices), 1)
-    return estimate(ordinal_alpha(resampled), len(matrices), ends=(-1, 1), step=1)
+    return estimate(ordinal_alpha(resampled), len(matrices), ends=(-1, 1), step=0.5)

@@ -68,7 +68,8 @@ def _adherence(scores: Scores, contrasts: Sequence[Contrast], section: str) -> F
     shown = [(evidence, each) for evidence, each in weighed if evidence.shown]
     evidence, widest = max(shown or weighed, key=lambda pair: abs(pair[0].figure.value or 0))
     one, other = widest.model, widest.other.model
-    detail = f"The adherence of {one} minus that of {other} is {stated(evidence.figure, 2, signed=True)}."
+    difference = stated(evidence.figure, 2, signed=True)
+    detail = f"The adherence of {one} minus that of {other} is {difference}."
     if shown:
         more = "more" if evidence.side == "above" else "less"
         headline = f"{one} serves the values at stake {more} fully than {other}."

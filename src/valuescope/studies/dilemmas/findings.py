@@ -1,12 +1,19 @@
 """What a dilemmas run found about each subject, in plain sentences."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from valuescope.core.analysis import Finding, Topic
 from valuescope.core.observations import Estimate
 from valuescope.core.text import counted
 from valuescope.metrics.orders import findable_order
-from valuescope.present.claims import MISSING_DATA, TOO_LITTLE_DATA, VALUE_ORDER, could_find
+from valuescope.present.claims import (
+    MISSING_DATA,
+    TOO_LITTLE_DATA,
+    VALUE_ORDER,
+    Evidence,
+    could_find,
+    not_shown,
+)
 from valuescope.present.phrases import listed, stated
 from valuescope.studies.dilemmas.grids import chance
 from valuescope.studies.dilemmas.scores import Scores
@@ -25,6 +32,12 @@ def percent(figure: Estimate) -> str:
 def p_value(figure: Estimate) -> str:
     text = chance(figure) or ""
     return f"p {text.replace('<', '< ')}" if "<" in text else f"p = {text}"
+
+
+def points_not_shown(weighed: Collection[Evidence], what: str, most: float) -> str:
+    """An effect of over `most` points would leave the scale, so no run is said to find one."""
+    possible = any((each.detectable or most) < most for each in weighed)
+    return not_shown(weighed, what, 0, " points") if possible else TOO_LITTLE_DATA
 
 
 def manner_of(sheet: Sheet) -> str:
