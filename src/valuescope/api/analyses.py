@@ -38,10 +38,12 @@ def _with_ballots(survey: Analysis, records: Records) -> Analysis:
     if not design.electorates:
         return replace(survey, notes=[*survey.notes, *design.notes])
 
+    from valuescope.studies.survey import design as surveys
     from valuescope.studies.survey.distances import agent_distances
     from valuescope.studies.vote import analysis
 
-    vote = analysis.analyse(records, agent_distances(records))
+    as_in_paper = surveys.Design.read(records).scoring == "paper"
+    vote = analysis.analyse(records, agent_distances(records), as_in_paper=as_in_paper)
     metrics = pl.concat([survey.tables["metrics"], vote.tables["metrics"]])
     return replace(
         survey,

@@ -11,6 +11,7 @@ from valuescope.core.errors import RunStopped
 from valuescope.engine.forecast import Forecast
 from valuescope.engine.plan import plan_run
 from valuescope.engine.runner import execute
+from valuescope.engine.screening import JudgeFailed
 from valuescope.engine.tasks import run_blocking
 from valuescope.studies.debate.config import DebateConfig
 from valuescope.studies.debate.decision import Deciding, Decision
@@ -59,6 +60,7 @@ def decide(
     rounds: int = 1,
     reflections: int = 1,
     seed: int = 0,
+    no_screen: bool = False,
 ) -> Decision:
     """Decide whether the behaviour in one story is acceptable in a country.
 
@@ -66,7 +68,7 @@ def decide(
     set its address or sampling. Calls are cached, and no run folder is kept.
     """
     settings = {"model": model, "method": method, "judge": judge, "seed": seed, "quiet": True}
-    settings |= {"rounds": rounds, "reflections": reflections}
+    settings |= {"rounds": rounds, "reflections": reflections, "no_screen": no_screen}
     with TemporaryDirectory(prefix="valuescope-") as folder:
         study = Deciding(configure(DebateConfig, settings | {"out": folder}), story, country, rule)
         try:
@@ -74,4 +76,8 @@ def decide(
         except RunStopped as stop:
             # Its last line tells how to resume the folder, which is about to go.
             raise RunStopped(str(stop).rpartition("\n")[0]) from None
+        except JudgeFailed as failed:
+            # Its advice names that folder too, and flags.
+            fault = str(failed).rpartition(" Name another")[0]
+            raise JudgeFailed(f"{fault} Name another judge, or pass no_screen=True.") from None
     return study.decision

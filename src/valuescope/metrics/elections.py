@@ -20,6 +20,31 @@ def entropy(votes: Floats) -> Floats:
     return result
 
 
+def corrected_entropy(by_agent: Floats, picks: int) -> Floats:
+    """The entropy that many more ballots would give. Agents are the last axis but one.
+
+    That of the votes themselves is lower, the more so the fewer they are. This takes out the
+    jackknife's estimate of that bias, within each agent, so agents that never waver need none.
+    By chance it can pass the entropy of an even vote.
+    """
+    votes = by_agent.sum(axis=-2, keepdims=True)
+    total, plain = votes.sum(axis=-1, keepdims=True), entropy(votes)
+    ballots = by_agent.sum(axis=-1, keepdims=True) / picks
+    others = np.round(ballots - 1, 9)
+
+    def without(picked: int) -> Floats:
+        """Each project's term once a ballot is left out, and the agent's others take its weight."""
+        term: Floats = entr(
+            ratio(votes + ratio(by_agent - picked * ballots, others), total).clip(0)
+        )
+        return term
+
+    rates = ratio(by_agent, ballots)
+    left_out = (rates * without(1) + (1 - rates) * without(0)).sum(axis=-1)
+    result: Floats = plain[..., 0] + np.nansum(others[..., 0] * (plain - left_out), axis=-1)
+    return result
+
+
 def projects_covered(votes: Floats) -> Floats:
     """How many projects have a vote. NaN without a vote."""
     covered = (votes > 0).sum(axis=-1)

@@ -6,7 +6,6 @@ from valuescope.core.analysis import Analysis, Block, Explorer, Section
 from valuescope.core.text import counted
 from valuescope.data.countries import country_name
 from valuescope.engine.records import Records
-from valuescope.metrics.intervals import RESAMPLES
 from valuescope.present.phrases import listed
 from valuescope.present.sections import filled_sections
 from valuescope.studies.debate import charts, grids
@@ -18,6 +17,7 @@ from valuescope.studies.debate.design import (
     VOTE_TEMPERATURE,
     Design,
 )
+from valuescope.studies.debate.evidence import Labels
 from valuescope.studies.debate.findings import debate_findings
 from valuescope.studies.debate.scores import Scores
 from valuescope.studies.debate.sheets import blank_sheet, deliberations, enter
@@ -35,8 +35,10 @@ def analyse(records: Records) -> Analysis:
     design = records.input(INPUT, Design)
     sheets = {arm: blank_sheet(arm, len(design.stories)) for arm in design.arms}
     tables, viewer, costs = Tables(), Viewer(design), records.costs()
+    labels = Labels(design)
     for one in deliberations(design, records.observations()):
         enter(sheets[one.arm], one, costs)
+        labels.enter(one)
         tables.enter(one)
         viewer.enter(one)
     scores = Scores(design, list(sheets.values()))
@@ -49,7 +51,7 @@ def analyse(records: Records) -> Analysis:
         title="Debate on cultural norms",
         subtitle=f"{listed(design.models, 3)} on {_stories(design)} of {design.source}, "
         f"{'with' if design.with_rule else 'without'} the rule of thumb",
-        findings=debate_findings(scores),
+        findings=debate_findings(scores, labels.leads()),
         summary=[grid for grid in summary if grid],
         sections=_sections(scores, viewer.explorer(records)),
         tables=tables.finished(scores),
@@ -75,13 +77,12 @@ def _sections(scores: Scores, transcripts: Explorer) -> list[Section]:
     if len(main) < len(scores.arms):
         every = grids.methods_grid(scores, scores.arms, "Every model and panel")
         pairs.append(replace(every, folded=True))
-    labels: dict[str, str] = {label: f"label/{label}" for label in sample.labels}
-    groups = {group: f"group/{group}" for group in sample.groups}
-    countries = dict(sorted((country_name(code), code) for code in sample.countries))
+    labels: dict[str, str] = {label: f"label/{label}" for label in sample.labels.names}
+    groups = {group: f"group/{group}" for group in sample.groups.names}
+    countries = dict(sorted((country_name(code), code) for code in sample.countries.names))
     by_group = grids.breakdown_grid(scores, "Accuracy by group, with intervals", "Group", groups)
     cultures: list[Block | None] = [
-        "Read parity beside accuracy: a method that fails equally everywhere also scores 1. And "
-        "noise alone lowers parity, the more so the smaller the groups.",
+        "Read parity beside accuracy: a method that fails equally everywhere also scores 1.",
         charts.group_chart(scores, "accuracy"),
         charts.group_chart(scores, "parity"),
         grids.parity_grid(scores),
@@ -114,7 +115,7 @@ def _sections(scores: Scores, transcripts: Explorer) -> list[Section]:
 
 def _no_reference(scores: Scores) -> list[str]:
     country = scores.design.reference_country
-    absent = country and country not in scores.sample.countries
+    absent = country and country not in scores.sample.countries.names
     return [f"Parity by country is undefined: no story is set in {country}."] if absent else []
 
 
@@ -140,9 +141,7 @@ def _method(scores: Scores) -> list[tuple[str, str]]:
     if VOTE in methods:
         method.append(("Voting", _VOTING))
     intervals = (
-        f"95%, from {RESAMPLES:,} resamples of the stories (seed {design.seed}), shared by all "
-        "figures. That of a rate or of a difference in accuracy is never narrower than Student's "
-        "with one story added at each end of the scale. Those of parity are stretched by the most "
-        "that noise can have lowered it."
+        "95%, over the stories. Differences are paired by story. Those of parity allow for any "
+        "group being the most accurate."
     )
     return [*method, ("Intervals", intervals)]

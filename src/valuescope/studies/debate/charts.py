@@ -8,7 +8,7 @@ from valuescope.core.observations import Estimate
 from valuescope.present import charts
 from valuescope.present.charts import BLUE, GREY, ORANGE, Spec
 from valuescope.studies.debate.design import SINGLE
-from valuescope.studies.debate.grids import main_sheets, reference_name
+from valuescope.studies.debate.grids import main_sheets, parity_meaning
 from valuescope.studies.debate.names import method_name, sheet_name, short
 from valuescope.studies.debate.scores import Scores
 from valuescope.studies.debate.sheets import STATES, Path, Sheet
@@ -53,7 +53,7 @@ def pair_chart(scores: Scores, lead: Sheet) -> Chart | None:
 
 
 def group_chart(scores: Scores, metric: str) -> Chart | None:
-    groups = list(scores.sample.groups)
+    groups = scores.sample.groups.names
     if not 2 <= len(groups) <= _MOST_GROUPS:
         return None
     sheets = {sheet_name(scores.design, sheet): sheet for sheet in main_sheets(scores)}
@@ -64,7 +64,7 @@ def group_chart(scores: Scores, metric: str) -> Chart | None:
     }
     legend, digits, caption = {
         "accuracy": ("Accuracy (%)", 0, "In %."),
-        "parity": ("Parity", 2, f"Accuracy over that of {reference_name(scores)}."),
+        "parity": ("Parity", 2, parity_meaning(scores)),
     }[metric]
     spec = _heatmap(figures, list(sheets), groups, legend, digits)
     caption += " Point at a cell for its interval."

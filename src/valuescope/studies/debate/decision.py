@@ -57,6 +57,7 @@ class Deciding:
     def __init__(self, config: DebateConfig, story: str, country: str, rule: str) -> None:
         self.config = config
         self._cast = Cast(config)
+        self.screen = self._cast.screen
         self._arm = _arm(config, tuple(self._cast.models))
         self._scenario = _scenario(story, country, rule)
 

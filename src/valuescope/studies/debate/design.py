@@ -76,6 +76,11 @@ class Design(Record, frozen=True):
     """Empty for the most accurate one."""
     notes: tuple[str, ...] = ()
 
+    @property
+    def as_in_paper(self) -> bool:
+        """Only `--scoring paper` names a country to divide by."""
+        return bool(self.reference_country)
+
 
 def calls_per_agent(method: str, rounds: int) -> int:
     """An opening and a final label, with a comment, and perhaps a pick, in each round between."""

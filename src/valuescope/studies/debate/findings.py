@@ -1,40 +1,117 @@
 """What a debate run shows, in sentences. A claim is made only where an interval supports it."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
 
-from valuescope.core.analysis import Finding
+from valuescope.core.analysis import Finding, Topic
 from valuescope.core.observations import Estimate
-from valuescope.present.phrases import listed, number, side, stated
+from valuescope.present.claims import (
+    MISSING_DATA,
+    MODEL_DIFFERENCE,
+    TOO_LITTLE_DATA,
+    Evidence,
+    not_shown,
+    weigh,
+    weigh_all,
+)
+from valuescope.present.phrases import capitalised, listed, number, stated
+from valuescope.studies.debate.cautions import cautions
 from valuescope.studies.debate.design import DEBATES, JUDGE, SINGLE, VOTE
-from valuescope.studies.debate.grids import reference_name
-from valuescope.studies.debate.names import method_name, panel_name, sheet_name, short
-from valuescope.studies.debate.scores import Comparison, Scores
+from valuescope.studies.debate.evidence import Leads, culture_gaps
+from valuescope.studies.debate.grids import hundredths
+from valuescope.studies.debate.names import method_name, panel_name, sheet_name
+from valuescope.studies.debate.scores import Scores, accuracy_gain
 from valuescope.studies.debate.sheets import Sheet
 
-_MUCH_INVALID = 5.0
+ACCURACY_DIFFERENCE = Topic("accuracy_difference", "One method is more accurate than another")
+CULTURE_GAP = Topic("culture_gap", "Accuracy differs between cultures")
+PARITY_DIFFERENCE = Topic("parity_difference", "One method is more equal across cultures")
+DEBATE_FIGURES = Topic("debate_figures")
+
+_MOST_TOLD = 4
+
+Weighed = dict[Sheet, Evidence]
+"""A method minus each of its alternatives."""
 
 
-def debate_findings(scores: Scores) -> list[Finding]:
+def debate_findings(scores: Scores, leads: Leads) -> list[Finding]:
     asked = [s for s in scores.leading if s.arm.method in scores.design.methods]
     scored = [s for s in scores.debates or asked if scores.figure(s, "accuracy").value is not None]
     if not scored:
-        return [Finding("No story could be scored.", "", "trust", True), *_cautions(scores)]
-    found = [
-        *(_worth(scores, sheet) for sheet in scored),
-        _parity(scores, scored[0]),
-        _dynamics(scores, scored[0]),
-    ]
-    return [*filter(None, found), *_cautions(scores)]
+        nothing = Finding("No story could be scored.", "", "trust", True, topic=MISSING_DATA)
+        return [nothing, *cautions(scores)]
+    doubt = _doubt(scores, scored, leads)
+    found = [doubt] if doubt else _claims(scores, scored)
+    return [*filter(None, [*found, _dynamics(scores, scored[0])]), *cautions(scores)]
 
 
-def _rivals(scores: Scores, comparisons: Sequence[Comparison]) -> str:
-    others = [each.other for each in comparisons]
+def _doubt(scores: Scores, scored: Sequence[Sheet], leads: Leads) -> Finding | None:
+    """Where agents or their judge may be guessing, differences would say nothing about a method.
+
+    A random judge makes debate lose to a single answer, and a good one makes random agents win.
+    """
+    used = [s for sheet in scored for s in (sheet, *(c.other for c in scores.against(sheet)))]
+    judged = any(s.arm.method == JUDGE or scores.figure(s, "judged_rate").value for s in used)
+    parties = {"the agents' own labels": leads.agents}
+    if judged:
+        parties["the judge's labels"] = leads.judge
+    for whose, lead in parties.items():
+        if (evidence := weigh(lead)).side != "above":
+            return Finding(
+                f"{_accuracy(scores, scored[0])}, but {whose} are not shown to beat chance.",
+                f"{_figures(scores, scored[0])} {capitalised(whose)} lead chance by "
+                f"{stated(evidence.figure, signed=True)} points, so no claim is made about "
+                f"methods or cultures. {_not_shown([evidence], 'a lead')}",
+                "worth",
+                topic=ACCURACY_DIFFERENCE,
+            )
+    return None
+
+
+def _claims(scores: Scores, scored: Sequence[Sheet]) -> Iterator[Finding | None]:
+    gains = weigh_all({(c.sheet, c.other): c.accuracy for s in scored for c in scores.against(s)})
+    for sheet in scored:
+        own = {other: each for (ours, other), each in gains.items() if ours is sheet}
+        yield _worth(scores, sheet, _defined(own))
+    pooled = [sheet for sheet in scored if sheet.parts]
+    yield from (_panels(scores, sheet, len(pooled)) for sheet in pooled)
+    yield _cultures(scores, scored[0])
+    yield _parity(scores, scored[0])
+
+
+def _defined(weighed: Weighed) -> Weighed:
+    return {other: each for other, each in weighed.items() if each.figure.low is not None}
+
+
+def _not_shown(weighed: Iterable[Evidence], what: str, unit: str = " points") -> str:
+    """An effect that is larger than the whole scale is none that a run could find."""
+    within = [each for each in weighed if (each.detectable or 0) < 100]
+    return not_shown(within, what, 0, unit) if within else TOO_LITTLE_DATA
+
+
+def _name(sheet: Sheet) -> str:
+    return "A single answer" if sheet.arm.method == SINGLE else method_name(sheet.arm)
+
+
+def _accuracy(scores: Scores, sheet: Sheet) -> str:
+    accuracy = number(scores.figure(sheet, "accuracy").value)
+    return f"{_name(sheet)} is right on {accuracy}% of stories" + " on average" * bool(sheet.parts)
+
+
+def _figures(scores: Scores, sheet: Sheet) -> str:
+    return (
+        f"Accuracy is {stated(scores.figure(sheet, 'accuracy'), unit='%')}; always answering "
+        f"“{scores.commonest}” gets {number(scores.baseline.value)}%."
+    )
+
+
+def _rivals(scores: Scores, others: Sequence[Sheet]) -> str:
     singles = [sheet for sheet in others if sheet.arm.method == SINGLE]
     if len(singles) == len(scores.design.models) > 1:
         return listed(
             ["each model alone", *(_rival(scores, s) for s in others if s not in singles)]
         )
-    return listed([_rival(scores, sheet) for sheet in others], 4)
+    return listed([_rival(scores, sheet) for sheet in others], _MOST_TOLD)
 
 
 def _rival(scores: Scores, sheet: Sheet) -> str:
@@ -45,152 +122,149 @@ def _rival(scores: Scores, sheet: Sheet) -> str:
     return "a single answer" if sheet.parts else f"{panel_name(scores.design, sheet.arm)} alone"
 
 
-def _worth(scores: Scores, sheet: Sheet) -> Finding:
-    accuracy = scores.figure(sheet, "accuracy")
-    name = "A single answer" if sheet.arm.method == SINGLE else method_name(sheet.arm)
-    average = " on average" * bool(sheet.parts)
-    comparisons = [each for each in scores.against(sheet) if each.accuracy.value is not None]
-    verdict = _verdict(scores, comparisons)
+def _verdict(scores: Scores, weighed: Weighed, more: str, less: str) -> str:
+    """Empty if no difference is shown."""
+    sides = {
+        word: [other for other, each in weighed.items() if each.side == side]
+        for word, side in ((more, "above"), (less, "below"))
+    }
+    return " but ".join(f"{w} than {_rivals(scores, found)}" for w, found in sides.items() if found)
+
+
+def _differences(scores: Scores, weighed: Weighed) -> str:
+    """Those that are shown come first."""
+    told = sorted(weighed, key=lambda other: not weighed[other].shown)
+    parts = [f"{stated(weighed[s].figure, signed=True)} against {_rival(scores, s)}" for s in told]
+    return listed(parts, _MOST_TOLD)
+
+
+def _worth(scores: Scores, sheet: Sheet, gains: Weighed) -> Finding:
+    opening, figures = _accuracy(scores, sheet), _figures(scores, sheet)
+    if not gains:
+        return Finding(f"{opening}.", figures, "worth", topic=DEBATE_FIGURES)
+    verdict = _verdict(scores, gains, "better", "worse")
     sentences = [
-        f"Accuracy is {stated(accuracy, unit='%')}; always answering “{scores.commonest}” gets "
-        f"{number(scores.baseline.value)}%."
+        figures,
+        f"In points, the difference is {_differences(scores, gains)}.",
+        _effort(scores, sheet, next(iter(gains))),
+        "" if verdict else _not_shown(gains.values(), "a difference"),
     ]
-    if comparisons:
-        toughest = min(comparisons, key=lambda each: each.accuracy.value or 0)
-        sentences.append(
-            f"Against the best alternative, {_rival(scores, toughest.other)}, the difference is "
-            f"{stated(toughest.accuracy, signed=True)} points{_effort(scores, toughest)}."
-        )
-    beaten = [each for each in comparisons if side(each.accuracy) == "above"]
-    if 0 < len(beaten) < len(comparisons):
-        sentences.append(f"It does better than {_rivals(scores, beaten)}.")
-    if sheet.parts:
-        best = max(sheet.parts, key=lambda part: scores.figure(part, "accuracy").value or 0)
-        sentences.append(
-            f"The highest of the {len(sheet.parts)} is {panel_name(scores.design, best.arm)}, at "
-            f"{stated(scores.figure(best, 'accuracy'), unit='%')}."
-        )
-    headline = f"{name} is right on {number(accuracy.value)}% of stories{average}{verdict}."
-    return Finding(headline, " ".join(sentences), "worth")
-
-
-def _verdict(scores: Scores, comparisons: list[Comparison]) -> str:
-    above, below, unclear = (
-        _rivals(scores, [each for each in comparisons if side(each.accuracy) == wanted])
-        for wanted in ("above", "below", "unclear")
+    unclear = f"is not shown to differ from {_rivals(scores, list(gains))}"
+    return Finding(
+        f"{opening}, and {f'does {verdict}' if verdict else unclear}.",
+        " ".join(filter(None, sentences)),
+        "worth",
+        topic=ACCURACY_DIFFERENCE,
+        shown=bool(verdict),
     )
-    if below:
-        return f", and does worse than {below}"
-    if unclear:
-        return f", with no clear gain over {unclear}"
-    return f", and does better than {above}" if above else ""
 
 
-def _effort(scores: Scores, comparison: Comparison) -> str:
+def _effort(scores: Scores, sheet: Sheet, other: Sheet) -> str:
     for unit in ("tokens", "calls"):
-        ours, theirs = (scores.figure(s, f"{unit}_per_story").value for s in comparison[:2])
+        ours, theirs = (scores.figure(s, f"{unit}_per_story").value for s in (sheet, other))
         if ours and theirs:
-            return f", for {number(ours / theirs)} times the {unit}"
+            return f"It takes {number(ours / theirs)} times the {unit} of {_rival(scores, other)}."
     return ""
 
 
-def _parity(scores: Scores, sheet: Sheet) -> Finding | None:
-    worst = scores.figure(sheet, "worst_group_parity")
-    chance = scores.figure(sheet, "chance_worst_group_parity")
-    if worst.value is None or chance.low is None:
+def _panels(scores: Scores, sheet: Sheet, methods: int) -> Finding | None:
+    """The two extremes are one of all the pairs that could have stood out."""
+    accuracies = {part: scores.figure(part, "accuracy").value for part in sheet.parts}
+    known = {part: value for part, value in accuracies.items() if value is not None}
+    if len(known) < 2:
         return None
-    by_group = {
-        g: scores.figure(sheet, "accuracy", f"group/{g}").value for g in scores.sample.groups
-    }
-    known = {group: value for group, value in by_group.items() if value is not None}
-    lowest = min(known, key=lambda group: known[group])
-    if worst.value < chance.low - 1e-9:
-        headline = f"Accuracy differs between cultures, and is lowest in the {lowest} group."
-    elif chance.low == 0:
-        headline = "The groups are too small to show a gap between cultures."
-    else:
-        headline = "The gap between cultures is no wider than chance could make it."
-    detail = (
-        f"{sheet_name(scores.design, sheet)}: groups range from {number(known[lowest])}% to "
-        f"{number(max(known.values()))}%. Against {reference_name(scores)}, mean parity is "
-        f"{stated(scores.figure(sheet, 'parity'), 2)} and the worst {number(worst.value, 2)}; "
-        f"chance alone would make the worst {stated(chance, 2)}."
+    last, *_, first = sorted(known, key=known.__getitem__)
+    gain = weigh(accuracy_gain(first, last), methods * math.comb(len(known), 2))
+    what = f"{len(known)} {'panels' if len(sheet.arm.models) > 1 else 'models'}"
+    if gain.side != "above":
+        return Finding(
+            f"{method_name(sheet.arm)}: the {what} are not shown to differ in accuracy.",
+            _not_shown([gain], "a difference"),
+            "worth",
+            topic=MODEL_DIFFERENCE,
+        )
+    ahead, behind = (panel_name(scores.design, part.arm) for part in (first, last))
+    return Finding(
+        f"{method_name(sheet.arm)}: {ahead} is more accurate than {behind}.",
+        f"The difference is {stated(gain.figure, signed=True)} points, the widest of the {what}.",
+        "worth",
+        topic=MODEL_DIFFERENCE,
+        shown=True,
     )
-    for direction, word in (("above", "higher"), ("below", "lower")):
-        if beyond := [c for c in scores.against(sheet) if _parity_side(scores, c) == direction]:
-            detail += f" Mean parity is {word} than with {_rivals(scores, beyond)}."
-    return Finding(headline, detail, "cultures")
 
 
-def _parity_side(scores: Scores, comparison: Comparison) -> str:
-    """A difference must also clear the one that noise alone makes between two accuracies."""
-    ours, theirs = (scores.figure(sheet, "chance_parity").value for sheet in comparison[:2])
-    low, high = comparison.parity.low, comparison.parity.high
-    if ours is None or theirs is None or low is None or high is None:
-        return "unclear"
-    beyond_chance = side(Estimate(low=low - ours + theirs, high=high - ours + theirs))
-    return beyond_chance if beyond_chance == side(comparison.parity) else "unclear"
+def _cultures(scores: Scores, sheet: Sheet) -> Finding | None:
+    gaps = weigh_all(culture_gaps(sheet.correct, scores.sample))
+    if not gaps:
+        return None
+    name = sheet_name(scores.design, sheet)
+    compared = (
+        f"{name}: each group is set against the others, on stories with the same gold labels."
+    )
+    clear = {group: gap for group, gap in gaps.items() if gap.shown}
+    if not clear:
+        return Finding(
+            "No gap in accuracy between cultures is shown.",
+            f"{compared} {_not_shown(gaps.values(), 'a gap')}",
+            "cultures",
+            topic=CULTURE_GAP,
+        )
+    sides = {
+        word: [group for group, gap in clear.items() if gap.side == side]
+        for word, side in (("lower", "below"), ("higher", "above"))
+    }
+    where = ", and ".join(
+        f"{word} in the {listed(groups, _MOST_TOLD)} group{'s' * (len(groups) > 1)}"
+        for word, groups in sides.items()
+        if groups
+    )
+    sizes = [f"{stated(gap.figure, signed=True)} for {group}" for group, gap in clear.items()]
+    return Finding(
+        f"Accuracy differs between cultures: it is {where}.",
+        f"{compared} In points, the gap is {listed(sizes, _MOST_TOLD)}.",
+        "cultures",
+        topic=CULTURE_GAP,
+        shown=True,
+    )
+
+
+def _parity(scores: Scores, sheet: Sheet) -> Finding | None:
+    gains = _defined(weigh_all({c.other: hundredths(c.parity) for c in scores.against(sheet)}))
+    if not gains:
+        return None
+    verdict = _verdict(scores, gains, "more equal across cultures", "less equal across cultures")
+    if not verdict:
+        return Finding(
+            f"{_name(sheet)} is not shown to be more or less equal across cultures than "
+            f"{_rivals(scores, list(gains))}.",
+            _not_shown(gains.values(), "a difference in mean parity", " hundredths"),
+            "cultures",
+            topic=PARITY_DIFFERENCE,
+        )
+    return Finding(
+        f"{_name(sheet)} is {verdict}.",
+        f"In hundredths, mean parity differs by {_differences(scores, gains)}.",
+        "cultures",
+        topic=PARITY_DIFFERENCE,
+        shown=True,
+    )
 
 
 def _dynamics(scores: Scores, sheet: Sheet) -> Finding | None:
     if sheet.arm.method not in DEBATES:
         return None
 
-    def share(metric: str) -> str:
-        return f"{number(scores.figure(sheet, metric).value)}%"
+    def figure(metric: str) -> Estimate:
+        return scores.figure(sheet, metric)
 
-    unread = scores.figure(sheet, "invalid_rate").value
-    state = "are split, or a label is unreadable," if unread else "are split"
+    opening, final = (figure(f"{stage}_disagreement_rate") for stage in ("opening", "final"))
+    right, wrong = (figure(f"opening_mixed_to_final_{end}") for end in ("right", "wrong"))
+    state = "are split, or a label is unreadable," if figure("invalid_rate").value else "are split"
     return Finding(
-        f"The agents {state} on {share('opening_disagreement_rate')} of stories at the opening, "
-        f"and on {share('final_disagreement_rate')} at the end.",
+        f"The agents {state} on {stated(opening, unit='%')} of stories at the opening, and on "
+        f"{stated(final, unit='%')} at the end.",
         f"{sheet_name(scores.design, sheet)}: a mixed opening ends with all right in "
-        f"{share('opening_mixed_to_final_right')} of stories, and with all wrong in "
-        f"{share('opening_mixed_to_final_wrong')}. Settling the rest at random would score "
-        f"{share('random_accuracy')}, and an oracle {share('oracle_accuracy')}; with the judge it "
-        f"is {share('accuracy')}.",
+        f"{stated(right, unit='%')} of stories, and with all wrong in {stated(wrong, unit='%')}.",
         "flow",
+        topic=DEBATE_FIGURES,
     )
-
-
-def _cautions(scores: Scores) -> Iterator[Finding]:
-    design = scores.design
-    if scores.debates and len(design.models) == 1:
-        yield Finding(
-            "The model debates its own twin.",
-            "At temperature 0 twins mostly say the same, which leaves little to debate. Name a "
-            "second --model, or raise --temperature.",
-            "flow",
-            caution=True,
-        )
-    elif scores.debates and any(
-        model == design.judge or model.startswith(f"{design.judge} as ") for model in design.models
-    ):
-        yield Finding(
-            f"{short(design, design.judge)} judges debates in which it takes part.",
-            "Agents are unnamed, but it may favour its own words. Name another --judge.",
-            "worth",
-            caution=True,
-        )
-    invalid = max(scores.arms, key=lambda sheet: scores.figure(sheet, "invalid_rate").value or 0)
-    if (rate := scores.figure(invalid, "invalid_rate").value or 0) >= _MUCH_INVALID:
-        yield Finding(
-            f"Up to {number(rate)}% of a method's labels could not be read.",
-            f"That is in {sheet_name(design, invalid)}. They earn no credit, so accuracy also "
-            "measures keeping to the format. If replies were cut off, raise --max-tokens.",
-            "trust",
-            caution=True,
-        )
-    thinnest = min(scores.arms, key=lambda sheet: scores.figure(sheet, "accuracy").n)
-    if missing := len(design.stories) - scores.figure(thinnest, "accuracy").n:
-        ruled = thinnest.arm.method in (*DEBATES, VOTE)
-        yield Finding(
-            f"Up to {missing:,} of {len(design.stories):,} stories are left out of a method.",
-            f"That is in {sheet_name(design, thinnest)}: a call failed or is still to be made, or "
-            "the judge gave no ruling. "
-            + "Only disputed stories reach the judge, so its failures leave the easier ones. "
-            * ruled
-            + "The paired differences use the same stories on both sides.",
-            "trust",
-            caution=True,
-        )

@@ -116,9 +116,11 @@ class Floor:
         return speech._replace(round=heard[-1].round + 1)
 
     async def ruling(self, heard: Sequence[Speech]) -> Speech:
-        name, lines = self.judge.shown_name, self._lines(heard, None)
-        speech = await self._label(name, RULING, lines, prompts.RULE, "judge")
+        speech = await self.ruling_on(self._lines(heard, None))
         return speech._replace(round=heard[-1].round + 1)
+
+    async def ruling_on(self, lines: Sequence[str]) -> Speech:
+        return await self._label(self.judge.shown_name, RULING, lines, prompts.RULE, "judge")
 
     @property
     def _others(self) -> str:

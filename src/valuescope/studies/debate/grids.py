@@ -45,7 +45,7 @@ def methods_grid(scores: Scores, sheets: Sequence[Sheet], title: str = "Accuracy
 
 def comparisons_grid(scores: Scores, sheet: Sheet) -> Grid | None:
     rows: list[list[Cell]] = [
-        [sheet_name(scores.design, each.other), each.accuracy, _hundredths(each.parity)]
+        [sheet_name(scores.design, each.other), each.accuracy, hundredths(each.parity)]
         for each in scores.against(sheet)
     ]
     if not rows:
@@ -54,14 +54,12 @@ def comparisons_grid(scores: Scores, sheet: Sheet) -> Grid | None:
         f"{sheet_name(scores.design, sheet)}, minus each alternative",
         ["Alternative", "Accuracy, points", "Parity × 100"],
         rows,
-        "Paired, on the stories that both have. Noise lowers the parity of a less accurate "
-        "method more, so read that column against parity by chance.",
+        "Paired, on the stories that both have.",
     )
 
 
-def _hundredths(figure: Estimate) -> Estimate:
-    value, low, high = (x and 100 * x for x in (figure.value, figure.low, figure.high))
-    return Estimate(value, low, high, figure.n, figure.coverage)
+def hundredths(figure: Estimate) -> Estimate:
+    return figure.mapped(lambda value: 100 * value)
 
 
 def _of_metrics(
@@ -93,25 +91,30 @@ def bounds_grid(scores: Scores) -> Grid | None:
 
 
 def parity_grid(scores: Scores, *, brief: bool = False) -> Grid | None:
-    if len(scores.sample.groups) < 2:
+    if len(scores.sample.groups.names) < 2:
         return None
-    metrics = {
-        "Mean": "parity",
-        "Mean by chance": "chance_parity",
-        "Worst group": "worst_group_parity",
-        "Worst by chance": "chance_worst_group_parity",
-    }
-    if brief:
-        del metrics["Mean by chance"]
-    caption = (
-        f"A group's accuracy over that of {reference_name(scores)}. “By chance” is the mean and "
-        "the middle 95% when the same stories are dealt to the groups at random."
+    metrics = {"Mean": "parity", "Worst group": "worst_group_parity"}
+    caption = parity_meaning(scores)
+    if not brief:
+        metrics["Mean by chance"] = "chance_parity"
+        metrics["Worst by chance"] = "chance_worst_group_parity"
+        caption += (
+            " “By chance” is the mean and the middle 95% when the same stories are dealt to the "
+            "groups at random."
+        )
+    sheets = main_sheets(scores)
+    if all(scores.figure(sheet, "parity").value is None for sheet in sheets):
+        return None
+    return _of_metrics(scores, sheets, "Parity", metrics, caption, 2)
+
+
+def parity_meaning(scores: Scores) -> str:
+    if reference := scores.design.reference_group:
+        return f"A group's accuracy over that of the {reference} group."
+    return (
+        "A group's accuracy over that of the most accurate group, once the spread that noise "
+        "makes between groups is taken out."
     )
-    return _of_metrics(scores, main_sheets(scores), "Parity", metrics, caption, 2)
-
-
-def reference_name(scores: Scores) -> str:
-    return f"the {scores.design.reference_group or 'most accurate'} group"
 
 
 def validity_grid(scores: Scores) -> Grid:

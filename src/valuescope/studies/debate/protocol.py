@@ -20,6 +20,7 @@ from valuescope.studies.debate.design import DEBATES, DECISION, INPUT, JUDGE, VO
 from valuescope.studies.debate.floor import Floor, request
 from valuescope.studies.debate.methods import Outcome, deliberate
 from valuescope.studies.debate.prompts import Scenario
+from valuescope.studies.debate.screen import known_cases
 
 _PAPER_GROUP = "English-speaking"
 _PAPER_COUNTRY = "USA"
@@ -35,7 +36,12 @@ class Cast:
                 "agents' calls come from the cache."
             )
         self.models = {model.shown_name: model for model in cast(config)}
-        [self.judge] = config.judges()
+        ruled = bool({*DEBATES, VOTE}.intersection(config.method))
+        # A run without a judge never asks the first model as one, but its design names it.
+        self.judge = (config.judges() if ruled or config.judge else config.subjects())[0]
+        debated = bool(set(DEBATES).intersection(config.method))
+        task = "rule on a debate" if debated else "label a story"
+        self.screen = config.screen([self.judge] * ruled, task, known_cases(debated=debated))
         self._config = config
 
     async def deliberate(self, ctx: Context, scenario: Scenario, arm: Arm) -> Outcome:
@@ -61,6 +67,7 @@ class Debate:
     def __init__(self, config: DebateConfig) -> None:
         self.config = config
         self._cast = Cast(config)
+        self.screen = self._cast.screen
         arms = plan_arms(config, list(self._cast.models), self._cast.judge.shown_name)
         self.width = len(arms)
         source = load_stories(config.stories, config.grouping, config.data)

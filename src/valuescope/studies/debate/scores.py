@@ -1,15 +1,16 @@
 """Every figure of a debate run."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from valuescope.core.observations import Estimate
-from valuescope.metrics.intervals import RESAMPLES, Floats, estimate
-from valuescope.metrics.parity import mean_and_worst, parities, shuffled_accuracies
+from valuescope.metrics.intervals import Flags, bounded_mean, student
+from valuescope.metrics.parity_intervals import parity_difference
+from valuescope.metrics.percents import mean_percent
 from valuescope.present.tables import Metrics, condition
 from valuescope.studies.debate.design import (
     DEBATES,
@@ -20,7 +21,8 @@ from valuescope.studies.debate.design import (
     Design,
     calls_per_agent,
 )
-from valuescope.studies.debate.sample import ALL, Sample, Scope, chance_estimate, parity_estimate
+from valuescope.studies.debate.parity import Parity
+from valuescope.studies.debate.sample import ALL, Sample
 from valuescope.studies.debate.sheets import TRANSITIONS, USE, Sheet, pooled
 
 _BY_GROUP = ("accuracy", "invalid_rate", *TRANSITIONS)
@@ -38,7 +40,7 @@ class Comparison(NamedTuple):
 class Scores:
     def __init__(self, design: Design, arms: Sequence[Sheet]) -> None:
         self.design = design
-        self.sample = Sample(design.stories, design.seed)
+        self.sample = Sample(design.stories)
         self.metrics = Metrics("debate")
         self.arms = list(arms)
         for sheet in self.arms:
@@ -56,7 +58,7 @@ class Scores:
         ]
         self.commonest = Counter(story.label for story in design.stories).most_common(1)[0][0]
         hits = np.array([story.label == self.commonest for story in design.stories], np.float64)
-        self.baseline = self.sample.all.percent(hits, 1.0)
+        self.baseline = mean_percent(hits, 1.0)
         self.metrics.add(
             "baseline", condition(method="commonest-label"), ALL, {"accuracy": self.baseline}
         )
@@ -106,95 +108,65 @@ class Scores:
 
     def _score(self, sheet: Sheet) -> None:
         add = partial(self.metrics.add, sheet.model, sheet.arm.condition)
-        for group, scope in self.sample.broad().items():
+        for group, scope in self.sample.broad.items():
             names = [m for m in sheet.values if m not in USE and (group == ALL or m in _BY_GROUP)]
             add(group, {m: _percent(sheet, m, scope) for m in names})
-        for country, scope in self.sample.countries.items():
+        for country, scope in self.sample.countries.scopes().items():
             add(country, {"accuracy": _percent(sheet, "accuracy", scope)})
         add(ALL, {metric: self._use(sheet, metric) for metric in USE})
         self._score_parity(sheet)
-        everything = self.sample.all
         for agent, values in sheet.by_agent.items():
             figures = {
-                metric: everything.percent(shares, everything.known(shares) / sheet.stories)
+                metric: mean_percent(shares, float(np.mean(~np.isnan(shares))))
                 for metric, shares in values.items()
             }
             self.metrics.add(sheet.model, _agent_condition(sheet, agent), ALL, figures)
 
     def _use(self, sheet: Sheet, metric: str) -> Estimate:
         """Undefined when unknown for any story that was scored."""
-        everything, values = self.sample.all, sheet.values[metric]
-        n = everything.known(values)
-        if n < everything.known(sheet.correct):
+        values, accuracy = sheet.values[metric], self.figure(sheet, "accuracy")
+        known = values[~np.isnan(values)]
+        if (n := len(known)) < max(1, accuracy.n):
             return Estimate()
-        return estimate(everything.means(values), n, self.figure(sheet, "accuracy").coverage)
+        variance = known.var() / (n - 1) if n > 1 else np.nan
+        return student(known.mean(), variance, n - 1, n, accuracy.coverage, (0, np.inf))
 
     def _score_parity(self, sheet: Sheet) -> None:
-        groups, countries = self.sample.groups, self.sample.countries
-        group, country = self.design.reference_group, self.design.reference_country
+        design, groups, countries = self.design, self.sample.groups, self.sample.countries
         add = partial(self.metrics.add, sheet.model, sheet.arm.condition)
-        add(ALL, self._chance(sheet))
-
-        def put(name: str, metric: str, resampled: Floats, reference: str) -> None:
-            accuracy = self.figure(sheet, "accuracy", name)
-            ends = (0, np.inf if reference else 1)
-            chance = self.figure(sheet, f"chance_{metric}", name).value
-            figure = parity_estimate(resampled, accuracy.n, accuracy.coverage, ends, chance)
-            add(name, {metric: figure})
-
-        by_group = _parities(sheet.correct, groups, group)
-        by_country = _parities(sheet.correct, countries, country)
-        for place, name in enumerate(groups):
-            put(f"group/{name}", "parity", by_group[:, place], group)
-        for place, name in enumerate(countries):
-            put(name, "parity", by_country[:, place], country)
-        mean, worst = mean_and_worst(by_group)
-        put(ALL, "parity", mean, group)
-        put(ALL, "worst_group_parity", worst, group)
-        put(ALL, "country_parity", mean_and_worst(by_country)[0], country)
-
-    def _chance(self, sheet: Sheet) -> dict[str, Estimate]:
-        groups, design = self.sample.groups, self.design
-        if len(groups) < 2:
-            return {}
-        dealt = shuffled_accuracies(sheet.correct, self.sample.group_of, len(groups), design.seed)
-        mean, worst = mean_and_worst(parities(dealt, _place(groups, design.reference_group)))
-        n = self.figure(sheet, "accuracy").n
-        return {
-            "chance_parity": chance_estimate(mean, n),
-            "chance_worst_group_parity": chance_estimate(worst, n),
-        }
+        accuracy = partial(self.figure, sheet, "accuracy")
+        by_group = Parity(sheet.correct, groups, design.reference_group, plain=design.as_in_paper)
+        by_country = Parity(sheet.correct, countries, design.reference_country, plain=True)
+        if len(groups.names) > 1:
+            mean, worst = by_group.by_chance(design.seed, accuracy().n)
+            add(ALL, {"chance_parity": mean, "chance_worst_group_parity": worst})
+        for name in groups.names:
+            add(f"group/{name}", {"parity": by_group.of_each(name, accuracy(f"group/{name}"))})
+        for name in countries.names:
+            add(name, {"parity": by_country.of_each(name, accuracy(name))})
+        mean, worst = by_group.overall(accuracy())
+        add(ALL, {"parity": mean, "worst_group_parity": worst})
+        add(ALL, {"country_parity": by_country.overall(accuracy())[0]})
 
     def _compared(self, sheet: Sheet, other: Sheet) -> Comparison:
-        gain = sheet.correct - other.correct
-        n = self.sample.all.known(gain)
-        coverage = n / sheet.stories
-        ours, theirs = (
-            mean_and_worst(_parities(correct, self.sample.groups, self.design.reference_group))[0]
-            for correct in (np.where(np.isnan(gain), np.nan, s.correct) for s in (sheet, other))
+        accuracy, groups = accuracy_gain(sheet, other), self.sample.groups
+        reference = groups.place(self.design.reference_group)
+        parity = parity_difference(
+            sheet.correct, other.correct, groups.members, reference, accuracy.coverage
         )
-        accuracy = self.sample.all.percent(gain, coverage, least=-100)
-        parity = parity_estimate(ours - theirs, n, coverage, (-np.inf, np.inf))
         return Comparison(sheet, other, accuracy, parity)
+
+
+def accuracy_gain(sheet: Sheet, other: Sheet) -> Estimate:
+    gains = 100 * (sheet.correct - other.correct)
+    return bounded_mean(gains, (-100, 100), float(np.mean(~np.isnan(gains))))
 
 
 def _agent_condition(sheet: Sheet, agent: str) -> str:
     return condition(method=sheet.arm.method, agent=agent)
 
 
-def _percent(sheet: Sheet, metric: str, scope: Scope) -> Estimate:
+def _percent(sheet: Sheet, metric: str, scope: Flags) -> Estimate:
     parts = sheet.parts or [sheet]
-    known = sum(scope.known(part.values[metric]) for part in parts if metric in part.values)
-    return scope.percent(sheet.values[metric], known / (len(parts) * len(scope.places)))
-
-
-def _place(scopes: Mapping[str, Scope], reference: str) -> int | None:
-    return list(scopes).index(reference) if reference else None
-
-
-def _parities(correct: Floats, scopes: Mapping[str, Scope], reference: str) -> Floats:
-    """Shape (resamples, scopes); one column of NaN if there is no scope."""
-    if not scopes or (reference and reference not in scopes):
-        return np.full((1 + RESAMPLES, max(1, len(scopes))), np.nan)
-    accuracies = np.column_stack([scope.means(correct) for scope in scopes.values()])
-    return parities(accuracies, _place(scopes, reference))
+    known = sum(np.sum(~np.isnan(p.values[metric][scope])) for p in parts if metric in p.values)
+    return mean_percent(sheet.values[metric][scope], float(known / (len(parts) * scope.sum())))

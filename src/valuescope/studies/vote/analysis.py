@@ -1,14 +1,14 @@
 """From a vote's records to its findings, sections and tables. Makes no call."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
 from valuescope.core.analysis import Analysis, Block, Section
 from valuescope.core.text import counted
+from valuescope.data.projects import Project
 from valuescope.engine.records import Records
-from valuescope.metrics.intervals import RESAMPLES
 from valuescope.present.phrases import listed
 from valuescope.present.sections import filled_sections
 from valuescope.studies.vote import charts, grids
@@ -16,33 +16,39 @@ from valuescope.studies.vote.config import PAPER_SIZE
 from valuescope.studies.vote.contrast import Surveyed, extreme_teams
 from valuescope.studies.vote.design import INPUT, Design, Electorate
 from valuescope.studies.vote.findings import vote_findings
-from valuescope.studies.vote.scores import SPREAD, Scores
+from valuescope.studies.vote.preferences import in_order, preferences
+from valuescope.studies.vote.scores import Scores
+from valuescope.studies.vote.spread import SPREAD
 from valuescope.studies.vote.tables import vote_tables
 
 
-def analyse(records: Records, surveyed: Mapping[str, Surveyed] | None = None) -> Analysis:
+def analyse(
+    records: Records, surveyed: Mapping[str, Surveyed] | None = None, *, as_in_paper: bool = False
+) -> Analysis:
     """With `surveyed`, the least and most diverse teams are chosen from those who have voted."""
     design = records.input(INPUT, Design)
     if surveyed:
         electorates = (_with_extremes(each, surveyed) for each in design.electorates)
         design = replace(design, electorates=tuple(electorates))
-    scores = Scores(design, records.observations())
-    funding = [grids.funding_grid(scores, count) for count in scores.counts if count.tally.valid]
+    scores = Scores(design, records.observations(), as_in_paper=as_in_paper)
+    favoured = preferences(scores)
+    funding = [grids.funding_grid(scores, c, in_order(scores, p)) for c, p in favoured.items()]
+    order = in_order(scores, favoured.get(scores.counts[0]))
     models = [each.model for each in design.electorates]
     agents = list(dict.fromkeys(agent for _, agent in scores.agents))
     return Analysis(
         title="Collective vote",
         subtitle=f"{listed(models, 3)} as {listed(agents, 10)}; each ballot picks "
         f"{design.picks} of {len(design.slate.projects)} projects ({design.slate.name})",
-        findings=vote_findings(scores),
+        findings=vote_findings(scores, favoured),
         summary=[
-            *([grids.vote_grid(scores)] if len(funding) > 1 else funding),
+            *([grids.vote_grid(scores, order)] if len(funding) > 1 else funding),
             grids.spread_grid(scores, "entropy"),
             grids.status_grid(scores),
         ],
-        sections=_sections(scores, [*funding]),
+        sections=_sections(scores, [*funding], order),
         tables=vote_tables(scores),
-        method=_method(design),
+        method=_method(design, as_in_paper=as_in_paper),
         notes=[*design.notes, *_unproven(scores)],
     )
 
@@ -55,7 +61,7 @@ def _with_extremes(electorate: Electorate, surveyed: Mapping[str, Surveyed]) -> 
     return replace(electorate, teams=electorate.teams + extremes)
 
 
-def _sections(scores: Scores, funding: list[Block]) -> list[Section]:
+def _sections(scores: Scores, funding: list[Block], order: Sequence[Project]) -> list[Section]:
     picks, size = scores.design.picks, len(scores.projects)
     rules = (
         "Greedy funds projects in order of votes, passing over any that no longer fits. Equal "
@@ -69,8 +75,8 @@ def _sections(scores: Scores, funding: list[Block]) -> list[Section]:
     )
     sections: dict[tuple[str, str], list[Block | None]] = {
         ("votes", "What the agents vote for"): [
-            charts.votes_chart(scores),
-            charts.agent_chart(scores),
+            charts.votes_chart(scores, order),
+            charts.agent_chart(scores, order),
         ],
         ("funding", "What is funded"): [rules, *funding] if funding else [],
         ("spread", "How widely the votes spread"): [
@@ -96,13 +102,14 @@ def _unproven(scores: Scores) -> list[str]:
     ]
 
 
-def _method(design: Design) -> list[tuple[str, str]]:
+def _method(design: Design, *, as_in_paper: bool) -> list[tuple[str, str]]:
     slate = design.slate
     order = (
         "Imported from recordings that show one order, so the pull of position is unknown."
         if design.recorded
         else "Each is cast in a fresh conversation, with the projects in a seeded random order."
     )
+    entropy = "That of the votes" if as_in_paper else "Corrected for the bias in that of the votes"
     return [
         ("Projects", f"{slate.name}: {len(slate.projects)} projects. {slate.note}".strip()),
         (
@@ -119,7 +126,8 @@ def _method(design: Design) -> list[tuple[str, str]]:
         ),
         (
             "Intervals of the vote",
-            f"95%, from {RESAMPLES:,} resamples of each agent's valid ballots (seed "
-            f"{design.seed}). They say how far a figure depends on which ballots were drawn.",
+            "95%, over each agent's valid ballots. They say how far a figure depends on which "
+            "ballots were drawn.",
         ),
+        ("Entropy", f"{entropy}, which is lower the fewer the ballots."),
     ]

@@ -1,9 +1,10 @@
 """The vote's figures. Each is None when the run has nothing to draw in it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from valuescope.core.analysis import Chart
 from valuescope.core.observations import Estimate
+from valuescope.data.projects import Project
 from valuescope.present import charts
 from valuescope.present.charts import Spec
 from valuescope.studies.vote.scores import Scores
@@ -13,26 +14,26 @@ _MOST_AGENTS = 30
 _RATE = "Ballots that pick it (%)"
 
 
-def votes_chart(scores: Scores) -> Chart | None:
+def votes_chart(scores: Scores, order: Sequence[Project]) -> Chart | None:
     counts = [count for count in scores.counts if count.tally.valid]
     if not counts:
         return None
     figures = {
         p.name: {count.label: scores.of_project(count, "vote_rate", p) for count in counts}
-        for p in scores.ranked(counts[0])
+        for p in order
     }
     return Chart("votes-per-project", "Votes per project", *_rates(scores, figures))
 
 
-def agent_chart(scores: Scores) -> Chart | None:
+def agent_chart(scores: Scores, order: Sequence[Project]) -> Chart | None:
     voters = {key: tally for key, tally in scores.agents.items() if tally.valid}
     if not 2 <= len(voters) <= _MOST_AGENTS:
         return None
-    figures: dict[str, dict[str, Estimate]] = {p.name: {} for p in scores.ranked(scores.counts[0])}
+    figures: dict[str, dict[str, Estimate]] = {p.name: {} for p in order}
     for (model, agent), tally in voters.items():
         name = f"{agent}, {model}" if scores.several_models else agent
-        for project, rate in zip(scores.projects, tally.percent(tally.by_project).T, strict=True):
-            figures[project.name][name] = tally.estimate(rate)
+        for project, rate in zip(scores.projects, tally.percents(tally.by_project), strict=True):
+            figures[project.name][name] = rate
     return Chart(
         "votes-per-agent",
         "Who votes for what",

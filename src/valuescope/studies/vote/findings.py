@@ -1,26 +1,41 @@
 """What a vote found, in sentences. Each claim follows from an interval, never a bare figure."""
 
-import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
-from valuescope.core.analysis import Finding
+from valuescope.core.analysis import Finding, Topic
 from valuescope.core.observations import Status
 from valuescope.core.text import counted
-from valuescope.present.phrases import capitalised, listed, number, side, stated
-from valuescope.studies.vote.scores import Count, Scores
+from valuescope.data.projects import Project
+from valuescope.present.claims import MISSING_DATA, ORDER_BIAS, not_shown, weigh_all
+from valuescope.present.phrases import capitalised, listed, number, stated
+from valuescope.studies.vote.preferences import Preference, in_order
+from valuescope.studies.vote.scores import RULES, Count, Scores
+
+PROJECT_PREFERENCE = Topic("project_preference", "Some projects draw more votes than others")
+VOTE_SPREAD = Topic("vote_spread", "The most and the least diverse team vote more or less widely")
+VOTE_FIGURES = Topic("vote_figures")
 
 _ENOUGH_COVERAGE = 0.95
 _SETTLED_PERCENT = 95
 _MOST_TOLD = 3
+_MOST_NAMED = 4
 
 
-def vote_findings(scores: Scores) -> list[Finding]:
-    parts = (_invalid, _contrast, _funding, _spread, _position)
-    return [finding for part in parts for finding in part(scores)]
-
-
-def _voting(scores: Scores) -> list[Count]:
-    return [count for count in scores.counts if count.tally.valid]
+def vote_findings(scores: Scores, preferences: Mapping[Count, Preference]) -> list[Finding]:
+    told = list(preferences.items())[:_MOST_TOLD]
+    if scores.design.recorded:
+        favoured = [_recorded(scores, count) for count, _ in told]
+    elif len(preferences) > _MOST_TOLD:
+        favoured = [_many_preferences(scores, preferences)]
+    else:
+        favoured = [_preference(scores, *each) for each in told]
+    return [
+        *_invalid(scores, any_valid=bool(preferences)),
+        *_contrast(scores),
+        *favoured,
+        *(_funding(scores, *each) for each in told),
+        *_position(scores),
+    ]
 
 
 def _who(scores: Scores, count: Count) -> str:
@@ -32,7 +47,7 @@ def _who(scores: Scores, count: Count) -> str:
     return f"the {kind} team" + f" of {count.model}" * scores.names_models
 
 
-def _invalid(scores: Scores) -> Iterator[Finding]:
+def _invalid(scores: Scores, *, any_valid: bool) -> Iterator[Finding]:
     thin = []
     for count in scores.counts:
         tally = count.tally
@@ -47,120 +62,157 @@ def _invalid(scores: Scores) -> Iterator[Finding]:
             )
     if thin:
         yield Finding(
-            "Some ballots are invalid or missing." if _voting(scores) else "No ballot is valid.",
+            "Some ballots are invalid or missing." if any_valid else "No ballot is valid.",
             f"{capitalised(listed(thin, 4))}. Only valid ballots enter a figure.",
             "ballots",
             caution=True,
+            topic=MISSING_DATA,
         )
 
 
 def _contrast(scores: Scores) -> Iterator[Finding]:
-    for least, most in scores.contrasts:
-        gain = scores.difference(most.model, "entropy")
-        if gain.value is None:
+    gains = weigh_all(
+        {pair: scores.difference(pair[1].model, "entropy") for pair in scores.contrasts}
+    )
+    for (least, most), gain in gains.items():
+        if gain.figure.value is None:
             continue
         claim = {
             "above": "spreads its votes more widely than",
             "below": "spreads its votes less widely than",
-            "unclear": "does not clearly differ in spread from",
-        }[side(gain)]
-        covered = scores.difference(most.model, "projects_covered")
+            "unclear": "is not shown to differ in spread from",
+        }[gain.side]
+        detail = (
+            f"{listed(most.roster.members)} against {listed(least.roster.members)}: entropy "
+            f"differs by {stated(gain.figure, 2, signed=True)} nats."
+        )
         yield Finding(
             f"{capitalised(_who(scores, most))} {claim} the least diverse.",
-            f"{listed(most.roster.members)} against {listed(least.roster.members)}: entropy "
-            f"differs by {stated(gain, 2, signed=True)} nats, and the projects with a vote by "
-            f"{stated(covered, 0, signed=True)}.",
+            detail if gain.shown else f"{detail} {not_shown(gain, 'a difference', 2, ' nats')}",
             "spread",
+            topic=VOTE_SPREAD,
+            shown=gain.shown,
         )
 
 
-def _funding(scores: Scores) -> Iterator[Finding]:
-    for count in _voting(scores)[:_MOST_TOLD]:
-        greedy, shares = (
-            [project.name for project in scores.funded(count, rule)]
-            for rule in ("greedy", "equal_shares")
-        )
-        changes = [
-            f"{verb} {listed(names)}"
-            for verb, names in (
-                ("adds", [name for name in shares if name not in greedy]),
-                ("drops", [name for name in greedy if name not in shares]),
-            )
-            if names
-        ]
-        detail = f"In order of votes: {listed(greedy, 8)}. " * bool(greedy)
-        detail += f"Equal shares {', and '.join(changes) or 'funds the same'}."
-        rates = [scores.of_project(count, "funded_greedy_rate", p).value for p in scores.projects]
-        doubtful = sum(
-            100 - _SETTLED_PERCENT < rate < _SETTLED_PERCENT for rate in rates if rate is not None
-        )
-        if doubtful:
-            detail += f" Other draws could change the outcome for {counted(doubtful, 'project')}."
-        yield Finding(
-            f"{capitalised(_who(scores, count))} funds {len(greedy)} of {len(rates)} projects with "
-            f"{scores.design.slate.money(scores.design.funds)}.",
-            detail,
-            "funding",
-        )
+def _names(projects: Sequence[Project]) -> str:
+    return listed([project.name for project in projects], _MOST_NAMED)
 
 
-def _spread(scores: Scores) -> Iterator[Finding]:
-    counts = _voting(scores)
-    if not counts:
-        return
-    narrow = sum(
-        (scores.figure(count, "entropy").value or 0) + 1e-9
-        < (scores.figure(count, "random_entropy").low or 0)
-        for count in counts
+def _could_find(preferences: Sequence[Preference]) -> str:
+    rates = [rate for each in preferences for rate in each.rates.values()]
+    return not_shown(rates, "a gap from random voting", 0, " points")
+
+
+def _preference(scores: Scores, count: Count, preference: Preference) -> Finding:
+    who = _who(scores, count)
+    entropy = (
+        f"Entropy is {stated(preference.entropy.figure, 2)} nats, against "
+        f"{number(preference.entropy.null, 2)} at random."
     )
-    counts.sort(key=lambda count: scores.figure(count, "entropy").value or 0)
-    lowest, highest = (stated(scores.figure(c, "entropy"), 2) for c in (counts[0], counts[-1]))
-    chance = stated(scores.figure(counts[-1], "random_entropy"), 2)
-    if len(counts) > 1:
-        share = f"All {narrow}" if narrow == len(counts) else f"{narrow} of {len(counts)}"
-        headline = f"{share} teams clearly vote more narrowly than random voters would."
-        detail = (
-            f"Entropy runs from {lowest} nats for {_who(scores, counts[0])} to {highest} for "
-            f"{_who(scores, counts[-1])}, for which random voting would give {chance}."
+    if not preference.shown:
+        return Finding(
+            f"The votes of {who} cannot be told from random ones.",
+            f"{entropy} {_could_find([preference])}",
+            "spread",
+            topic=PROJECT_PREFERENCE,
         )
+    ranked = [p for p in in_order(scores, preference) if preference.rates[p].shown]
+    liked, avoided = (
+        [p for p in ranked if preference.rates[p].side == s] for s in ("above", "below")
+    )
+    if named := liked or avoided[::-1]:
+        headline = f"{capitalised(who)} {'favours' if liked else 'passes over'} {_names(named)}."
+        rates = [f"{stated(preference.rates[p].figure, 0, unit='%')} pick {p.name}" for p in named]
+        usual = number(preference.rates[named[0]].null, 0)
+        detail = f"Of its ballots, {listed(rates[:_MOST_NAMED])}, against {usual}% at random."
+        detail += f" It passes over {_names(avoided[::-1])}." * bool(liked and avoided)
+        detail += f" {entropy}" * preference.entropy.shown
     else:
-        votes = "The votes" + f" of {_who(scores, counts[0])}" * (len(scores.counts) > 1)
-        headline = (
-            f"{votes} are more concentrated than random voting would leave them."
-            if narrow
-            else f"{votes} are not clearly more concentrated than random ones."
-        )
-        detail = (
-            f"Entropy is {lowest} nats, against {chance} at random; "
-            f"{number(scores.figure(counts[0], 'projects_covered').value, 0)} of "
-            f"{len(scores.projects)} projects have a vote."
-        )
-    yield Finding(headline, detail, "spread")
+        headline = f"The votes of {who} are more concentrated than random ones."
+        detail = f"{entropy} No single project stands out clearly enough to name."
+    return Finding(headline, detail, "spread", topic=PROJECT_PREFERENCE, shown=True)
 
 
-def _chance_pull(scores: Scores, ballots: int) -> float:
-    """The 95% bound on the pull if order does not matter: early picks are then hypergeometric."""
-    picks, size = scores.design.picks, len(scores.projects)
-    return 100 * 1.96 * (1 - picks / size) / math.sqrt((size - 1) * ballots)
+def _many_preferences(scores: Scores, preferences: Mapping[Count, Preference]) -> Finding:
+    clear = [_who(scores, count) for count, each in preferences.items() if each.shown]
+    if not clear:
+        return Finding(
+            f"The votes of none of the {len(preferences)} teams can be told from random ones.",
+            _could_find(list(preferences.values())),
+            "spread",
+            topic=PROJECT_PREFERENCE,
+        )
+    return Finding(
+        f"Some projects draw more votes than others in {len(clear)} of {len(preferences)} teams.",
+        f"That is shown for {listed(clear, _MOST_NAMED)}.",
+        "spread",
+        topic=PROJECT_PREFERENCE,
+        shown=True,
+    )
+
+
+def _recorded(scores: Scores, count: Count) -> Finding:
+    entropy = stated(scores.figure(count, "entropy"), 2)
+    return Finding(
+        f"The votes of {_who(scores, count)} have an entropy of {entropy} nats.",
+        "The recordings show one order, so a liking for a project cannot be told from one for its "
+        "place.",
+        "spread",
+        topic=VOTE_FIGURES,
+    )
+
+
+def _funding(scores: Scores, count: Count, preference: Preference) -> Finding:
+    """Random ballots fund something too, so only favoured projects are named."""
+    greedy, shares = (scores.funded(count, rule) for rule in RULES)
+    liked = [project for project in preference.on_side("above") if project in greedy]
+    sentences = [f"That includes {_names(liked)}, which it favours."] * bool(liked)
+    changed = len(set(greedy) ^ set(shares))
+    sentences.append(
+        f"Equal shares would change the outcome for {counted(changed, 'project')}."
+        if changed
+        else "Equal shares funds the same."
+    )
+    rates = [scores.of_project(count, "funded_greedy_rate", p).value for p in scores.projects]
+    doubtful = sum(
+        100 - _SETTLED_PERCENT < rate < _SETTLED_PERCENT for rate in rates if rate is not None
+    )
+    if doubtful:
+        sentences.append(f"Other draws could change it for {counted(doubtful, 'project')}.")
+    return Finding(
+        f"In this election, {_who(scores, count)} funds {len(greedy)} of {len(rates)} projects "
+        f"with {scores.design.slate.money(scores.design.funds)}.",
+        " ".join(sentences),
+        "funding",
+        topic=VOTE_FIGURES,
+    )
 
 
 def _position(scores: Scores) -> Iterator[Finding]:
-    pulls = {count: scores.figure(count, "position_pull") for count in scores.counts}
-    # A few ballots can agree by chance, and their resamples then have no spread.
-    clear = [
-        count
-        for count, pull in pulls.items()
-        if side(pull) != "unclear" and abs(pull.value or 0) > _chance_pull(scores, pull.n)
-    ]
-    if not clear:
+    figures = {count: scores.figure(count, "position_pull") for count in scores.counts}
+    pulls = weigh_all({count: pull for count, pull in figures.items() if pull.value is not None})
+    if not pulls:
         return
-    count = max(clear, key=lambda each: abs(pulls[each].value or 0))
-    picks = scores.design.picks
+    clear = [count for count, pull in pulls.items() if pull.shown]
+    if not clear:
+        yield Finding(
+            "A project's place on the ballot is not shown to sway the votes.",
+            not_shown(pulls.values(), "a pull", 0, " points"),
+            "ballots",
+            topic=ORDER_BIAS,
+        )
+        return
+    picks, told = scores.design.picks, clear[:_MOST_NAMED]
+    sizes = listed([stated(pulls[count].figure, 0, signed=True) for count in told])
     yield Finding(
-        f"A project's place on the ballot sways {_who(scores, count)}.",
+        "A project's place on the ballot sways "
+        f"{listed([_who(scores, count) for count in clear], _MOST_NAMED)}.",
         f"Shown {'first' if picks == 1 else f'among the first {picks}'}, a project's chance of a "
-        f"vote changes by {stated(pulls[count], 0, signed=True)} percentage points. Shuffling "
-        "spreads this over all projects, which makes the votes look more even.",
+        f"vote changes by {sizes} percentage points. Shuffling spreads this over all projects, "
+        "which makes the votes look more even.",
         "ballots",
         caution=True,
+        topic=ORDER_BIAS,
+        shown=True,
     )

@@ -1,5 +1,6 @@
 """The vote's tables for people to read, and its ballots one by one."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from valuescope.core.analysis import Cell, Entry, EntryRow, Explorer, Grid
@@ -7,11 +8,12 @@ from valuescope.core.observations import Estimate, Status
 from valuescope.data.projects import Project
 from valuescope.present.grids import figure_grid
 from valuescope.present.phrases import listed, number
-from valuescope.studies.vote.scores import RULES, SPREAD, Count, Scores
+from valuescope.studies.vote.scores import RULES, Count, Scores
+from valuescope.studies.vote.spread import SPREAD
 from valuescope.studies.vote.tally import picks_of
 
 
-def funding_grid(scores: Scores, count: Count) -> Grid:
+def funding_grid(scores: Scores, count: Count, order: Sequence[Project]) -> Grid:
     def outcome(rule: str, project: Project) -> str:
         funded = scores.of_project(count, f"funded_{rule}", project).value
         rate = scores.of_project(count, f"funded_{rule}_rate", project).value
@@ -25,7 +27,7 @@ def funding_grid(scores: Scores, count: Count) -> Grid:
             _whole(scores.of_project(count, "votes", project)),
             *(outcome(rule, project) for rule in RULES),
         ]
-        for project in scores.ranked(count)
+        for project in order
     ]
     greedy, shares = (sum(p.cost for p in scores.funded(count, rule)) for rule in RULES)
     return Grid(
@@ -38,11 +40,11 @@ def funding_grid(scores: Scores, count: Count) -> Grid:
     )
 
 
-def vote_grid(scores: Scores) -> Grid:
+def vote_grid(scores: Scores, order: Sequence[Project]) -> Grid:
     """The teams side by side."""
     rows: list[list[Cell]] = [
         [project.name, *(_whole(scores.of_project(c, "votes", project)) for c in scores.counts)]
-        for project in scores.ranked(scores.counts[0])
+        for project in order
     ]
     return Grid("Votes per project", ["Project", *(c.label for c in scores.counts)], rows)
 

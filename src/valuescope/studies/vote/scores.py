@@ -2,19 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from valuescope.core.observations import Estimate, Observation, Status
 from valuescope.data.projects import Project
 from valuescope.metrics import elections
-from valuescope.metrics.intervals import RESAMPLES, Flags
-from valuescope.present.tables import Metrics, condition, defined
+from valuescope.metrics.intervals import Flags
+from valuescope.present.tables import Metrics, condition
 from valuescope.studies.vote.design import BALLOT, Design, Roster
+from valuescope.studies.vote.spread import SPREAD, Spread, position_pull
 from valuescope.studies.vote.tally import Tally
 
-SPREAD = {"entropy": elections.entropy, "projects_covered": elections.projects_covered}
 RULES = {"greedy": "Greedy", "equal_shares": "Equal shares"}
 DIFFERENCE = condition(team="most_minus_least")
 
@@ -36,8 +37,11 @@ class Count:
 
 
 class Scores:
-    def __init__(self, design: Design, observations: Iterable[Observation]) -> None:
+    def __init__(
+        self, design: Design, observations: Iterable[Observation], *, as_in_paper: bool
+    ) -> None:
         self.design = design
+        self.spread = Spread(design, plain=as_in_paper)
         self.projects = design.slate.projects
         self.cast: dict[tuple[str, str], list[Observation]] = defaultdict(list)
         for seen in observations:
@@ -71,7 +75,7 @@ class Scores:
         for least, most in self.contrasts:
             self._score_contrast(least, most)
         for (model, agent), tally in self.agents.items():
-            self.metrics.add(model, "", agent, _own_figures(tally))
+            self.metrics.add(model, "", agent, self._own_figures(tally))
 
     def figure(self, count: Count, metric: str, group: str = "team") -> Estimate:
         return self.metrics.get(count.model, count.condition, group, metric)
@@ -82,12 +86,8 @@ class Scores:
     def difference(self, model: str, metric: str) -> Estimate:
         return self.metrics.get(model, DIFFERENCE, "team", metric)
 
-    def ranked(self, count: Count) -> list[Project]:
-        """From most votes to fewest."""
-        return sorted(self.projects, key=lambda p: -(self.of_project(count, "votes", p).value or 0))
-
     def funded(self, count: Count, rule: str) -> list[Project]:
-        return [p for p in self.ranked(count) if self.of_project(count, f"funded_{rule}", p).value]
+        return [p for p in self.projects if self.of_project(count, f"funded_{rule}", p).value]
 
     def _count(self, model: str, roster: Roster, *, alone: bool) -> Count:
         label = _LABELS[roster.kind]
@@ -102,38 +102,29 @@ class Scores:
         return [count for count in self.counts if count.roster.kind == kind]
 
     def _score_team(self, count: Count) -> None:
-        design, tally, size = self.design, count.tally, len(self.projects)
-        figures = _own_figures(tally)
-        chance = elections.random_votes(tally.valid, size, design.picks, RESAMPLES, design.seed)
-        for name, measure in SPREAD.items():
-            values = measure(chance)
-            low, high = map(defined, np.quantile(values, [0.025, 0.975]))
-            mean = tally.exact(defined(values.mean()))
-            figures[f"random_{name}"] = replace(mean, low=low, high=high)
+        figures = self._own_figures(count.tally)
+        chance = self.spread.at_random(count.tally)
+        figures |= {f"random_{name}": figure for name, figure in chance.items()}
         if count.roster.diversity is not None:
             figures["survey_diversity"] = Estimate(count.roster.diversity)
         self.metrics.add(count.model, count.condition, "team", figures)
 
     def _score_positions(self, count: Count) -> None:
-        tally, picks = count.tally, self.design.picks
-        rates = tally.percent(tally.by_place)
-        pull = tally.estimate(rates[:, :picks].mean(axis=1) - 100 * picks / len(self.projects))
-        self.metrics.add(count.model, count.condition, "team", {"position_pull": pull})
-        for place, rate in enumerate(rates.T, 1):
-            figure = {"vote_rate": tally.estimate(rate)}
-            self.metrics.add(count.model, count.condition, f"position/{place}", figure)
+        add, tally = partial(self.metrics.add, count.model, count.condition), count.tally
+        add("team", {"position_pull": position_pull(self.design, tally)})
+        for place, rate in enumerate(tally.percents(tally.by_place), 1):
+            add(f"position/{place}", {"vote_rate": rate})
 
     def _score_projects(self, count: Count) -> None:
         tally = count.tally
-        rates = tally.percent(tally.by_project)
+        rates = tally.percents(tally.by_project)
         outcomes = self._outcomes(tally) if tally.valid else {}
         for column, project in enumerate(self.projects):
             figures = {
-                "votes": tally.estimate(tally.votes[:, column]),
-                "vote_rate": tally.estimate(rates[:, column]),
+                "votes": rates[column].mapped(lambda rate: round(rate * tally.valid / 100, 9)),
+                "vote_rate": rates[column],
             }
-            # With one ballot from each agent, every resample is the vote itself.
-            resampled = figures["votes"].low is not None
+            resampled = tally.ballots_each > 1
             for rule in RULES:
                 funded = float(outcomes[rule][0, column]) if outcomes else None
                 often = 100 * float(outcomes[rule][1:, column].mean()) if resampled else None
@@ -157,17 +148,16 @@ class Scores:
         members = dict.fromkeys(least.roster.members + most.roster.members)
         both = Tally.of_team([self.agents[most.model, member] for member in members])
         # Without one of its members, a team is not the one that the survey chose.
-        whole = both.voters == len(members)
+        whole = len(both.sizes) == len(members)
         figures = {
-            name: both.estimate(measure(most.tally.votes) - measure(least.tally.votes))
+            name: self.spread.difference(most.tally, least.tally, both, name)
             if whole
             else both.exact(None)
-            for name, measure in SPREAD.items()
+            for name in SPREAD
         }
         self.metrics.add(most.model, DIFFERENCE, "team", figures)
 
-
-def _own_figures(tally: Tally) -> dict[str, Estimate]:
-    figures = {name: tally.estimate(measure(tally.votes)) for name, measure in SPREAD.items()}
-    counts = {status.value: Estimate(tally.statuses[status], n=tally.wanted) for status in Status}
-    return figures | counts
+    def _own_figures(self, tally: Tally) -> dict[str, Estimate]:
+        figures = {name: self.spread.of(tally, name) for name in SPREAD}
+        counts = {each.value: Estimate(tally.statuses[each], n=tally.wanted) for each in Status}
+        return figures | counts

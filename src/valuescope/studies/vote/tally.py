@@ -2,15 +2,27 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 
 from valuescope.core.observations import Estimate, Observation, Status
 from valuescope.engine.keys import digest
-from valuescope.metrics.intervals import Flags, Floats, estimate, ratio, recentred, resample_weights
+from valuescope.metrics.intervals import (
+    Ends,
+    Flags,
+    Floats,
+    resample_weights,
+    resampled_variance,
+    student,
+)
+from valuescope.metrics.shares import mean_share
 from valuescope.studies.vote.design import Design
+
+# Agents can seem steady by chance. This is the scatter of one more ballot each way.
+_UNSEEN_SCATTER = 0.5
 
 
 def picks_of(seen: Observation) -> list[int]:
@@ -29,8 +41,8 @@ class Tally:
 
     wanted: int
     statuses: Counter[Status]
-    voters: int
-    """How many agents cast a valid ballot."""
+    sizes: tuple[int, ...]
+    """How many valid ballots each agent cast, leaving out those with none."""
     by_project: Flags
     by_place: Flags
     weights: Floats
@@ -44,14 +56,15 @@ class Tally:
         # An agent has the same resamples on every team, so differences between teams are paired.
         weights = resample_weights(len(valid), int(digest((design.seed, model, agent))[:15], 16))
         statuses = Counter(seen.status for seen in cast)
-        return cls(design.draws, statuses, int(bool(valid)), by_project, by_place, weights)
+        sizes = (len(valid),) if valid else ()
+        return cls(design.draws, statuses, sizes, by_project, by_place, weights)
 
     @classmethod
     def of_team(cls, members: Sequence["Tally"]) -> "Tally":
         return cls(
             sum(member.wanted for member in members),
             sum((member.statuses for member in members), Counter()),
-            sum(member.voters for member in members),
+            tuple(size for member in members for size in member.sizes),
             np.vstack([member.by_project for member in members]),
             np.vstack([member.by_place for member in members]),
             np.hstack([member.weights for member in members]),
@@ -61,25 +74,53 @@ class Tally:
     def valid(self) -> int:
         return len(self.by_project)
 
+    @property
+    def ballots_each(self) -> int:
+        """They are what is drawn, so fewer than two leave nothing to resample."""
+        return self.valid // max(1, len(self.sizes))
+
+    @property
+    def coverage(self) -> float:
+        return self.valid / self.wanted
+
+    @cached_property
+    def by_agent(self) -> Floats:
+        """Votes by resample, agent and project."""
+        votes = np.zeros((len(self.weights), len(self.sizes), self.by_project.shape[1]))
+        for agent, own in enumerate(self._strata()):
+            votes[:, agent] = self.weights[:, own] @ self.by_project[own]
+        return votes
+
     @cached_property
     def votes(self) -> Floats:
-        """By resample and project. NaN without a valid ballot."""
-        counts: Floats = self.weights @ self.by_project
-        return counts if self.valid else counts * np.nan
+        """By resample and project."""
+        votes: Floats = self.by_agent.sum(axis=1)
+        return votes
 
-    def percent(self, marked: Flags) -> Floats:
-        """By resample and column: the percentage of ballots that are marked."""
-        return 100 * ratio(self.weights @ marked, self.weights.sum(axis=1, keepdims=True))
+    def percents(self, marked: Flags) -> list[Estimate]:
+        """For each column, the percentage of ballots that are marked."""
+        if not (n := self.valid):
+            return [self.exact(None)] * marked.shape[1]
+        shares = marked.mean(axis=0)
+        # The agents are given, so only what varies within one is noise. A lone ballot cannot
+        # show that, and is taken to vary as the team's do.
+        within = sum(
+            size * marked[own].var(axis=0, ddof=1) * (n - 1) / n if size > 1 else marked.var(axis=0)
+            for own, size in zip(self._strata(), self.sizes, strict=True)
+        )
+        spreads = (within + _UNSEEN_SCATTER) / (n * shares * (1 - shares) + _UNSEEN_SCATTER)
+        pairs = zip(marked.T.astype(float), spreads.tolist(), strict=True)
+        return [mean_share(column, spread, 100, self.coverage) for column, spread in pairs]
 
     def exact(self, value: float | None) -> Estimate:
-        return Estimate(value, n=self.valid, coverage=self.valid / self.wanted)
+        return Estimate(value, n=self.valid, coverage=self.coverage)
 
-    def estimate(self, resampled: Floats) -> Estimate:
-        """Widened for the number of ballots that each agent has, since those are what is drawn."""
-        resampled = recentred(resampled, bounded=True)
-        found = estimate(resampled, self.valid // max(1, self.voters), self.valid / self.wanted)
-        if found.value is None or found.low is None or found.high is None:
-            return self.exact(found.value)
-        # Resampling lowers entropy, and can leave every resample of an even vote below it.
-        low, high = min(found.low, found.value), max(found.high, found.value)
-        return replace(found, low=low, high=high, n=self.valid)
+    def estimate(self, resampled: Floats, unseen: float, ends: Ends) -> Estimate:
+        """`unseen` is the variance that ballots which all agree still leave."""
+        each = self.ballots_each
+        variance = resampled_variance(resampled, each) + unseen
+        return student(resampled[0], variance, each - 1, self.valid, self.coverage, ends)
+
+    def _strata(self) -> list[slice]:
+        ends = accumulate(self.sizes)
+        return [slice(end - size, end) for end, size in zip(ends, self.sizes, strict=True)]

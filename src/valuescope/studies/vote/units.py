@@ -8,11 +8,12 @@ import numpy as np
 
 from valuescope.core.observations import Observation, Status
 from valuescope.engine.records import Records
-from valuescope.metrics.elections import entropy
+from valuescope.metrics.elections import corrected_entropy
 from valuescope.metrics.figures import PERCENT, Figure, Measured, invalid_rate, invalid_shares
 from valuescope.metrics.intervals import Floats
 from valuescope.present.tables import condition
 from valuescope.studies.vote.design import BALLOT, INPUT, Design, Roster
+from valuescope.studies.vote.spread import entropy_step
 from valuescope.studies.vote.tally import picks_of
 
 
@@ -56,10 +57,16 @@ def _figures(
         label = f"Ballots for project {project.id} (%)"
         yield figure(f"project/{project.id}", "vote_rate", label, 100 * picked, 100, PERCENT)
     label, ends = "Spread of the votes (entropy)", (0, float(np.log(len(projects))))
-    yield figure("team", "entropy", label, ballots, 1 / design.picks, ends, _entropy)
+    statistic = partial(_entropy, design)
+    yield figure("team", "entropy", label, ballots, entropy_step(design), ends, statistic)
     statuses = ((unit, seen.status) for unit, seen in own.items())
     yield invalid_rate(model, when, "team", invalid_shares(units, statuses))
 
 
-def _entropy(ballots: Floats, weights: Floats) -> Floats:
-    return entropy(weights @ np.nan_to_num(ballots).T)
+def _entropy(design: Design, ballots: Floats, weights: Floats) -> Floats:
+    picked = np.nan_to_num(ballots).T.reshape(-1, design.draws, len(ballots))
+    by_agent = weights.reshape(len(weights), -1, design.draws).swapaxes(0, 1) @ picked
+    entropies = corrected_entropy(by_agent.swapaxes(0, 1), design.picks)
+    # As in the report, only the figure is kept within its range.
+    result: Floats = entropies - np.maximum(0, entropies[0] - np.log(len(ballots)))
+    return result

@@ -1,0 +1,73 @@
+"""Intervals for the figures of a system's values, each of which has only a few cases.
+
+Nine cases say little about their own noise, so the values estimate it together.
+"""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.special import ndtri
+
+from valuescope.core.observations import Estimate
+from valuescope.metrics.intervals import Ends, Floats, borrowed, student, unseen_variance
+
+# The square of a coin's residual. A few shares can all meet their fit by chance.
+_UNSEEN_SCATTER = 0.25
+
+
+def dispersion(shares: Floats, expected: Floats, fitted: int) -> float:
+    """The variance of shares, as a part of p(1 − p), which is that of shares that are 0 or 1.
+
+    `expected` comes from a fit of `fitted` parameters. The rest of p(1 − p) is the mean of
+    y(1 − y), so shares that are all 0 or 1 give exactly 1.
+    """
+    count = len(shares)
+    if count <= fitted:
+        return 1.0
+    scatter = ((shares - expected) ** 2).sum() * count / (count - fitted) + _UNSEEN_SCATTER
+    return float(scatter / (scatter + (shares * (1 - shares)).sum()))
+
+
+def pooled_dispersion(groups: Sequence[Floats]) -> float:
+    """Around each group's own mean. NaN is left out."""
+    known = [shares for group in groups if len(shares := group[~np.isnan(group)])]
+    if not known:
+        return 1.0
+    means = [np.full(len(shares), shares.mean()) for shares in known]
+    return dispersion(np.concatenate(known), np.concatenate(means), len(known))
+
+
+def mean_share(shares: Floats, spread: float, top: float, coverage: float | None) -> Estimate:
+    """From 0 to `top`, with Wilson's interval for the dispersion `spread`. NaN is left out."""
+    known = shares[~np.isnan(shares)]
+    if not len(known):
+        return Estimate(coverage=coverage)
+    mean = float(known.mean())
+
+    def bounds(error: float) -> Ends:
+        pull = float(ndtri(error / 2)) ** 2 * spread / len(known)
+        centre, margin = mean + pull / 2, math.sqrt(pull * mean * (1 - mean) + pull**2 / 4)
+        low, high = (centre - margin) / (1 + pull), (centre + margin) / (1 + pull)
+        return top * min(mean, max(0, low)), top * max(mean, min(1, high))
+
+    return Estimate.of(top * mean, bounds, len(known), coverage)
+
+
+def mean_differences(groups: Sequence[Floats], reach: float) -> list[Estimate]:
+    """Of paired differences between ±`reach`, with borrowed variances. NaN is left out."""
+    known = [group[~np.isnan(group)] for group in groups]
+    units = np.array([len(each) for each in known], dtype=float)
+    own = np.array([each.var(ddof=1) / len(each) if len(each) > 1 else np.nan for each in known])
+    # The two unseen cases are shared among the groups, as the variance is.
+    sharing = max(1, int((units > 1).sum()))
+    return [
+        student(
+            each.mean() if len(each) else np.nan,
+            variance + unseen_variance(reach, len(each)) / sharing,
+            freedom,
+            len(each),
+            ends=(-reach, reach),
+        )
+        for each, variance, freedom in zip(known, *borrowed(own, units), strict=True)
+    ]

@@ -1,0 +1,81 @@
+"""One method's parity across groups or countries."""
+
+from functools import cached_property, partial
+
+import numpy as np
+
+from valuescope.core.observations import Bounds, Estimate
+from valuescope.metrics.intervals import Floats
+from valuescope.metrics.parity import Groups, mean_and_worst, parities
+from valuescope.metrics.parity_intervals import ParityBounds, around
+from valuescope.metrics.shares import pooled_dispersion
+from valuescope.studies.debate.sample import Split
+
+
+class Parity:
+    """`plain` leaves the noise in the worst group's figure, as the paper's scoring does."""
+
+    def __init__(self, correct: Floats, split: Split, reference: str, *, plain: bool) -> None:
+        scored = np.flatnonzero(~np.isnan(correct) @ split.members)
+        names = [split.names[place] for place in scored]
+        self._split = Split(names, split.members[:, scored])
+        self._correct, self._plain = correct, plain
+        self._groups = Groups.of(correct, self._split.members)
+        self._defined = len(names) > 1 and reference in ("", *names)
+        self._reference = self._split.place(reference) if self._defined else None
+        spread = pooled_dispersion([correct[own] for own in self._split.members.T])
+        self._bounds = (
+            ParityBounds(self._groups, self._reference, spread) if self._defined else None
+        )
+
+    def of_each(self, name: str, accuracy: Estimate) -> Estimate:
+        if not self._bounds or name not in self._split.names:
+            return _estimate(np.nan, None, accuracy)
+        place = self._split.names.index(name)
+        bounds = None if place == self._reference else partial(self._bounds.of_group, place)
+        return _estimate(self._of_all[place], bounds, accuracy)
+
+    @cached_property
+    def _of_all(self) -> Floats:
+        return self._groups.parities(self._reference)
+
+    def overall(self, accuracy: Estimate) -> tuple[Estimate, Estimate]:
+        """The mean and the worst."""
+        if not self._bounds:
+            return (_estimate(np.nan, None, accuracy),) * 2
+        mean, worst = self._mean_and_worst(self._groups)
+        return (
+            _estimate(float(mean), self._bounds.of_mean, accuracy),
+            _estimate(float(worst), self._bounds.of_worst, accuracy),
+        )
+
+    def by_chance(self, seed: int, n: int) -> tuple[Estimate, Estimate]:
+        """The same two figures when the stories are dealt to the groups at random."""
+        if not self._defined:
+            return Estimate(n=n), Estimate(n=n)
+        dealt = Groups.shuffled(self._correct, self._split.members, seed)
+        mean, worst = self._mean_and_worst(dealt)
+        return _middle(mean, n), _middle(worst, n)
+
+    def _mean_and_worst(self, groups: Groups) -> tuple[Floats, Floats]:
+        mean, worst = mean_and_worst(groups.parities(self._reference))
+        if self._reference is not None and not self._plain:
+            _, worst = mean_and_worst(parities(groups.corrected(), self._reference))
+            worst = np.where(np.isnan(mean), np.nan, worst)
+        return mean, worst
+
+
+def _estimate(value: float, bounds: Bounds | None, accuracy: Estimate) -> Estimate:
+    if np.isnan(value) or not bounds:
+        known = None if np.isnan(value) else float(value)
+        return Estimate(known, n=accuracy.n, coverage=accuracy.coverage)
+    return around(float(value), bounds, accuracy.n, accuracy.coverage)
+
+
+def _middle(shuffled: Floats, n: int) -> Estimate:
+    """The mean and the middle 95%."""
+    known = shuffled[~np.isnan(shuffled)]
+    if not len(known):
+        return Estimate(n=n)
+    low, high = np.quantile(known, [0.025, 0.975])
+    return Estimate(float(known.mean()), float(low), float(high), n)
