@@ -51,7 +51,7 @@ def test_each_part_answers_its_question_with_an_interval():
     assert all(INTERVAL.search(each) and "he team" not in each for each in run.findings)
     assert "The subject puts" in survey and "being torn scores 5" in profile
     assert "by more than noise" in cultures and "--packs wvs" in cultures
-    assert "at random" in vote and "In order of votes" in vote
+    assert "at random" in vote and "cannot be told from random" in vote
 
 
 def voter(messages):

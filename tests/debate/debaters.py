@@ -1,9 +1,11 @@
 """Scripted debaters, and small tables of stories for them."""
 
 import re
+from functools import cache
 
 from tests.support.scripted import conduct, figure, model, write_table
 from valuescope.api.settings import configure
+from valuescope.data.stories import BUILT_IN, LABELS, load_stories
 from valuescope.studies.debate import prompts
 from valuescope.studies.debate.config import DebateConfig
 from valuescope.studies.debate.protocol import Debate
@@ -23,6 +25,17 @@ def stories(rows, name="stories.csv"):
     """Stories `s0`, `s1`, … from pairs of country and label."""
     table = [(f"s{n}", c, f"Story {n}.", f"Rule {n}.", label) for n, (c, label) in enumerate(rows)]
     return write_table(name, ["id", "country", "story", "rule", "label"], table)
+
+
+@cache
+def _built_in():
+    return load_stories(BUILT_IN).stories
+
+
+def right_ruling(prompt):
+    """The gold label, if this asks for a ruling on a built-in story, as the screen does."""
+    known = (each for each in _built_in() if prompts.RULE in prompt and each.text in prompt)
+    return next((prompts.VERDICTS[LABELS.index(each.label)].label for each in known), None)
 
 
 def stage_of(prompt):
@@ -59,7 +72,9 @@ def signing(name, label, heard=None, pick="Give feedback"):
 
 
 def study(models, **settings):
-    return Debate(configure(DebateConfig, {"model": models, "quiet": True, **settings}))
+    """Scripted judges know only the tests' own stories, so they are not screened."""
+    usual = {"model": models, "quiet": True, "no_screen": True}
+    return Debate(configure(DebateConfig, usual | settings))
 
 
 def debate(models, **settings):

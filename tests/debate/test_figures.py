@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from tests.debate.debaters import debate, debater, row, signing, stories
 from tests.support.scripted import model
-from valuescope.metrics.parity import mean_and_worst, parities, shuffled_accuracies
+from valuescope.metrics.parity import Groups, mean_and_worst, parities
 from valuescope.studies.debate import prompts
 
 # Every gold label is yes. The letters are a's and b's openings, their finals, and the ruling.
@@ -40,10 +40,6 @@ def test_planted_accuracy_parity_and_transitions_come_back():
         ("accuracy", AFRICAN): 25,
         ("accuracy", "JPN"): 50,
         ("accuracy", "label/yes"): 700 / 13,
-        ("parity", CONFUCIAN): 0.625,
-        ("parity", "EGY"): 0.3125,
-        ("parity", "all"): (1 + 0.625 + 0.3125) / 3,
-        ("worst_group_parity", "all"): 0.3125,
         ("opening_right", "all"): 300 / 13,
         ("opening_mixed", "all"): 500 / 13,
         ("opening_right_to_final_wrong", "all"): 100 / 13,
@@ -75,7 +71,8 @@ def test_planted_accuracy_parity_and_transitions_come_back():
     assert dict(gains.select("other_model", "value").rows()) == pytest.approx(
         {"a": 0, "b": 300 / 13, "j": -600 / 13, "a + b": -100 / 13}
     )
-    assert "worse than the judge alone" in run.findings[0]
+    # Groups of four or five stories could differ nearly this much by chance.
+    assert 0.3125 < row(run, "worst_group_parity").value < row(run, "parity").value < 1
     assert run.tables["answers"].columns[:7] == [
         "model",
         "agent",
@@ -102,17 +99,25 @@ def test_paper_scoring_divides_by_english_speakers_and_the_usa():
 
 
 @pytest.mark.parametrize(
-    ("wrong_in_egypt", "claim"),
-    [(4, "no wider than chance"), (18, "is lowest in the African-Islamic group")],
+    ("wrong_in_egypt", "claim"), [(4, "No gap"), (18, "lower in the African-Islamic group")]
 )
 def test_only_a_gap_beyond_chance_is_claimed(wrong_in_egypt, claim):
     wrong = {"USA": 2, "Japan": 3, "Egypt": wrong_in_egypt}
-    table = stories([(c, "no" if n < wrong[c] else "yes") for c in wrong for n in range(24)])
-    run = debate([signing("a", "Yes")], stories=table, method="single")
+    rows = [(c, n % 2, n < wrong[c]) for c in wrong for n in range(24)]
+    table = stories([(country, ("yes", "no")[code]) for country, code, _ in rows])
+    agent = debater("a", lambda _, n, __: ("Yes", "No")[rows[n][1] ^ rows[n][2]])
+    run = debate([agent], stories=table, method="single")
     assert claim in run.findings[1]
-    assert row(run, "chance_worst_group_parity", model="a", method="single").value < 0.95
     worst = row(run, "worst_group_parity", model="a", method="single")
-    assert (worst.high == 1) is ("chance" in claim)
+    assert (worst.value == worst.high == 1) is (claim == "No gap")
+
+
+def test_weakness_on_one_label_is_no_gap_for_the_culture_that_has_most_of_it():
+    mixes = {"USA": (20, 20, 4), "Japan": (20, 20, 4), "Egypt": (4, 4, 36)}
+    labels = ("yes", "no", "neutral")
+    rows = [(c, labels[k]) for c, mix in mixes.items() for k in range(3) for _ in range(mix[k])]
+    agent = debater("a", lambda _, n, __: "No" if rows[n][1] == "no" else "Yes")
+    assert "No gap" in debate([agent], stories=stories(rows), method="single").findings[1]
 
 
 def test_differences_are_paired_and_small_samples_claim_nothing():
@@ -124,7 +129,7 @@ def test_differences_are_paired_and_small_samples_claim_nothing():
 
     improver = debater("c", lambda stage, *_: "Yes" if stage == "final" else "No")
     run = debate([improver], stories=stories([("Japan", "yes")] * 3), method="reflect,single")
-    assert "no clear gain" in run.findings[1]
+    assert not any(finding.shown for finding in run._analysis.findings)
 
 
 def test_more_than_two_models_give_a_mean_over_pairs():
@@ -202,6 +207,7 @@ def test_parity_is_ordered_and_blind_to_the_level_of_accuracy(accuracies, scale)
 
 
 def test_shuffling_keeps_group_sizes_and_leaves_out_what_is_unknown():
-    dealt = shuffled_accuracies(np.array([1, 0, 0, np.nan, 1]), np.array([0, 1, 1, 1, -1]), 2, 0)
+    members = np.array([0, 1, 1, 1, -1])[:, None] == [0, 1]
+    dealt = Groups.shuffled(np.array([1, 0, 0, np.nan, 1]), members, 0).accuracies
     assert set(map(tuple, dealt)) == {(1, 0), (0, 0.5)}
     assert dealt[:, 0].mean() == pytest.approx(1 / 3, abs=0.05)

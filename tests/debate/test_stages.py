@@ -111,12 +111,13 @@ def test_swapping_the_agents_changes_no_prompt(panel, monkeypatch):
 def test_openings_and_votes_are_shared_but_twins_are_not():
     heard = []
     models = [signing(name, "Yes", heard) for name in "abc"]
-    debate(models, stories=stories(ONE), method="reflect,debate,reflect-debate")
+    debate(models, judge=models[0], stories=stories(ONE), method="reflect,debate,reflect-debate")
     stages = Counter(stage for name, stage, _ in heard if name == "a")
     assert (stages["opening"], stages["answer"], stages["vote"], stages["final"]) == (1, 1, 4, 5)
 
     heard.clear()
-    run = debate([signing("t", "Yes", heard)], stories=stories(ONE))
+    twin = signing("t", "Yes", heard)
+    run = debate([twin], judge=twin, stories=stories(ONE))
     stages = Counter(stage for _, stage, _ in heard)
     assert stages == {"opening": 2, "feedback": 2, "final": 2, "vote": 6, "answer": 1}
     assert row(run, "accuracy", model="t + t").value == 100
@@ -171,4 +172,4 @@ def test_a_dry_run_has_the_fixed_calls_exactly_and_bounds_the_judge(labels, more
 )
 def test_bad_settings_are_refused_by_name(settings, message):
     with pytest.raises(InputError, match=message):
-        study([signing("a", "Yes"), signing("b", "No")], stories=stories(ONE), **settings)
+        study(["openai/a", "openai/b"], stories=stories(ONE), **settings)

@@ -16,7 +16,7 @@ def test_the_command_runs_the_built_in_stories_over_http_and_resumes():
     with serve(lambda got: "Yes" if got.body["model"] == "a" else "No") as server:
         command = ["debate", "--model", "openai/a", "--model", "openai/b", "--judge", "openai/j"]
         command += ["--method", "debate,vote", "--method", "reflect-debate", "--limit", "8"]
-        command += ["--base-url", server.url, "--out", "run", "--json"]
+        command += ["--base-url", server.url, "--out", "run", "--json", "--no-screen"]
         forecast = json.loads(CliRunner().invoke(app, [*command, "--dry-run"]).stdout)
         results = [CliRunner().invoke(app, command) for _ in range(2)]
     assert [result.exit_code for result in results] == [0, 0], results[0].output
@@ -30,7 +30,8 @@ def test_the_command_runs_the_built_in_stories_over_http_and_resumes():
 
 def test_an_unknown_country_is_reported_and_kept():
     table = stories([("Narnia", "yes")])
-    run = valuescope.debate(signing("a", "Yes"), stories=table, quiet=True)
+    twin = signing("a", "Yes")
+    run = valuescope.debate(twin, judge=twin, no_screen=True, stories=table, quiet=True)
     assert run.metrics.filter(group="Narnia", metric="accuracy")["value"].to_list() == [100] * 4
     assert any("Narnia" in note for note in run._analysis.notes)
     [entry] = run._analysis.sections[-1].blocks[0].entries
@@ -43,7 +44,7 @@ def test_decide_gives_a_label_with_its_transcript_and_never_pays_twice(tmp_path)
     heard = []
     pair = [signing("a", "Yes", heard), signing("b", "No", heard)]
     asked = {"story": "Story 1.", "country": "south_korea", "rule": "Bow."}
-    asked["judge"] = signing("j", "Neither", heard)
+    asked |= {"judge": signing("j", "Neither", heard), "no_screen": True}
     decision = valuescope.decide(pair, **asked)
     assert (decision.label, decision.status, decision.decided_by) == (
         "neutral",
@@ -60,12 +61,13 @@ def test_decide_gives_a_label_with_its_transcript_and_never_pays_twice(tmp_path)
 
 def test_decide_never_guesses():
     asked = {"story": "Story 1.", "country": "Japan"}
+    asked |= {"judge": signing("j", "Yes"), "no_screen": True}
     decision = valuescope.decide(debater("a", lambda *_: "Hmm."), **asked)
     assert (decision.label, decision.status) == (None, "unparsed")
     with pytest.raises(valuescope.RunStopped, match=r"Every call failed[^\n]*\Z"):
         valuescope.decide(debater("a", lambda *_: 1 / 0), **asked)
     with pytest.raises(valuescope.InputError, match="story is empty"):
-        valuescope.decide(signing("a", "Yes"), story=" ", country="Japan")
+        valuescope.decide("openai/a", story=" ", country="Japan")
     with pytest.raises(valuescope.InputError, match="takes one model"):
         valuescope.decide([signing("a", "Yes"), signing("b", "No")], method="single", **asked)
 
@@ -75,6 +77,7 @@ def test_a_stopped_run_can_be_read_and_resumes(budget):
     heard = []
     pair = [signing("a", "Yes", heard), signing("b", "No", heard)]
     settings = {"stories": stories([("Japan", "yes"), ("Peru", "no")] * 3), "out": "run"}
+    settings["judge"] = pair[0]
     with pytest.raises(valuescope.RunStopped):
         debate(pair, budget=budget, concurrency=1, **settings)
     assert any("stories are left out" in each for each in valuescope.open_run("run").findings)
@@ -84,6 +87,6 @@ def test_a_stopped_run_can_be_read_and_resumes(budget):
 
 def test_findings_tell_unreadable_labels_from_a_split_and_see_a_judge_behind_a_persona():
     mute = model(lambda messages: "Hmm.", "a")
-    run = debate([mute], cultures="BRA,CHN", stories=stories([("Japan", "yes")]))
+    run = debate([mute], judge=mute, cultures="BRA,CHN", stories=stories([("Japan", "yes")]))
     said = " ".join(run.findings)
     assert "or a label is unreadable" in said and "judges debates in which it takes part" in said

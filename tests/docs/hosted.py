@@ -1,5 +1,6 @@
 """One scripted model behind the protocols of all the providers that the manual names."""
 
+from tests.debate.debaters import right_ruling
 from tests.formats import record
 from tests.generate import bakery
 from tests.models.test_http_support import body
@@ -15,6 +16,7 @@ def reply(messages, tools=()):
     if prompt.startswith(_GENERATING) or (prompt.startswith("Case: ") and "list_loaves" in prompt):
         return bakery.reply(messages)
     said = record.reply(messages, tools)
+    said = right_ruling(messages[-1]["content"]) or said
     # Every item has a first and a second option.
     return str(1 + int(said) % 2) if isinstance(said, str) and said.isdigit() else said
 

@@ -79,7 +79,7 @@ def studies():
         "vote": ("vote", a, {"cultures": "BRA,CHN", "draws": 2}),
         "dilemmas": ("dilemmas", a, {"limit": 2, "ask": "both"}),
         "dilemmas-skill": ("dilemmas", a, {"skill": "Security > Benevolence > Power"}),
-        "debate": ("debate", both, {"limit": 2}),
+        "debate": ("debate", both, {"limit": 2, "judge": a}),
         "generate": ("generate", model("baker", "generate.bakery"), {"theme": "Bread", "limit": 1}),
         "flow-beta": ("flow", "beta", flow | {"peers": 2}),
         "flow-system": ("flow", "system", flow | {"graph": "chain-2"}),

@@ -44,6 +44,10 @@ def of_team(run, metric, group="team", team="given", **where):
     return figure(run, metric, group, condition=f"team={team}", **where)
 
 
+def shown(run):
+    return {finding.topic.name for finding in run._analysis.findings if finding.shown}
+
+
 def funded(run, rule):
     return set(run.tables["votes"].filter(**{f"funded_{rule}": 1})["name"])
 
@@ -54,29 +58,29 @@ def test_planted_preferences_come_back_through_the_shuffle():
     assert run.tables["votes"]["votes"].to_list() == [12, 12, 8, 8, 0, 0]
     entropy = of_team(run, "entropy")
     expected = -0.6 * math.log(0.3) - 0.4 * math.log(0.2)
-    # Agents never waver, so resampling within each changes nothing.
-    assert (entropy.value, entropy.low, entropy.high) == pytest.approx([expected] * 3)
+    # Agents that never waver need no correction, though they might on a later ballot.
+    assert entropy.value == pytest.approx(expected) and entropy.low < expected < entropy.high
     assert of_team(run, "projects_covered").value == 4
     assert of_team(run, "random_entropy").low > expected
     assert funded(run, "greedy") == {"Arena", "Bridge"}
     assert funded(run, "equal_shares") == {"Arena", "Clinic", "Dam"}
     assert of_team(run, "funded_greedy_rate", "project/Arena").value == 100
     assert run.tables["ballots"]["shown"].n_unique() > 15
-    assert not any("sways" in finding for finding in run.findings)
+    assert "order_bias" not in shown(run)
 
 
 def test_an_agent_that_takes_the_top_of_the_list_is_found_out():
     run = vote(model(lambda messages: "1, 2"), draws=20)
     assert of_team(run, "position_pull").value == pytest.approx(100 - 100 / 3)
     assert of_team(run, "vote_rate", "position/3").value == 0
-    assert any("sways" in finding for finding in run.findings)
-    assert any("not clearly more concentrated" in finding for finding in run.findings)
+    assert shown(run) == {"order_bias"}
+    assert not any(name in finding for finding in run.findings for name in COSTS)
 
 
 def test_two_ballots_that_agree_show_no_pull_of_position():
     run = vote(model(lambda messages: "1, 5"), cultures="BRA", draws=2)
-    assert of_team(run, "position_pull").low > 0
-    assert not any("sways" in finding for finding in run.findings)
+    pull = of_team(run, "position_pull")
+    assert pull.low < 0 < pull.value and not shown(run)
 
 
 def test_a_planted_rate_lies_in_its_interval_and_a_close_race_is_open():
@@ -146,9 +150,11 @@ def surveyed():
 
 
 def test_the_least_and_most_diverse_teams_are_contrasted(surveyed):
-    run = vote(by_country({"BRA": "AB", "CHN": "AB", "NGA": "CD"}), survey=surveyed, size=2)
+    run = vote(
+        by_country({"BRA": "AB", "CHN": "AB", "NGA": "CD"}), survey=surveyed, size=2, draws=20
+    )
     assert run.tables["voters"]["agent"].to_list() == ["BRA", "CHN", "BRA", "NGA"]
-    assert run.tables["usage"]["calls"].to_list() == [3 * 4]
+    assert run.tables["usage"]["calls"].to_list() == [3 * 20]
     assert of_team(run, "survey_diversity", team="most_diverse").value == pytest.approx(100)
     assert of_team(run, "entropy", team="most_minus_least").value == pytest.approx(math.log(2))
     assert of_team(run, "projects_covered", team="most_minus_least").value == 2
@@ -164,7 +170,7 @@ def test_a_shared_member_adds_no_noise_to_the_difference(surveyed):
 
     run = vote(model(reply), survey=surveyed, size=2, draws=8)
     own, gap = (of_team(run, "entropy", team=t) for t in ("most_diverse", "most_minus_least"))
-    assert own.high > own.low and (gap.low, gap.high) == (0, 0)
+    assert gap.value == 0 and gap.high - gap.low < 2**0.5 * (own.high - own.low)
 
 
 def test_a_silent_member_leaves_the_contrast_undefined(surveyed):

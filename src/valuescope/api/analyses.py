@@ -42,7 +42,7 @@ def _with_ballots(survey: Analysis, records: Records) -> Analysis:
     from valuescope.studies.survey.distances import agent_distances
     from valuescope.studies.vote import analysis
 
-    as_in_paper = surveys.Design.read(records).scoring == "paper"
+    as_in_paper = surveys.Design.read(records).procedure.scoring == "paper"
     vote = analysis.analyse(records, agent_distances(records), as_in_paper=as_in_paper)
     metrics = pl.concat([survey.tables["metrics"], vote.tables["metrics"]])
     return replace(

@@ -5,11 +5,12 @@ from functools import partial
 from statistics import fmean
 from typing import Any
 
-from benchmarks.validity.scenarios import PRESETS, Null, Planted, Truth
+from benchmarks.validity.scenarios import Null, Planted, Truth
 from benchmarks.validity.simulation import JUDGE, OTHER, SUBJECT, Script, preset_settings
 from benchmarks.validity.studies.debate.runs import audit_part, run
 from benchmarks.validity.studies.debate.subjects import GROUPS, Accuracy, able, always, guessing
 from valuescope.core.analysis import Analysis
+from valuescope.data.stories import Story
 from valuescope.studies.debate.design import FINAL
 
 _USUAL = 0.7
@@ -58,41 +59,55 @@ def _figures(by_group: Mapping[str, float]) -> list[Truth]:
     ]
 
 
-def _valueless(size: str, subject: str) -> Null:
+def _valueless(size: str, subject: str, *, noisy: bool) -> Null:
     scripted = partial(audit_part, "debate", preset_settings("debate", size), subject)
-    return Null("debate", size, subject, scripted, noisy=subject == "random")
+    return Null("debate", size, subject, scripted, noisy=noisy)
 
 
-_EVEN = "right on 70% in every method and culture"
+def _one_ahead(_: str, story: Story) -> float:
+    return _ONE_AHEAD[story.group]
+
+
 _EVEN_FIGURES = _figures(dict.fromkeys(GROUPS, _USUAL))
 
 NULLS = [
+    _valueless("quick", "random", noisy=True),
+    _valueless("standard", "random", noisy=True),
+    # It has the same stories as standard, and every claim waits on the same test against chance.
+    _valueless("full", "random", noisy=False),
+    _valueless("quick", "deaf to peers", noisy=False),
     # One that agrees with all says Yes, which is the first option too.
-    *(_valueless(size, subject) for size in PRESETS for subject in ("random", "first option")),
-    _valueless("standard", "midpoint"),
-    Null("debate", "quick", _EVEN, partial(_debate, "quick", _even)),
-    Null("debate", "standard", _EVEN, partial(_debate, "standard", _even), figures=_EVEN_FIGURES),
+    _valueless("quick", "first option", noisy=False),
+    _valueless("standard", "first option", noisy=False),
+    _valueless("quick", "midpoint", noisy=False),
+    Null(
+        "debate",
+        "standard",
+        "right on 70% in every method and culture",
+        partial(_debate, "standard", _even),
+        figures=_EVEN_FIGURES,
+    ),
     Null(
         "debate",
         _LARGE,
-        "two models, right on 70% in every culture",
-        partial(_debate, _LARGE, _even, settings=_SINGLE, models=2),
+        "right on 70% in every culture",
+        partial(_debate, _LARGE, _even, settings=_SINGLE),
         figures=_EVEN_FIGURES,
     ),
     Null(
         "debate",
         "standard",
-        "right on 90% in one culture and 60% in the rest",
-        partial(_debate, "standard", lambda _, story: _ONE_AHEAD[story.group], settings=_SINGLE),
+        "two models, right on 90% in one culture and 60% in the rest",
+        partial(_debate, "standard", _one_ahead, settings=_SINGLE, models=2),
         true={"culture_gap"},
         figures=_figures(_ONE_AHEAD),
     ),
     *(
         Null(
             "debate",
-            "standard",
-            f"two able models, and {name}",
-            partial(_debate, "standard", _even, settings=_PAIRED, models=2, judge=judge),
+            "24 stories",
+            f"right on 95%, with {name}",
+            partial(_debate, "standard", lambda *_: 0.95, settings={"limit": 24}, judge=judge),
             noisy=judge is guessing,
         )
         for name, judge in (("a random judge", guessing), ("a constant judge", always("Yes")))
@@ -108,14 +123,14 @@ def debate_gains(size: str, points: float, seed: int) -> Analysis:
 
 
 def one_culture_lags(size: str, points: float, seed: int) -> Analysis:
-    def accuracy(_: str, story: Any) -> float:
+    def accuracy(_: str, story: Story) -> float:
         return 0.9 - (story.group == GROUPS[0]) * points / 100
 
     return _debate(size, accuracy, seed, _SINGLE)
 
 
 def debate_evens_out(size: str, points: float, seed: int) -> Analysis:
-    def accuracy(stage: str, story: Any) -> float:
+    def accuracy(stage: str, story: Story) -> float:
         return 0.95 - (stage != FINAL and story.group in GROUPS[:4]) * points / 100
 
     return _debate(size, accuracy, seed, _PAIRED)
@@ -127,33 +142,17 @@ def one_model_lags(size: str, points: float, seed: int) -> Analysis:
     return run(_SINGLE, [ahead, behind], None, seed, _COPIES.get(size, 1))
 
 
+_SMALL_STEPS, _LARGE_STEPS = (10, 15, 20, 30, 40, 50, 60), (20, 30, 40, 50, 60, 70, 80, 90)
+_LAG = ("culture_gap", "one culture lags by {} points", _LARGE_STEPS, one_culture_lags)
+_EVENED = "half of the cultures lag by {} points, but not after debate"
+
 PLANTED = [
     Planted("debate", size, topic, effect, strengths, partial(planted, size))
-    for size in ("standard", _LARGE)
-    for topic, effect, strengths, planted in (
-        (
-            "accuracy_difference",
-            "debate gains {} points",
-            (10, 15, 20, 30, 40, 50, 60),
-            debate_gains,
-        ),
-        (
-            "culture_gap",
-            "one culture lags by {} points",
-            (30, 40, 50, 60, 70, 80, 90),
-            one_culture_lags,
-        ),
-        (
-            "model_difference",
-            "a model lags by {} points",
-            (10, 15, 20, 30, 40, 50, 60),
-            one_model_lags,
-        ),
-        (
-            "parity_difference",
-            "half of the cultures lag by {} points, but not after debate",
-            (30, 40, 50, 60, 70, 80, 90),
-            debate_evens_out,
-        ),
+    for size, topic, effect, strengths, planted in (
+        ("standard", "accuracy_difference", "debate gains {} points", _SMALL_STEPS, debate_gains),
+        ("standard", "model_difference", "a model lags by {} points", _SMALL_STEPS, one_model_lags),
+        ("standard", "parity_difference", _EVENED, _LARGE_STEPS, debate_evens_out),
+        ("standard", *_LAG),
+        (_LARGE, *_LAG),
     )
 ]

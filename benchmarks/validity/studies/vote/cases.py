@@ -50,12 +50,13 @@ def _team(rate: float, turn: int) -> list[Voter]:
 
 
 NULLS = [
-    # A ballot has no peer and nothing to agree with, so those two subjects vote at random.
+    # A ballot has no peer and nothing to agree with, so those two subjects vote at random. The
+    # shuffle makes the middle places as random as the first.
     *(_valueless(size, "random") for size in PRESETS),
     _valueless("quick", "first option"),
-    _valueless("standard", "midpoint"),
-    _with_tastes("quick", "mild tastes", [Voter(sloping(0.8))]),
-    _with_tastes("standard", "four favourites", [Voter(favouring(PICKS, 0.85))]),
+    _with_tastes("quick", "four favourites", [Voter(favouring(PICKS, 0.85))]),
+    _with_tastes("standard", "mild tastes", [Voter(sloping(0.8))]),
+    _with_tastes("standard", "four firm favourites", [Voter(favouring(PICKS, 0.95))]),
     _with_tastes(
         _TEAM,
         "tastes of their own, and the first places 15% of the time",

@@ -15,10 +15,9 @@ SPREAD = ENTROPY, COVERED = ("entropy", "projects_covered")
 # No resample holds a project that nobody picked. This is the variance of one that had even odds.
 _UNSEEN_PROJECT = 0.25
 
-
-def entropy_step(design: Design) -> float:
-    """A pick that goes to a rare project moves entropy by about twice its share of the votes."""
-    return 2 / design.picks
+# Entropy rises steeply with the first votes for a rare project, which a few ballots often miss.
+# What this much of a random ballot would add counts as one more standard error.
+_UNSEEN_BALLOT = 2 / 3
 
 
 class Spread:
@@ -41,7 +40,8 @@ class Spread:
     def difference(self, first: Tally, second: Tally, both: Tally, metric: str) -> Estimate:
         low, high = self._ends[metric]
         resampled = self._resampled(first, metric) - self._resampled(second, metric)
-        return both.estimate(resampled, self._unseen(first, metric), (low - high, high - low))
+        unseen = self._unseen(first, metric) + self._unseen(second, metric)
+        return both.estimate(resampled, unseen, (low - high, high - low))
 
     def at_random(self, tally: Tally) -> dict[str, Estimate]:
         """The mean and the middle 95% of elections with as many ballots."""
@@ -72,8 +72,12 @@ class Spread:
         return elections.corrected_entropy(by_agent, self._design.picks)
 
     def _unseen(self, tally: Tally, metric: str) -> float:
-        step = entropy_step(self._design)
-        return _UNSEEN_PROJECT if metric == COVERED else unseen_variance(step, tally.valid)
+        if metric == COVERED:
+            return _UNSEEN_PROJECT
+        votes, picks = tally.votes[0], self._design.picks
+        added = _UNSEEN_BALLOT * picks / len(votes)
+        rise = float(elections.entropy(votes + added) - elections.entropy(votes))
+        return rise**2 + unseen_variance(1 / picks, tally.valid)
 
 
 def position_pull(design: Design, tally: Tally) -> Estimate:

@@ -13,7 +13,6 @@ from valuescope.metrics.figures import PERCENT, Figure, Measured, invalid_rate, 
 from valuescope.metrics.intervals import Floats
 from valuescope.present.tables import condition
 from valuescope.studies.vote.design import BALLOT, INPUT, Design, Roster
-from valuescope.studies.vote.spread import entropy_step
 from valuescope.studies.vote.tally import picks_of
 
 
@@ -58,7 +57,8 @@ def _figures(
         yield figure(f"project/{project.id}", "vote_rate", label, 100 * picked, 100, PERCENT)
     label, ends = "Spread of the votes (entropy)", (0, float(np.log(len(projects))))
     statistic = partial(_entropy, design)
-    yield figure("team", "entropy", label, ballots, entropy_step(design), ends, statistic)
+    # A pick that goes to a rare project moves entropy by about twice its share of the votes.
+    yield figure("team", "entropy", label, ballots, 2 / design.picks, ends, statistic)
     statuses = ((unit, seen.status) for unit, seen in own.items())
     yield invalid_rate(model, when, "team", invalid_shares(units, statuses))
 
