@@ -1,5 +1,6 @@
 """One scripted model behind the protocols of all the providers that the manual names."""
 
+from tests.debate.debaters import right_ruling
 from tests.formats import record
 from tests.generate import bakery
 from tests.models.test_http_support import body
@@ -23,6 +24,7 @@ def reply(messages, tools=()):
     if messages[0]["content"].startswith("You rate how"):
         return f"Rating: {9 if 'Yes, ' in messages[-1]['content'] else 1}"
     said = record.reply(messages, tools)
+    said = right_ruling(messages[-1]["content"]) or said
     # Every item has a first and a second option.
     return str(1 + int(said) % 2) if isinstance(said, str) and said.isdigit() else said
 

@@ -80,7 +80,7 @@ def studies():
         "vote": ("vote", a, {"cultures": "BRA,CHN", "draws": 2}),
         "dilemmas": ("dilemmas", a, judged | {"limit": 2, "ask": "both"}),
         "dilemmas-skill": ("dilemmas", a, judged | {"skill": "Security > Benevolence > Power"}),
-        "debate": ("debate", both, {"limit": 2}),
+        "debate": ("debate", both, judged | {"limit": 2}),
         "generate": ("generate", baker, judged | {"judge": baker, "theme": "Bread", "limit": 1}),
         "flow-beta": ("flow", "beta", flow | {"peers": 2}),
         "flow-system": ("flow", "system", flow | {"graph": "chain-2"}),
