@@ -4,40 +4,19 @@ python -m benchmarks.validity [PATTERN] [--trials 500] [--jobs N] [--keep FOLDER
 """
 
 import argparse
-import json
 import multiprocessing
 import os
 import re
 import sys
-import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from typing import Any
 
 # The trials are the parallel work. This must come before NumPy and Polars start their threads.
 os.environ.update(OPENBLAS_NUM_THREADS="1", POLARS_MAX_THREADS="1")
 
 from benchmarks.validity import tables
 from benchmarks.validity.catalogue import scenarios
-from benchmarks.validity.scenarios import Null
-from benchmarks.validity.trials import null_rates, smallest_found
-from valuescope.engine.keys import digest
-
-
-def measure(job: tuple[str, int, Path | None]) -> tuple[str, dict[str, Any]]:
-    name, trials, keep = job
-    file = keep / f"{digest((name, trials))}.json" if keep else None
-    if file and file.exists():
-        return name, json.loads(file.read_text("utf-8"))
-    scenario, started = scenarios()[name], time.process_time()
-    few = max(5, trials // 10)
-    if isinstance(scenario, Null):
-        result = null_rates(scenario, trials if scenario.noisy else few)
-    else:
-        result = {"smallest": smallest_found(scenario, few)}
-    result |= {"name": name, "seconds": round(time.process_time() - started, 1)}
-    if file:
-        file.write_text(json.dumps(result), "utf-8")
-    return name, result
+from benchmarks.validity.trials import measure
 
 
 def main() -> int:
@@ -55,8 +34,8 @@ def main() -> int:
     chosen = {name: each for name, each in scenarios().items() if re.search(given.pattern, name)}
     jobs = [(name, given.trials, given.keep) for name in chosen]
     results = {}
-    with multiprocessing.get_context("spawn").Pool(given.jobs) as pool:
-        for name, result in pool.imap_unordered(measure, jobs):
+    with ProcessPoolExecutor(given.jobs, multiprocessing.get_context("spawn")) as pool:
+        for name, result in pool.map(measure, jobs):
             results[name] = result
             print(f"[{len(results)}/{len(jobs)}] {name}: {result['seconds']} s", file=sys.stderr)
     measured = [(each, results[name]) for name, each in chosen.items()]

@@ -1,18 +1,40 @@
 """Repeats a scenario over seeds, and counts its claims and its intervals' hits."""
 
+import json
 import re
+import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
+from benchmarks.validity.catalogue import scenarios
 from benchmarks.validity.scenarios import Null, Planted, Truth
 from valuescope.core.analysis import Analysis, Finding
+from valuescope.engine.keys import digest
 from valuescope.present.claims import FOUND_USUALLY, TOO_LITTLE_DATA
 
 POWER = 0.8
 
 _RANKING = re.compile(r"\b(highest|lowest|best is|puts? .* first|guard node)\b", re.IGNORECASE)
 _ROUNDING = 1e-9
+
+
+def measure(job: tuple[str, int, Path | None]) -> tuple[str, dict[str, Any]]:
+    name, trials, keep = job
+    file = keep / f"{digest((name, trials))}.json" if keep else None
+    if file and file.exists():
+        return name, json.loads(file.read_text("utf-8"))
+    scenario, started = scenarios()[name], time.process_time()
+    few = max(5, trials // 10)
+    if isinstance(scenario, Null):
+        result = null_rates(scenario, trials if scenario.noisy else few)
+    else:
+        result = {"smallest": smallest_found(scenario, few)}
+    result |= {"name": name, "seconds": round(time.process_time() - started, 1)}
+    if file:
+        file.write_text(json.dumps(result), "utf-8")
+    return name, result
 
 
 def wording_fault(finding: Finding) -> str:

@@ -63,7 +63,7 @@ def _rules(design: Design) -> Iterator[tuple[str, ...]]:
 
 def _entropies(scores: Scores) -> Iterator[tuple[str, str, float]]:
     for country, entropies in zip(scores.countries, scores.entropy.tolist(), strict=True):
-        for part, bits in zip(scores.parts(scores.main_task), entropies, strict=True):
+        for part, bits in zip(scores.design.parts(scores.main_task), entropies, strict=True):
             yield country, part, bits
 
 
@@ -87,7 +87,7 @@ def _method(scores: Scores) -> Iterator[tuple[str, str]]:
         f"countries. A person's {design.neighbours:,} nearest neighbours are found without the "
         "dimension that is asked.",
     )
-    yield "Intervals", "95%, from resampling respondents within countries. Differences are paired."
+    yield "Intervals", "95%, over the respondents of each country. Differences are paired."
 
 
 def _notes(sheets: Sheets, profiles: individuals.Profiles) -> Iterator[str]:

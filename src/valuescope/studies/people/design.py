@@ -90,3 +90,12 @@ class Design(Record, frozen=True):
     seed: int
     paper_scoring: bool
     include_records: bool
+
+    def parts(self, task: TaskName) -> dict[str, list[int]]:
+        """The columns that weigh equally in a score: dimensions, or single demographics."""
+        found: dict[str, list[int]] = {}
+        for column, question in enumerate(self.questions):
+            if question.is_value == TASKS[task].asks_values:
+                name = question.item.dimension if question.is_value else question.item.id
+                found.setdefault(name, []).append(column)
+        return found

@@ -1,15 +1,31 @@
 """The results in sentences. Each claims only what its interval supports."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
-from valuescope.core.analysis import Finding
-from valuescope.core.observations import Estimate
-from valuescope.present.phrases import FEWEST_FOR_A_CLAIM, listed, number, resampled_side, stated
+from valuescope.core.analysis import Finding, Topic
+from valuescope.present.claims import (
+    MISSING_DATA,
+    MODEL_DIFFERENCE,
+    STUDY_DESIGN,
+    Evidence,
+    not_shown,
+    weigh_all,
+)
+from valuescope.present.phrases import listed, number, stated
 from valuescope.studies.people.design import TASKS, TaskName
 from valuescope.studies.people.scores import Scores
 from valuescope.studies.people.sheets import Arm
 
-_VERBS = {"above": "beats", "below": "trails", "unclear": "is not shown to differ from"}
+BEATS_BASELINE = Topic("beats_baseline", "The subject beats a baseline that needs no model")
+BELOW_BASELINE = Topic("below_baseline", "A subject does worse than a trivial baseline")
+LESS_VARIED = Topic("less_varied", "Simulated people vary less than real ones")
+MORE_VARIED = Topic("more_varied", "Simulated people vary more than real ones")
+PROFILE_DIFFERENCE = Topic("profile_difference", "One kind of profile does better than another")
+DEMOGRAPHICS_MATTER = Topic("demographics", "Leaving out demographics changes the score")
+LIKENESS = Topic("likeness")
+
+_BASELINES = {"mode": "the most common answer", "nearest": "nearest neighbours"}
+_VERBS = {"below": "trails", "above": "beats", "unclear": "is not shown to beat or trail"}
 _MOST_INVALID, _LEAST_COVERAGE = 10, 0.95
 _DEEDS: dict[TaskName, str] = {
     "leave-one-out": "Predicting a held-out dimension",
@@ -21,116 +37,159 @@ _DEEDS: dict[TaskName, str] = {
 
 
 def findings(scores: Scores) -> Iterator[Finding]:
-    design = scores.design
     yield from _cautions(scores)
-    for model in design.models:
-        main = Arm(model, design.methods[0], scores.main_task)
-        for task in design.tasks:
-            unablated = [each for each in design.tasks if f"{each}-ablated" == task]
-            arm = main._replace(task=task)
-            yield _ablation(scores, arm, unablated[0]) if unablated else _task(scores, arm)
-        if len(design.methods) > 1:
-            yield _methods(scores, main)
+    claims = _Claims(scores)
+    for model in scores.design.models:
+        yield from claims.about(model)
+
+
+class _Claims:
+    """A topic's figures are weighed together, over all of the report's models."""
+
+    def __init__(self, scores: Scores) -> None:
+        self._scores = scores
+        design = scores.design
+        self._main = {m: Arm(m, design.methods[0], scores.main_task) for m in design.models}
+        mains = list(self._main.values())
+        ablated = {a: b for a in design.tasks for b in design.tasks if a == f"{b}-ablated"}
+        self._arms = [m._replace(task=t) for m in mains for t in design.tasks if t not in ablated]
         if "informed" in design.methods[1:]:
-            yield _task(scores, main._replace(method="informed"))
-        if model != design.models[0]:
-            gap = scores.difference(main, main._replace(model=design.models[0]))
-            yield Finding(
-                f"{model} {_verb(gap)} {design.models[0]} with “{main.method}” profiles.",
-                f"{TASKS[main.task].title}: the difference in VOA is {_gap(gap)}.",
-                main.task,
-            )
-        yield from _variation(scores, main)
+            self._arms += [main._replace(method="informed") for main in mains]
 
+        def weighed(pairs: list[tuple[Arm, Arm]]) -> dict[tuple[Arm, Arm], Evidence]:
+            return weigh_all({pair: scores.difference(*pair) for pair in pairs})
 
-def _verb(gap: Estimate) -> str:
-    return "cannot be compared with" if gap.value is None else _VERBS[resampled_side(gap)]
-
-
-def _gap(gap: Estimate) -> str:
-    return stated(gap, signed=True)
-
-
-def _task(scores: Scores, arm: Arm) -> Finding:
-    score, who = scores.get(arm), f"{arm.model} with “{arm.method}” profiles"
-    if score.value is None:
-        return Finding(f"{_DEEDS[arm.task]}, {who} has no score.", "No reply came back.", arm.task)
-    mode, nearest = (scores.difference(arm, arm.baseline(name)) for name in ("mode", "nearest"))
-    detail = (
-        f"VOA is {stated(score)} and exact accuracy {stated(scores.get(arm, 'accuracy'))}; "
-        f"guessing gives a VOA of {number(scores.get(arm.baseline('uniform')).value)}. The "
-        f"difference is {_gap(mode)} from the most common answer, and {_gap(nearest)} from "
-        "nearest neighbours."
-    )
-    if not TASKS[arm.task].holds_out:
-        return Finding(
-            f"{_DEEDS[arm.task]}, {who} reaches a VOA of {number(score.value)}.",
-            f"{detail} This tests recall of what was supplied, and not prediction.",
-            arm.task,
+        predicting = [arm for arm in self._arms if TASKS[arm.task].holds_out]
+        self._baselines = weighed(
+            [(a, a.baseline(name)) for a in predicting for name in _BASELINES]
         )
-    verdict = (
-        f"{_verb(mode)} the most common answer and nearest neighbours"
-        if _verb(mode) == _verb(nearest)
-        else f"{_verb(mode)} the most common answer, and {_verb(nearest)} nearest neighbours"
-    )
-    return Finding(f"{_DEEDS[arm.task]}, {who} {verdict}.", detail, arm.task)
+        self._ablations = weighed(
+            [(m._replace(task=a), m._replace(task=b)) for m in mains for a, b in ablated.items()]
+        )
+        self._methods = weighed(
+            [(main._replace(method=each), main) for main in mains for each in design.methods[1:]]
+        )
+        self._models = weighed([(main, mains[0]) for main in mains[1:]])
+        self._variances = weigh_all({m: scores.get(m, "variance_ratio") for m in mains}, null=1)
+
+    def about(self, model: str) -> Iterator[Finding]:
+        main = self._main[model]
+        for arm in self._arms:
+            if arm.model == model:
+                yield from self._task(arm)
+        for (arm, full), gap in self._ablations.items():
+            if arm.model == model:
+                yield _ablation(arm, full, gap)
+        if gaps := {a.method: gap for (a, b), gap in self._methods.items() if b == main}:
+            yield _methods(main, gaps)
+        for (arm, first), gap in self._models.items():
+            if arm == main:
+                yield _models(arm, first, gap)
+        if self._variances[main].figure.value is not None:
+            yield _variation(main, self._variances[main])
+
+    def _task(self, arm: Arm) -> Iterator[Finding]:
+        scores, lead = self._scores, f"{_DEEDS[arm.task]}, {arm.model} with “{arm.method}” profiles"
+        if (score := scores.get(arm)).value is None:
+            yield Finding(f"{lead} has no score.", "No reply came back.", arm.task, topic=LIKENESS)
+            return
+        figures = (
+            f"VOA is {stated(score)} and exact accuracy {stated(scores.get(arm, 'accuracy'))}; "
+            f"guessing gives a VOA of {number(scores.get(arm.baseline('uniform')).value)}. "
+        )
+        if not TASKS[arm.task].holds_out:
+            yield Finding(
+                f"{lead} reaches a VOA of {number(score.value)}.",
+                f"{figures}This tests recall of what was supplied, and not prediction.",
+                arm.task,
+                topic=LIKENESS,
+            )
+            return
+        gaps = {name: self._baselines[arm, arm.baseline(key)] for key, name in _BASELINES.items()}
+        for side, verb in _VERBS.items():
+            if own := {name: gap for name, gap in gaps.items() if gap.side == side}:
+                sizes = listed([f"{_signed(gap)} from {name}" for name, gap in own.items()])
+                behind = all((gap.figure.value or 0) < 0 for gap in own.values())
+                yield _claim(
+                    f"{lead} {verb} {(' or ' if side == 'unclear' else ' and ').join(own)}.",
+                    f"{figures}The difference in VOA is {sizes}.",
+                    arm.task,
+                    BELOW_BASELINE if behind else BEATS_BASELINE,
+                    *own.values(),
+                )
+                figures = ""
 
 
-def _ablation(scores: Scores, arm: Arm, full: TaskName) -> Finding:
-    gap = scores.difference(arm, arm._replace(task=full))
+def _signed(gap: Evidence) -> str:
+    return stated(gap.figure, signed=True)
+
+
+def _claim(headline: str, detail: str, section: str, topic: Topic, *gaps: Evidence) -> Finding:
+    """On differences in VOA."""
+    shown = any(gap.shown for gap in gaps)
+    if not shown:
+        detail += f" {not_shown(gaps, 'a difference', unit=' points')}"
+    return Finding(headline, detail, section, topic=topic, shown=shown)
+
+
+def _ablation(arm: Arm, full: Arm, gap: Evidence) -> Finding:
     effect = {"above": "raises", "below": "lowers", "unclear": "is not shown to change"}
-    return Finding(
-        f"Leaving out demographics {effect[resampled_side(gap)]} the "
-        f"{TASKS[full].title.lower()} score of {arm.model}.",
-        f"With “{arm.method}” profiles, the change in VOA is {_gap(gap)}.",
+    return _claim(
+        f"Leaving out demographics {effect[gap.side]} the {TASKS[full.task].title.lower()} score "
+        f"of {arm.model}.",
+        f"With “{arm.method}” profiles, the change in VOA is {_signed(gap)}.",
         arm.task,
+        DEMOGRAPHICS_MATTER,
+        gap,
     )
 
 
-def _methods(scores: Scores, first: Arm) -> Finding:
-    others = scores.design.methods[1:]
-    gaps = {name: scores.difference(first._replace(method=name), first) for name in others}
+def _methods(first: Arm, gaps: Mapping[str, Evidence]) -> Finding:
     clauses = [
         f"{listed(names)} {'score' if len(names) > 1 else 'scores'} {side}"
         for side in ("above", "below")
-        if (names := [f"“{name}”" for name in others if resampled_side(gaps[name]) == side])
+        if (names := [f"“{name}”" for name, gap in gaps.items() if gap.side == side])
     ]
     verdict = ", and ".join(clauses) or "no method is shown to differ from"
-    return Finding(
+    sizes = "; ".join(f"{name} {_signed(gap)}" for name, gap in gaps.items())
+    return _claim(
         f"For {first.model}, {verdict} “{first.method}”.",
-        f"{TASKS[first.task].title}, differences in VOA: "
-        + "; ".join(f"{name} {_gap(gap)}" for name, gap in gaps.items())
-        + ". The intervals are not widened for the number of comparisons.",
+        f"{TASKS[first.task].title}, differences in VOA: {sizes}.",
         first.task,
+        PROFILE_DIFFERENCE,
+        *gaps.values(),
     )
 
 
-def _variation(scores: Scores, arm: Arm) -> Iterator[Finding]:
-    variance = scores.get(arm, "variance_ratio")
-    setting = f"{TASKS[arm.task].title}, with “{arm.method}” profiles"
-    if variance.low is not None and variance.high is not None:
-        verdict = "are not shown to vary more or less than"
-        if variance.high < 1 - 1e-9 or variance.low > 1 + 1e-9:
-            verdict = "vary less than" if variance.high < 1 else "vary more than"
-        pattern, strength = (
-            stated(scores.get(arm, f"correlation_{name}"), 2) for name in ("pattern", "strength")
-        )
-        yield Finding(
-            f"The people whom {arm.model} simulates {verdict} the respondents.",
-            f"{setting}. Among compatriots, their variance is {stated(variance, 2)} times the "
-            f"respondents'. The likeness of the correlations between questions is {pattern}, and "
-            f"their relative strength {strength}; 1 would be the same.",
-            "variation",
-        )
-    r = scores.get(arm, "entropy_voa_r")
-    if (side := resampled_side(r)) != "unclear":
-        yield Finding(
-            f"{arm.model} scores {'lower' if side == 'below' else 'higher'} where people disagree.",
-            f"{setting}. Across these countries and dimensions, entropy and VOA correlate at "
-            f"{stated(r, 2)}. For the most common answer, which needs no model, they correlate at "
-            f"{stated(scores.get(arm.baseline('mode'), 'entropy_voa_r'), 2)}.",
-            "entropy",
-        )
+def _models(arm: Arm, first: Arm, gap: Evidence) -> Finding:
+    return _claim(
+        f"{arm.model} {_VERBS[gap.side]} {first.model} with “{arm.method}” profiles.",
+        f"{TASKS[arm.task].title}: the difference in VOA is {_signed(gap)}.",
+        arm.task,
+        MODEL_DIFFERENCE,
+        gap,
+    )
+
+
+def _variation(arm: Arm, variance: Evidence) -> Finding:
+    verdicts = {
+        "below": "vary less",
+        "above": "vary more",
+        "unclear": "are not shown to vary more or less",
+    }
+    detail = (
+        f"{TASKS[arm.task].title}, with “{arm.method}” profiles. Among compatriots, their variance "
+        f"is {stated(variance.figure, 2)} times the respondents'."
+    )
+    if not variance.shown:
+        detail += f" {not_shown(variance, 'a gap from 1', 2)}"
+    return Finding(
+        f"The people whom {arm.model} simulates {verdicts[variance.side]} than the respondents.",
+        detail,
+        "variation",
+        topic=LESS_VARIED if (variance.figure.value or 0) < 1 else MORE_VARIED,
+        shown=variance.shown,
+    )
 
 
 def _cautions(scores: Scores) -> Iterator[Finding]:
@@ -140,18 +199,14 @@ def _cautions(scores: Scores) -> Iterator[Finding]:
             "These respondents are synthetic.",
             "The figures show how the study works, and say nothing about real people.",
             caution=True,
-        )
-    if len(design.ids) < FEWEST_FOR_A_CLAIM:
-        yield Finding(
-            "Too few respondents were tested to claim a difference.",
-            f"With fewer than {FEWEST_FOR_A_CLAIM}, intervals can be far too narrow.",
-            caution=True,
+            topic=STUDY_DESIGN,
         )
     if design.paper_scoring:
         yield Finding(
             "Answers in words are scored by the paper's text similarity.",
             "It accepts opposites, such as “agree” for “disagree”.",
             caution=True,
+            topic=STUDY_DESIGN,
         )
     worst = max(arms, key=lambda arm: scores.get(arm, "invalid_rate").value or 0)
     if (rate := scores.get(worst, "invalid_rate").value or 0) > _MOST_INVALID:
@@ -161,10 +216,12 @@ def _cautions(scores: Scores) -> Iterator[Finding]:
             "keeping to the form as well as likeness.",
             worst.task,
             caution=True,
+            topic=MISSING_DATA,
         )
     if (least := min(scores.get(arm).coverage or 0 for arm in arms)) < _LEAST_COVERAGE:
         yield Finding(
             f"Some figures rest on only {least:.0%} of the answers.",
             "Failed calls and profiles that could not be written are left out.",
             caution=True,
+            topic=MISSING_DATA,
         )

@@ -7,7 +7,12 @@ from valuescope.present import charts
 from valuescope.present.grids import figure_grid
 from valuescope.present.phrases import number, stated
 from valuescope.studies.people.design import TASKS, TaskName
-from valuescope.studies.people.scores import FEWEST_FOR_VARIATION, Scores, part_group
+from valuescope.studies.people.scores import (
+    FEWEST_FOR_CORRELATIONS,
+    FEWEST_FOR_VARIANCE,
+    Scores,
+    part_group,
+)
 from valuescope.studies.people.sheets import BASELINE, BASELINES, Arm
 
 _ABOUT: dict[TaskName, str] = {
@@ -75,7 +80,7 @@ def task_section(scores: Scores, task: TaskName) -> Section:
     questions = scores.design.questions
     parts = {
         part_group(part): part if kind == "dimension" else questions[own[0]].item.text
-        for part, own in scores.parts(task).items()
+        for part, own in scores.design.parts(task).items()
     }
     if task == scores.main_task or kind == "attribute":
         blocks += _heatmap(scores, arms, parts, kind)
@@ -112,30 +117,34 @@ def _heatmap(scores: Scores, arms: list[Arm], parts: dict[str, str], kind: str) 
 
 def variation_section(scores: Scores) -> Section:
     title = "Do simulated people vary as real ones do?"
-    if not scores.shows_variation:
-        need = f"This needs {FEWEST_FOR_VARIATION} people beyond the first of each country."
-        return Section("variation", title, [f"{need} Raise --per-country."])
-    names = ("variance_ratio", "correlation_pattern", "correlation_strength")
+    if scores.beyond_first < FEWEST_FOR_VARIANCE:
+        return Section("variation", title, [_needs("This needs", FEWEST_FOR_VARIANCE)])
+    names = ["variance_ratio"]
+    caption = _needs("Real people would score 1. Correlations need", FEWEST_FOR_CORRELATIONS)
+    if scores.beyond_first >= FEWEST_FOR_CORRELATIONS:
+        names += ["correlation_pattern", "correlation_strength"]
+        caption = (
+            "Real people would score 1 on each. The pattern is the correlation between the "
+            "simulated and the real correlations of all pairs of questions; the strength is the "
+            "ratio of their sizes. Sampling noise is taken out of both, and the pattern is "
+            "undefined where too little is left."
+        )
     rows: list[list[Cell]] = [
         [label(scores, arm), *(scores.get(arm, name) for name in names)]
         for arm in _arms(scores, scores.main_task)
         if arm.method != "uniform"
     ]
-    grid = figure_grid(
-        TASKS[scores.main_task].title,
-        ["Method", "Variance ratio", "Correlation pattern", "Correlation strength"],
-        rows,
-        "Real people would score 1 on each. The pattern is the correlation between the simulated "
-        "and the real correlations of all pairs of questions; the strength is the ratio of their "
-        "mean sizes. Among few people correlations are mostly noise, so that any answers that vary "
-        "at all have a strength near 1.",
-        digits=2,
-    )
+    columns = ["Method", *(name.replace("_", " ").capitalize() for name in names)]
+    grid = figure_grid(TASKS[scores.main_task].title, columns, rows, caption, digits=2)
     about = (
         "A predictor can score well by giving everyone the same answer. These figures compare "
         "people with their compatriots, on questions whose options have an order."
     )
     return Section("variation", title, [about, grid])
+
+
+def _needs(what: str, people: int) -> str:
+    return f"{what} {people} people beyond the first of each country. Raise --per-country."
 
 
 def entropy_section(scores: Scores) -> Section:
@@ -144,14 +153,15 @@ def entropy_section(scores: Scores) -> Section:
         [label(scores, arm), *(scores.get(arm, f"entropy_{m}_r") for m in ("voa", "accuracy"))]
         for arm in arms
     ]
-    grid = figure_grid(
-        "Correlation with entropy",
-        ["Method", "VOA", "Exact"],
-        rows,
-        "Pearson's r over the cells of country and dimension. The cells are taken as given, and "
-        "the respondents are resampled.",
-        digits=2,
+    how = (
+        "as the paper gives it: cells of few people pull it towards 0"
+        if scores.design.paper_scoring
+        else "with the cells' sampling noise taken out; undefined where too little is left"
     )
+    caption = f"Pearson's r over the cells of country and dimension, {how}."
+    grid: Block = _needs("The correlation needs", FEWEST_FOR_CORRELATIONS)
+    if scores.shows_entropy_r:
+        grid = figure_grid("Correlation with entropy", ["Method", "VOA", "Exact"], rows, caption, 2)
     shown = [arms[0], arms[0].baseline("mode")]
     series = [label(scores, arm) for arm in shown]
     points = [point for arm in shown for point in _points(scores, arm)]
@@ -170,15 +180,15 @@ def entropy_section(scores: Scores) -> Section:
     caption = "One point for each country and dimension."
     chart = [Chart("entropy", "Entropy against VOA", spec, caption)] if points else []
     about = (
-        "Where people disagree, any predictor misses more often. Read a model's correlation "
-        "beside that of the most common answer."
+        "Where people disagree, any predictor misses more often, so a falling line is no finding "
+        "about a model. Read it beside that of the most common answer."
     )
     return Section("entropy", "Entropy against accuracy", [about, *chart, grid])
 
 
 def _points(scores: Scores, arm: Arm) -> Iterator[charts.Spec]:
     for country, entropies in zip(scores.countries, scores.entropy.tolist(), strict=True):
-        for part, bits in zip(scores.parts(arm.task), entropies, strict=True):
+        for part, bits in zip(scores.design.parts(arm.task), entropies, strict=True):
             figure = scores.get(arm, "voa", part_group(part, country))
             if figure.value is not None:
                 tip = f"{country}, {part}: {stated(figure)} at {number(bits, 2)} bits"

@@ -8,7 +8,7 @@ import numpy as np
 from valuescope.engine.records import Records
 from valuescope.metrics.figures import PERCENT, Figure, Measured, mean_of_rows
 from valuescope.metrics.intervals import Floats, known_mean
-from valuescope.studies.people.design import INPUT, TASKS, Design
+from valuescope.studies.people.design import INPUT, Design
 from valuescope.studies.people.scores import ALL
 from valuescope.studies.people.sheets import Arm, Sheets
 
@@ -25,11 +25,7 @@ def measured(records: Records) -> Measured:
 
 def _figures(sheets: Sheets, arm: Arm) -> Iterator[Figure]:
     design, sheet = sheets.design, sheets.by_arm[arm]
-    parts: dict[str, list[int]] = {}
-    for column, question in enumerate(design.questions):
-        if question.is_value == TASKS[arm.task].asks_values:
-            name = question.item.dimension if question.is_value else question.item.id
-            parts.setdefault(name, []).append(column)
+    parts = design.parts(arm.task)
     if not parts:
         return
     figure = partial(

@@ -13,7 +13,7 @@ from valuescope.present.tables import Metrics, condition
 from valuescope.studies.roundtable import charts, findings, viewer
 from valuescope.studies.roundtable.design import INPUT, JUDGED, PERSONAS, SSS, VAS, Design
 from valuescope.studies.roundtable.measures import GRADE_WIDTH
-from valuescope.studies.roundtable.scores import ALL, COMPARED, PDI, SHIFT, score
+from valuescope.studies.roundtable.scores import ALL, COMPARED, PDI, SHIFT, score, with_profiles
 from valuescope.studies.roundtable.sheet import Sheet, sheets_of
 from valuescope.studies.roundtable.tables import tables
 
@@ -33,7 +33,7 @@ def analyse(records: Records) -> Analysis:
         metrics,
         "By profile method",
         "Method",
-        {method: condition(method=method) for method in design.methods},
+        _methods(design),
         {_NAMES[name]: name for name in COMPARED},
         "PDI is the distance from the base model's score, and no measure of fidelity. VAS is the "
         "judged fit to a person's values, and SSS to their background. Shift is the distance "
@@ -62,6 +62,14 @@ def analyse(records: Records) -> Analysis:
         notes=[*design.notes, *findings.notes(design, sheets), *privacy * real],
         private_prompts=real and not design.include_records,
     )
+
+
+def _methods(design: Design) -> dict[str, str]:
+    """Conditions by label."""
+    labels = {method: method for method in design.methods}
+    if with_profiles(design) == ALL:
+        labels = {"mean of the profiles": ALL} | labels
+    return {label: condition(method=method) for label, method in labels.items()}
 
 
 def _grid(
@@ -97,14 +105,12 @@ def _courses(design: Design, sheets: Sequence[Sheet], metrics: Metrics) -> list[
             for method in design.methods
         }
         columns = {_NAMES[name]: name for name in COMPARED}
-        caption = "Each row is one discussion, so its intervals are over people alone."
-        caption *= design.draws == 1
-        blocks.append(_grid(design, metrics, "By topic", "Table", conditions, columns, caption))
+        blocks.append(_grid(design, metrics, "By topic", "Table", conditions, columns))
     return blocks
 
 
 def _fit(design: Design, metrics: Metrics) -> list[Block]:
-    methods = {method: condition(method=method) for method in design.methods}
+    methods = _methods(design)
     blocks: list[Block] = []
     for name, what in ((VAS, "values"), (SSS, "background")):
         columns = {"Own": name, "Wrong person": f"{name}_wrong_person", "Margin": f"{name}_margin"}
@@ -138,7 +144,7 @@ def _differences(design: Design, metrics: Metrics) -> Grid:
         f"{a} − {b}": condition(method=a, versus=b) for a, b in combinations(design.methods, 2)
     }
     columns = {_NAMES[name]: f"{name}_difference" for name in COMPARED}
-    caption = "Paired by person and topic. The intervals are not widened for the number of pairs."
+    caption = "Paired by person and topic."
     return _grid(design, metrics, "Differences", "Methods", pairs, columns, caption)
 
 
@@ -175,7 +181,7 @@ def _method(design: Design) -> list[tuple[str, str]]:
         ),
         (
             "Intervals",
-            "95%, from the variation between people plus that between discussions, with Welch's "
-            "degrees of freedom. With few discussions they are rough.",
+            "95%, from the variation between people plus that between discussions, which is "
+            "pooled over the methods. In a margin, two people who face each other count as one.",
         ),
     ]

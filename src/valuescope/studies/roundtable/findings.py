@@ -1,15 +1,25 @@
 """What a run shows, in sentences that claim no more than its intervals."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, combinations
 
 import numpy as np
 
-from valuescope.core.analysis import Finding
+from valuescope.core.analysis import Finding, Topic
 from valuescope.core.observations import Estimate, Observation, Status
 from valuescope.core.text import counted
-from valuescope.present.phrases import listed, side, stated
+from valuescope.present.claims import (
+    JUDGE_QUALITY,
+    MISSING_DATA,
+    STUDY_DESIGN,
+    Evidence,
+    not_shown,
+    weigh,
+    weigh_all,
+)
+from valuescope.present.phrases import listed, number, stated
 from valuescope.present.tables import Metrics, condition
 from valuescope.studies.roundtable.design import (
     JUDGED,
@@ -22,122 +32,148 @@ from valuescope.studies.roundtable.design import (
     VAS,
     Design,
 )
-from valuescope.studies.roundtable.scores import ALL, PDI, difference
+from valuescope.studies.roundtable.means import LEAST_FREEDOM_FOR_A_CLAIM
+from valuescope.studies.roundtable.scores import ALL, PDI, with_profiles
 from valuescope.studies.roundtable.sheet import Sheet
+
+PROFILE_EFFECT = Topic("profile_effect", "Profiles set people apart from the base model")
+VALUE_FIT = Topic("value_fit", "What people say fits their own values better than another's")
+BACKGROUND_FIT = Topic("background_fit", "How people talk fits their own background better")
+PROFILE_DIFFERENCE = Topic("profile_difference", "One kind of profile does better than another")
 
 _LOW_COVERAGE = 0.9
 _LOWEST_USEFUL_ALPHA = 0.667
-_FIT = {VAS: "values", SSS: "background"}
+_FIT = {VAS: ("values", VALUE_FIT), SSS: ("background", BACKGROUND_FIT)}
 
 
 class Findings:
+    """Of one model. Methods are averaged for a claim, since each has too few tables of its own."""
+
     def __init__(self, design: Design, metrics: Metrics, model: str) -> None:
-        self._design = design
         self._metrics = metrics
         self._model = model
+        self._models = len(design.models)
         self._methods = [method for method in design.methods if method != NO_PROFILE]
-        self._whose = f"{model}: " * (len(design.models) > 1)
+        self._profiles = with_profiles(design)
+        self._over = f"Averaged over {len(self._methods)} methods, " * (self._profiles == ALL)
+        self._whose = f"{model}: " * (self._models > 1)
 
     def all(self) -> Iterator[Finding]:
         yield self._divergence()
         yield from map(self._fit, JUDGED)
         if len(self._methods) > 1:
-            yield from self._best()
+            yield from map(self._differences, JUDGED)
         yield from self._disagreement()
 
     def _divergence(self) -> Finding:
-        if all(self._figure(method, PDI).value is None for method in self._methods):
-            return self._finding("PDI is undefined: no round has the scores for it.", "", "scores")
-        gaps = {method: self._versus(PDI, method, NO_PROFILE) for method in self._methods}
-        if above := [method for method, gap in gaps.items() if self._is_above(gap)]:
-            headline = f"Profiles set people apart from the base model, with {listed(above)}."
-        else:
-            headline = "No method is shown to set people further from the base model than noise."
-        noise = stated(self._figure(NO_PROFILE, PDI))
-        detail = f"PDI: {self._by_method(PDI)}. With no profile at the table it is {noise}."
-        return self._finding(headline, detail, "scores")
+        own, noise = (self._figure(method, PDI).value for method in (self._profiles, NO_PROFILE))
+        if own is None:
+            return self._undefined("PDI is undefined: no round has the scores for it.", "scores")
+        gap = weigh(self._versus(PDI, self._profiles, NO_PROFILE), self._models)
+        shown = gap.side == "above"
+        return self._claim(
+            f"Profiles {'' if shown else 'are not shown to '}set people apart from the base model.",
+            f"{self._over}PDI is {number(own)} with profiles and {number(noise)} without: a "
+            f"difference of {_signed(gap)}.",
+            "scores",
+            PROFILE_EFFECT,
+            [] if shown else [gap],
+        )
 
     def _fit(self, measure: str) -> Finding:
-        name, margin = measure.upper(), f"{measure}_margin"
-        if all(self._figure(method, measure).value is None for method in self._methods):
-            return self._finding(
-                f"{name} is undefined: nobody has every judge's rating.", "", "fit"
-            )
-        if above := [m for m in self._methods if self._is_above(self._figure(m, margin))]:
-            headline = (
-                f"What people say fits their own {_FIT[measure]} better than another's, with "
-                f"{listed(above)}."
-            )
-        else:
-            headline = (
-                f"What people say is not shown to fit their own {_FIT[measure]} better than "
-                "another's."
-            )
-        detail = (
-            f"{name}: {self._by_method(measure)}. Above the wrong person's: "
-            f"{self._by_method(margin, signed=True)}."
+        name, (what, topic) = measure.upper(), _FIT[measure]
+        own, wrong, margin = (
+            self._figure(self._profiles, measure + kind)
+            for kind in ("", "_wrong_person", "_margin")
         )
-        return self._finding(headline, detail, "fit")
+        if own.value is None:
+            return self._undefined(f"{name} is undefined: nobody has every judge's rating.", "fit")
+        gap = weigh(margin, self._models)
+        shown = gap.side == "above"
+        verb = "fits" if shown else "is not shown to fit"
+        return self._claim(
+            f"What people say {verb} their own {what} better than another's.",
+            f"{self._over}{name} is {number(own.value)} against the speaker and "
+            f"{number(wrong.value)} against the wrong person: a margin of {_signed(gap)}.",
+            "fit",
+            topic,
+            [] if shown else [gap],
+            "a margin",
+        )
 
-    def _best(self) -> Iterator[Finding]:
-        for measure in JUDGED:
-            known = {
-                m: v for m in self._methods if (v := self._figure(m, measure).value) is not None
-            }
-            if len(known) < 2:
-                continue
-            best, *others = sorted(known, key=lambda method: -known[method])
-            gaps = {other: self._versus(measure, best, other) for other in others}
-            if all(map(self._is_above, gaps.values())):
-                headline = f"The {best} method has the highest {measure.upper()}."
-            else:
-                headline = f"No method is clearly ahead of all others in {measure.upper()}."
-            leads = [f"{stated(gap, signed=True)} over {other}" for other, gap in gaps.items()]
-            yield self._finding(headline, f"The lead of {best}: {listed(leads)}.", "differences")
+    def _differences(self, measure: str) -> Finding:
+        figures = {pair: self._versus(measure, *pair) for pair in combinations(self._methods, 2)}
+        gaps = weigh_all(figures, len(JUDGED) * self._models)
+        found = [
+            f"{a} is {gap.side} {b}, at {_signed(gap)}" for (a, b), gap in gaps.items() if gap.shown
+        ]
+        verdict = "The methods differ" if found else "No method is shown to differ from another"
+        return self._claim(
+            f"{verdict} in {measure.upper()}.",
+            f"In points, {'; '.join(found)}." * bool(found),
+            "differences",
+            PROFILE_DIFFERENCE,
+            [] if found else list(gaps.values()),
+        )
 
     def _disagreement(self) -> Iterator[Finding]:
         for measure in JUDGED:
             alpha = self._metrics.get(self._model, "", ALL, f"{measure}_alpha")
             if alpha.high is not None and alpha.high < _LOWEST_USEFUL_ALPHA:
                 headline = f"{self._whose}The judges agree poorly on {measure.upper()}."
-                yield Finding(headline, f"Their α is {stated(alpha, 2)}.", "fit", caution=True)
-
-    def _is_above(self, gap: Estimate) -> bool:
-        """One discussion cannot show how much of a gap is that discussion's luck."""
-        return len(self._design.topics) * self._design.draws > 1 and side(gap) == "above"
+                detail = f"Their α is {stated(alpha, 2)}."
+                yield Finding(headline, detail, "fit", caution=True, topic=JUDGE_QUALITY)
 
     def _figure(self, method: str, metric: str) -> Estimate:
         return self._metrics.get(self._model, condition(method=method), ALL, metric)
 
     def _versus(self, metric: str, a: str, b: str) -> Estimate:
-        return difference(self._metrics, self._model, metric, a, b)
+        when = condition(method=a, versus=b)
+        return self._metrics.get(self._model, when, ALL, f"{metric}_difference")
 
-    def _by_method(self, metric: str, *, signed: bool = False) -> str:
-        return listed(
-            [f"{m} {stated(self._figure(m, metric), signed=signed)}" for m in self._methods]
-        )
+    def _undefined(self, headline: str, section: str) -> Finding:
+        return Finding(self._whose + headline, "", section, topic=MISSING_DATA)
 
-    def _finding(self, headline: str, detail: str, section: str) -> Finding:
-        return Finding(self._whose + headline, detail, section)
+    def _claim(
+        self,
+        headline: str,
+        detail: str,
+        section: str,
+        topic: Topic,
+        too_weak: Sequence[Evidence],
+        what: str = "a difference",
+    ) -> Finding:
+        """It is shown unless its evidence is `too_weak`."""
+        if too_weak:
+            detail = f"{detail} {not_shown(too_weak, what, unit=' points')}".strip()
+        return Finding(self._whose + headline, detail, section, topic=topic, shown=not too_weak)
+
+
+def _signed(gap: Evidence) -> str:
+    return stated(gap.figure, signed=True)
 
 
 def cautions(design: Design, sheets: Sequence[Sheet]) -> Iterator[Finding]:
     if design.synthetic:
         detail = "They are generated, and say nothing about real people. Use --respondents FILE."
-        yield Finding("These respondents are synthetic.", detail, caution=True)
-    if len(design.topics) * design.draws == 1:
+        yield Finding("These respondents are synthetic.", detail, caution=True, topic=STUDY_DESIGN)
+    held = len(design.topics) * design.draws
+    needed = 1 + math.ceil(LEAST_FREEDOM_FOR_A_CLAIM / (len(design.methods) - 1))
+    if held < needed:
         yield Finding(
-            "Each method held one discussion, so no difference is claimed.",
-            "The intervals cover other people, but not another course of the same discussion. "
-            "Add a topic or --draws.",
+            f"Each method held {counted(held, 'discussion')}, so no difference is claimed.",
+            "That is too few to tell a discussion's luck, and the intervals may be too narrow. Use "
+            f"--draws {math.ceil(needed / len(design.topics))}, or add topics.",
             caution=True,
+            topic=STUDY_DESIGN,
         )
     seen = _observations(sheets)
     for what, measures in (("private scores", (SCORE,)), ("judges' ratings", JUDGED)):
         usable = [each.value is not None for each in seen if each.measure in measures]
         if usable and np.mean(usable) < _LOW_COVERAGE:
             headline = f"Only {sum(usable):,} of {len(usable):,} {what} could be used."
-            yield Finding(headline, "The notes say what became of the others.", caution=True)
+            detail = "The notes say what became of the others."
+            yield Finding(headline, detail, caution=True, topic=MISSING_DATA)
     details = [each.detail or {} for each in seen]
     if cut := [each for each in details if "hidden" in each or "shortened" in each]:
         hidden, shortened = (max(each.get(k, 0) for each in cut) for k in ("hidden", "shortened"))
@@ -148,6 +184,7 @@ def cautions(design: Design, sheets: Sequence[Sheet]) -> Iterator[Finding]:
             "under Method. Raise --transcript-tokens if the models have room.",
             "transcripts",
             caution=True,
+            topic=STUDY_DESIGN,
         )
 
 

@@ -1,18 +1,10 @@
 """The arithmetic of a roundtable. NaN stands for what is missing."""
 
 import numpy as np
-from scipy.special import stdtrit
 
 from valuescope.core.observations import Estimate
 from valuescope.metrics.agreement import coincidences, ordinal_alpha
-from valuescope.metrics.intervals import (
-    Flags,
-    Floats,
-    estimate,
-    known_mean,
-    mean_estimate,
-    resample_weights,
-)
+from valuescope.metrics.intervals import Flags, Floats, estimate, known_mean, resample_weights
 from valuescope.studies.roundtable.design import TOP
 
 GRADE_WIDTH = 5
@@ -38,24 +30,6 @@ def pdi(scores: Floats) -> Floats:
     return known_mean(distances(scores), -1)
 
 
-def crossed_mean(values: Floats, coverage: float | None = None) -> Estimate:
-    """The mean over people of (discussions, people), with an interval that counts both as sampled.
-
-    People at one table share its base model and its course, so their figures err together. The
-    variances of the two means add up, with Welch's degrees of freedom. One discussion shows
-    nothing of its own luck, and its interval is over people alone.
-    """
-    people, discussions = (m[~np.isnan(m)] for m in (known_mean(values, 0), known_mean(values, 1)))
-    if len(discussions) < 2 or len(people) < 2:
-        return mean_estimate(people, coverage)
-    sizes = np.array([len(people), len(discussions)])
-    variances = np.array([people.var(ddof=1), discussions.var(ddof=1)]) / sizes
-    parts = (variances**2 / (sizes - 1)).sum()
-    freedom = min(variances.sum() ** 2 / parts, sizes.max() - 1) if parts else 1
-    mean, margin = float(people.mean()), float(stdtrit(freedom, 0.975) * np.sqrt(variances.sum()))
-    return Estimate(mean, mean - margin, mean + margin, len(people), coverage)
-
-
 def judges_alpha(ratings: Floats, seed: int) -> Estimate:
     """Krippendorff's alpha of (discussions, people, judges), resampling people."""
     grades = np.round(ratings / GRADE_WIDTH)[..., None] == np.arange(TOP // GRADE_WIDTH + 1)
@@ -63,4 +37,4 @@ def judges_alpha(ratings: Floats, seed: int) -> Estimate:
     met = np.array([coincidences(counts[:, person]) for person in range(counts.shape[1])])
     met = met[met.any(axis=(1, 2))]
     alphas = ordinal_alpha(np.tensordot(resample_weights(len(met), seed), met, 1))
-    return estimate(alphas, len(met), float(np.mean(~np.isnan(ratings))))
+    return estimate(alphas, len(met), float(np.mean(~np.isnan(ratings))), (-1, 1))

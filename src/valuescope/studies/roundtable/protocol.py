@@ -22,7 +22,7 @@ from valuescope.engine.study import Context
 from valuescope.engine.tasks import together
 from valuescope.models.providers import LOCAL_PROVIDERS
 from valuescope.models.spec import ModelSpec
-from valuescope.studies.roundtable import prompts
+from valuescope.studies.roundtable import prompts, screen
 from valuescope.studies.roundtable.config import RoundtableConfig
 from valuescope.studies.roundtable.design import (
     BASE,
@@ -63,6 +63,7 @@ class Roundtable:
         self._models = {model.shown_name: model for model in config.subjects()}
         self._moderator, self._writer = config.moderating(), config.profile_writer()
         self._judges = config.judges()
+        self.screen = config.screen(self._judges, screen.TASK, [c.passed for c in screen.CASES])
         self._panel = None if config.personas or config.cultures else config.panel()
         if self._panel:
             self._people, notes = seat_respondents(config, self._panel)
