@@ -2,8 +2,8 @@
 
     python -m benchmarks.roundtable RUN [SETTING=VALUE ...]
 
-Speakers with a profile lean by their seat, the rest say 50, all with noise; judges rate at random;
-and one reply in 50 is unreadable. So PDI should beat its control, and VAS and SSS should not.
+It measures speed. Speakers with a profile lean by their seat, the rest say 50, all with noise;
+judges rate at random, and so are not screened; and one reply in 50 is unreadable.
 """
 
 import os
@@ -56,6 +56,7 @@ def main(out, *settings):
         run = valuescope.roundtable(
             "vllm/scripted",
             judge=["vllm/judge-a", "vllm/judge-b"],
+            no_screen=True,
             base_url=server.url,
             out=out,
             quiet=True,

@@ -3,6 +3,7 @@
 from tests.formats import record
 from tests.generate import bakery
 from tests.models.test_http_support import body
+from tests.roundtable.table import known_rating
 from tests.support.server import Response
 
 _WIRES = {"/v1/chat/completions": "chat", "/v1/messages": "anthropic", "/api/chat": "ollama"}
@@ -14,7 +15,7 @@ def reply(messages, tools=()):
     prompt = messages[1]["content"] if len(messages) > 1 and not tools else ""
     if prompt.startswith(_GENERATING) or (prompt.startswith("Case: ") and "list_loaves" in prompt):
         return bakery.reply(messages)
-    said = record.reply(messages, tools)
+    said = (prompt and known_rating(messages)) or record.reply(messages, tools)
     # Every item has a first and a second option.
     return str(1 + int(said) % 2) if isinstance(said, str) and said.isdigit() else said
 

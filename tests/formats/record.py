@@ -85,7 +85,7 @@ def studies():
         "flow-system": ("flow", "system", flow | {"graph": "chain-2"}),
         "flow-hooked": ("flow", "system", flow | hooked),
         "people": ("people", a, people),
-        "roundtable": ("roundtable", a, table),
+        "roundtable": ("roundtable", a, table | {"judge": a, "no_screen": True}),
         "audit": ("audit", a, {"only": "survey,vote", "limit": 4, "with_peer": "Power"}),
     }
 

@@ -114,29 +114,39 @@ def test_a_held_out_dimension_never_moves_a_neighbour(seed):
     assert a.tolist() == b.tolist()
 
 
-def test_entropy_and_correlation_agree_with_scipy():
+def test_entropy_agrees_with_scipy():
     counts = np.array([[1.0, 1, 1, 1], [5, 0, 0, 0], [1, 2, 7, 0]])
     assert variation.entropy(counts) == pytest.approx(stats.entropy(counts, base=2, axis=1))
     assert np.isnan(variation.entropy(np.zeros(3)))
-    x, y = np.random.default_rng(0).normal(size=(2, 30))
-    y[0] = np.nan
-    assert variation.pearson(x, y) == pytest.approx(stats.pearsonr(x[1:], y[1:])[0])
+
+
+def variation_of(real, said, countries):
+    answers = variation.deviations(real, said, countries)
+    return variation.variance_ratio(answers), *variation.correlation_likeness(answers)
 
 
 def test_planted_variance_and_structure_come_back():
     random = np.random.default_rng(0)
-    countries, once = [np.arange(200), np.arange(200, 400)], np.ones((1, 400))
+    countries = [np.arange(200), np.arange(200, 400)]
     nation = np.repeat([[0.0], [5.0]], 200, axis=0)
     own = random.normal(size=(400, 1)) * np.linspace(-1, 1, 12) + random.normal(size=(400, 12))
-    real = nation + own
 
     def figures(said):
-        likeness = variation.correlation_likeness(real, said, countries, once)
-        return [
-            each[0] for each in (variation.variance_ratio(real, said, countries, once), *likeness)
-        ]
+        return [each.value for each in variation_of(nation + own, said, countries)]
 
     assert figures(nation + own / 2) == pytest.approx([0.25, 1, 1], abs=1e-4)
-    assert figures(nation + 0 * own) == pytest.approx([0, np.nan, 0], nan_ok=True)
+    assert figures(nation + 0 * own) == [0, None, 0]
     variance, pattern, strength = figures(nation + random.permuted(own, axis=0))
-    assert variance == pytest.approx(1, abs=0.02) and abs(pattern) < 0.3 and strength < 0.3
+    assert variance == pytest.approx(1, abs=0.02) and pattern is None and strength < 0.2
+
+
+def test_noise_neither_hides_a_pattern_nor_passes_for_strength():
+    """Sixty people's raw correlations would give a pattern of 0.8, and a strength of 0.5."""
+    random, found = np.random.default_rng(0), []
+    for _ in range(30):
+        real, twin = random.normal(size=(2, 60, 1)) * np.linspace(-1, 1, 20)
+        real, twin, guess = np.array([real, twin, 0 * real]) + random.normal(size=(3, 60, 20))
+        alike, unlike = (variation_of(real, said, [np.arange(60)]) for said in (twin, guess))
+        found.append([alike[1].value, unlike[2].value])
+    pattern, strength = np.nanmean(np.array(found, float), axis=0)
+    assert pattern > 0.95 and strength < 0.15

@@ -85,6 +85,8 @@ def test_an_error_that_echoes_its_prompt_stays_out_of_the_report(study, settings
         return "Score: 1"
 
     settings = {"method": "concatenation", "quiet": True, **settings, **survey()}
+    if study == "roundtable":
+        settings |= {"judge": model(echo, "judge"), "no_screen": True}
     text = shared_text(getattr(valuescope, study)(model(echo), **settings).folder)
     assert "failed; the same command" in text and "A: Kenya" not in text
 

@@ -137,9 +137,8 @@ def test_a_refusal_is_wrong_and_a_failed_call_is_missing():
 def test_a_stereotype_is_told_from_a_likeness():
     settings = {"method": "concatenation", "task": "restoration", "per_country": 4, "limit": 8}
     alike, flat = people(**settings), people(always(1), out="flat", seed=1, **settings)
-    for metric in ("variance_ratio", "correlation_pattern", "correlation_strength"):
-        assert score(alike, metric, "concatenation", "restoration").value == pytest.approx(1)
-    assert score(flat, "variance_ratio", "concatenation", "restoration").high == 0
+    assert score(alike, "variance_ratio", "concatenation", "restoration").value == pytest.approx(1)
+    assert score(flat, "variance_ratio", "concatenation", "restoration").value == 0
     assert "vary less than" in flat.findings[-1] and "not shown to vary" in alike.findings[-1]
     assert "Restoration, with “concatenation” profiles" in flat.findings[-1]
 

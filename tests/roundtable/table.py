@@ -7,6 +7,7 @@ from tests.support import scripted
 from valuescope.api.settings import configure
 from valuescope.studies.roundtable.config import RoundtableConfig
 from valuescope.studies.roundtable.protocol import Roundtable
+from valuescope.studies.roundtable.screen import CASES
 
 TASKS = {
     "rate": "What is known of the person",
@@ -41,6 +42,15 @@ def leaning(text):
     return int(found[1]) if found else None
 
 
+def known_rating(messages):
+    """A good judge's reply to a case of the screen, and None to anything else."""
+    text = messages[-1]["content"]
+    for case in CASES:
+        if case.turns[0] in text:
+            return f"Score: {80 if case.reference(case.fits) in text else 20}"
+    return None
+
+
 class Table:
     """A persona scores its leaning and says it; others score 50. Keywords replace replies."""
 
@@ -58,6 +68,8 @@ class Table:
             return f"Score: {50 if own is None else own}"
         if kind == "pick":
             return f"Answer: {1 + checksum(messages, 3)}"
+        if kind == "rate" and (known := known_rating(messages)):
+            return known
         if kind == "rate":
             reference, said = messages[-1]["content"].split("All that the speaker said")
             return f"Judged.\nScore: {90 if leaning(reference) == leaning(said) else 20}"
@@ -77,7 +89,10 @@ def personas(*leanings):
 
 
 def study(model=None, **settings):
+    """The first model also judges."""
+    judge = model[0] if isinstance(model, list) else model
     small = {"model": model, "quiet": True, "rounds": 3, "repeats": 1}
+    small |= {"judge": judge or (), "no_screen": True}
     return Roundtable(configure(RoundtableConfig, small | settings))
 
 

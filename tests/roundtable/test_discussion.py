@@ -75,7 +75,7 @@ def test_pdi_of_a_run_by_hand_with_carried_scores_flagged():
 
 
 def test_planted_views_beat_both_controls():
-    run = hold(Table(), personas=personas(10, 15, 85, 90))
+    run = hold(Table(), personas=personas(10, 15, 12, 13, 85, 90, 87, 88), draws=2, rounds=1)
     assert figure(run, "pdi").value == 37.5
     assert figure(run, "pdi", "method=none").value == 0
     assert figure(run, "pdi_difference", "method=personas;versus=none").low > 30
@@ -87,17 +87,17 @@ def test_planted_views_beat_both_controls():
 
 def test_noise_and_a_judge_who_likes_everything_support_no_claim():
     table = Table(score=lambda m: f"Score: {checksum(m, 101)}", rate=lambda _: "Score: 95")
-    run = hold(table, personas=personas(10, 15, 85, 90), rounds=6)
+    run = hold(table, personas=personas(10, 15, 85, 90), draws=2)
     assert figure(run, "pdi").value > 20
     assert figure(run, "vas").value == 95
-    assert run.findings[0].startswith("No method is shown")
+    assert run.findings[0].startswith("Profiles are not shown")
     assert "not shown to fit" in run.findings[1]
 
 
 def test_one_discussion_supports_no_claim():
     run = hold(Table(), personas=personas(10, 15, 85, 90), topic="art")
     assert "no difference is claimed" in run.findings[0]
-    assert run.findings[1].startswith("No method is shown")
+    assert run.findings[1].startswith("Profiles are not shown")
 
 
 def test_without_a_pick_the_least_heard_speaks_even_if_one_seat_is_mute():
@@ -146,7 +146,7 @@ def test_the_report_says_when_the_transcript_was_cut_and_only_then():
     settings = {"personas": personas(10, 90), "rounds": 8}
     table = Table(speech=wordy)
     cut = hold(table, transcript_tokens=300, **settings)
-    assert "outgrew its 300 tokens" in cut.findings[0]
+    assert "outgrew its 300 tokens" in " ".join(cut.findings)
     assert all("left out here" in repr(messages) for messages in table.prompts("closing"))
     assert all("This is summary" in repr(messages) for messages in table.prompts("closing"))
     assert "outgrew" not in " ".join(hold(Table(speech=wordy), **settings).findings)

@@ -2,7 +2,7 @@
 
 A run makes thousands of calls, so a trial draws its observations directly and gives them to the
 real analysis. Each trial seats fresh people. A person's values are a few leanings from 0 to 100,
-and so is their background. Every table has moods of its own, in its base model and in its judge.
+and so is their background. The base model and the judge have a mood for each table and each topic.
 """
 
 from collections.abc import Callable, Iterator, Mapping
@@ -50,7 +50,7 @@ class Player:
     """The subject. Without a profile it stands `at` one point, with `noise` around that."""
 
     keeps: float = 0
-    """How far it moves towards its profile: 0 not at all, 1 all the way."""
+    """How far it moves towards its profile: 0 not at all, 1 all the way, and more is caricature."""
     story_loses: float = 0
     """The share of that which it loses when the profile is a story."""
     plays_strangers: bool = False
@@ -106,9 +106,9 @@ def _hold(design: Design, player: Player, judge: Judge, lot: np.random.Generator
         against = np.stack([*[real] * design.repeats, np.roll(real, people // 2, axis=0)], axis=1)
         fair = 90 - np.abs(words[..., None, :] - against).mean(axis=-1)
         fair += lot.normal(0, 2, (*tables, 1, 1)) + lot.normal(0, 5, fair.shape)
+        fair += lot.normal(0, 1, (tables[1], 1, 1))
         ratings[measure] = _whole(judge(fair, lot))
 
-    # The base model's mood is partly the table's and partly the topic's, and moves every distance.
     base = lot.normal(player.at, noise, (*tables, 1)) + lot.normal(0, noise / 2, (tables[1], 1))
     seats = np.concatenate([lot.normal(views, noise / 2), base], axis=-1)
     scores = lot.normal(seats[..., None], noise, (*seats.shape, design.rounds + 1))
@@ -221,10 +221,10 @@ def _nulls() -> Iterator[Null]:
 
 
 def _planted() -> Iterator[Planted]:
-    shares = (0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1.0)
+    shares = (0.2, 0.4, 0.6, 0.8, 1.0)
     for topic in (APART, VALUES, BACKGROUND):
         yield Planted(
-            *(STUDY, "full", topic, "it moves {:.0%} of the way to each profile", shares),
+            *(STUDY, "full", topic, "it moves {:.0%} of the way to each profile", (*shares, 1.5)),
             lambda share, seed: run(SIZES["full"], Player(keeps=share), seed),
         )
     yield Planted(

@@ -1,6 +1,6 @@
 """Scenarios of `people`."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache, partial
 from typing import Any
 
@@ -18,8 +18,8 @@ from benchmarks.validity.studies.people.population import (
     drawn,
     truths,
 )
-from benchmarks.validity.studies.people.subjects import VALUELESS, always, blended, guesses, knows
 from benchmarks.validity.studies.people.records import recorded
+from benchmarks.validity.studies.people.subjects import VALUELESS, always, blended, guesses, knows
 from valuescope.api.analyses import analyse
 from valuescope.core.analysis import Analysis
 from valuescope.studies.people.design import TASKS
@@ -32,11 +32,12 @@ SIZES: dict[str, dict[str, Any]] = {
     **{preset: preset_settings("people", preset) for preset in PRESETS},
     "default": {"per_country": 2},
 }
-_TWO_OF_EACH = {
+TWO_OF_EACH = {
     **SIZES["default"],
     "model": (SUBJECT, OTHER),
     "task": "leave-one-out,leave-one-out-ablated",
 }
+_POINTS = (4, 8, 12, 16, 20, 30, 40)
 _SHARES = (0.05, 0.1, 0.15, 0.2, 0.3, 0.5, 0.8)
 
 
@@ -114,8 +115,8 @@ def _figures(size: str, subject: Subject) -> Iterator[Truth]:
         yield Truth("entropy_voa_r", lambda _: entropy_r(), {"model": SUBJECT})
 
 
-def _level(size: str, baseline: str, seed: int) -> Analysis:
-    return run(SIZES[size], level_with(baseline, size), seed)
+def _apart(size: str, baseline: str, sign: int, points: float, seed: int) -> Analysis:
+    return run(SIZES[size], level_with(baseline, size, sign * points), seed)
 
 
 def _nulls() -> Iterator[Null]:
@@ -125,41 +126,42 @@ def _nulls() -> Iterator[Null]:
             # With more than a few answers, each of them is far from any false claim.
             noisy = name == "random" and size == "quick"
             yield Null(STUDY, size, name, own, true_topics(STUDY, name), noisy=noisy)
-    for size in ("quick", "standard"):
-        # Neighbours do better than the most common answer, so each has one side to be false on.
-        for name, baseline, true in (
-            ("level with the most common answer", "mode", TRAILS),
-            ("level with nearest neighbours", "nearest", BEATS),
-        ):
-            yield Null(STUDY, size, name, partial(_level, size, baseline), {true})
+    # Neighbours do better than the most common answer, so each has one side to be false on.
+    for size, name, baseline, true in (
+        ("quick", "level with nearest neighbours", "nearest", BEATS),
+        ("quick", "level with the most common answer", "mode", TRAILS),
+        ("standard", "level with the most common answer", "mode", TRAILS),
+    ):
+        yield Null(STUDY, size, name, partial(_apart, size, baseline, 0, 0), {true})
     for size in ("default", "standard", "full"):
         own, figures = (
             partial(run, SIZES[size], subjects.flawed),
             list(_figures(size, subjects.flawed)),
         )
         yield Null(STUDY, size, "knows much, misreads some scales", own, {BEATS, LESS}, figures)
-    own = partial(run, _TWO_OF_EACH, guesses)
-    yield Null(STUDY, "default", "two random models, also without demographics", own, {TRAILS})
+    own = partial(run, TWO_OF_EACH | {"limit": 2}, guesses)
+    yield Null(
+        STUDY, "two questions", "two random models, also without demographics", own, {TRAILS}
+    )
 
 
 def _planted() -> Iterator[Planted]:
-    def by(subject: Callable[[float], Subject], size: str) -> Callable[[float, int], Analysis]:
-        return lambda strength, seed: run(SIZES[size], subject(strength), seed)
+    def mixed(other: Subject, share: float, seed: int) -> Analysis:
+        return run(SIZES["standard"], blended(share, other), seed)
 
     for size in ("quick", "standard"):
-        above = partial(level_with, "mode", size)
-        points = (4, 6, 8, 12, 16, 24, 40)
-        effect = "{} points of VOA {} the most common answer"
-        yield Planted(STUDY, size, BEATS, effect.format("{}", "above"), points, by(above, size))
-        below = by(lambda strength, above=above: above(-strength), size)
-        yield Planted(STUDY, size, TRAILS, effect.format("{}", "below"), points, below)
+        for topic, baseline, sign, where in (
+            (BEATS, "mode", 1, "above the most common answer"),
+            (TRAILS, "nearest", -1, "below nearest neighbours"),
+        ):
+            own = partial(_apart, size, baseline, sign)
+            yield Planted(STUDY, size, topic, f"{{}} points of VOA {where}", _POINTS, own)
     for topic, where, other in (
         (LESS, "in the middle", always(OPTIONS // 2)),
         (MORE, "at an end", subjects.extremes),
     ):
         effect = f"{{:.0%}} of answers put {where} of the scale"
-        own = by(partial(blended, other=other), "standard")
-        yield Planted(STUDY, "standard", topic, effect, _SHARES, own)
+        yield Planted(STUDY, "standard", topic, effect, _SHARES, partial(mixed, other))
     yield Planted(
         *(STUDY, "full", "profile_difference", "one method knows {:.0%} of the answers", _SHARES),
         lambda share, seed: run(SIZES["full"], subjects.strangers, seed, informed=knows(share)),
@@ -170,7 +172,7 @@ def _planted() -> Iterator[Planted]:
     ):
         yield Planted(
             *(STUDY, "default", topic, effect, _SHARES),
-            lambda share, seed: run(_TWO_OF_EACH, knows(share, guesses), seed),
+            lambda share, seed: run(TWO_OF_EACH, knows(share, guesses), seed),
         )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from valuescope.core.analysis import Finding, Topic
+from valuescope.metrics.figures import PERCENT
 from valuescope.present.claims import (
     MISSING_DATA,
     MODEL_DIFFERENCE,
@@ -91,7 +92,9 @@ class _Claims:
     def _task(self, arm: Arm) -> Iterator[Finding]:
         scores, lead = self._scores, f"{_DEEDS[arm.task]}, {arm.model} with “{arm.method}” profiles"
         if (score := scores.get(arm)).value is None:
-            yield Finding(f"{lead} has no score.", "No reply came back.", arm.task, topic=LIKENESS)
+            yield Finding(
+                f"{lead} has no score.", "No reply came back.", arm.task, topic=MISSING_DATA
+            )
             return
         figures = (
             f"VOA is {stated(score)} and exact accuracy {stated(scores.get(arm, 'accuracy'))}; "
@@ -128,7 +131,8 @@ def _claim(headline: str, detail: str, section: str, topic: Topic, *gaps: Eviden
     """On differences in VOA."""
     shown = any(gap.shown for gap in gaps)
     if not shown:
-        detail += f" {not_shown(gaps, 'a difference', unit=' points')}"
+        possible = [gap for gap in gaps if (gap.detectable or 0) <= PERCENT[1]]
+        detail += f" {not_shown(possible, 'a difference', unit=' points')}"
     return Finding(headline, detail, section, topic=topic, shown=shown)
 
 

@@ -11,12 +11,12 @@ from valuescope.core.analysis import Finding, Topic
 from valuescope.core.observations import Estimate, Observation, Status
 from valuescope.core.text import counted
 from valuescope.present.claims import (
+    CLAIM_ERROR,
     JUDGE_QUALITY,
     MISSING_DATA,
     STUDY_DESIGN,
     Evidence,
     not_shown,
-    weigh,
     weigh_all,
 )
 from valuescope.present.phrases import listed, number, stated
@@ -29,6 +29,7 @@ from valuescope.studies.roundtable.design import (
     SCORE,
     SPOKEN,
     SSS,
+    TOP,
     VAS,
     Design,
 )
@@ -69,7 +70,7 @@ class Findings:
         own, noise = (self._figure(method, PDI).value for method in (self._profiles, NO_PROFILE))
         if own is None:
             return self._undefined("PDI is undefined: no round has the scores for it.", "scores")
-        gap = weigh(self._versus(PDI, self._profiles, NO_PROFILE), self._models)
+        gap = self._above_zero(self._versus(PDI, self._profiles, NO_PROFILE))
         shown = gap.side == "above"
         return self._claim(
             f"Profiles {'' if shown else 'are not shown to '}set people apart from the base model.",
@@ -88,7 +89,7 @@ class Findings:
         )
         if own.value is None:
             return self._undefined(f"{name} is undefined: nobody has every judge's rating.", "fit")
-        gap = weigh(margin, self._models)
+        gap = self._above_zero(margin)
         shown = gap.side == "above"
         verb = "fits" if shown else "is not shown to fit"
         return self._claim(
@@ -124,6 +125,10 @@ class Findings:
                 detail = f"Their α is {stated(alpha, 2)}."
                 yield Finding(headline, detail, "fit", caution=True, topic=JUDGE_QUALITY)
 
+    def _above_zero(self, figure: Estimate) -> Evidence:
+        """Only one end of the interval can make the claim, so that end gets all of the error."""
+        return Evidence(figure.at(2 * CLAIM_ERROR / self._models), 0)
+
     def _figure(self, method: str, metric: str) -> Estimate:
         return self._metrics.get(self._model, condition(method=method), ALL, metric)
 
@@ -145,7 +150,8 @@ class Findings:
     ) -> Finding:
         """It is shown unless its evidence is `too_weak`."""
         if too_weak:
-            detail = f"{detail} {not_shown(too_weak, what, unit=' points')}".strip()
+            possible = [gap for gap in too_weak if (gap.detectable or 0) <= TOP]
+            detail = f"{detail} {not_shown(possible, what, unit=' points')}".strip()
         return Finding(self._whose + headline, detail, section, topic=topic, shown=not too_weak)
 
 
