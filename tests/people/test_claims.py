@@ -35,7 +35,7 @@ def test_two_models_that_guess_are_not_told_apart():
 
 
 def test_no_finding_offers_to_find_more_than_the_whole_scale():
-    analysis = people.run({"per_country": 1, "limit": 2}, subjects.guesses, 0)
+    analysis = people.run(people.SIZES["quick"] | {"per_country": 1}, subjects.guesses, 0)
     assert analysis.findings[-1].text.endswith(TOO_LITTLE_DATA)
 
 

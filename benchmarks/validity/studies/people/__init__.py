@@ -129,7 +129,6 @@ def _nulls() -> Iterator[Null]:
     # Neighbours do better than the most common answer, so each has one side to be false on.
     for size, name, baseline, true in (
         ("quick", "level with nearest neighbours", "nearest", BEATS),
-        ("quick", "level with the most common answer", "mode", TRAILS),
         ("standard", "level with the most common answer", "mode", TRAILS),
     ):
         yield Null(STUDY, size, name, partial(_apart, size, baseline, 0, 0), {true})

@@ -6,7 +6,7 @@ import numpy as np
 
 from valuescope.core.analysis import Chart
 from valuescope.present.charts import Spec, amount, category, described, panels
-from valuescope.studies.roundtable.design import TOP, Design, Topic
+from valuescope.studies.roundtable.design import TOP, Design, DiscussionTopic
 from valuescope.studies.roundtable.sheet import AFTER_NO_ANSWER, AFTER_SPEAKING, Sheet
 
 _PANEL_WIDTH = 330
@@ -16,7 +16,7 @@ _CARRIED = {AFTER_SPEAKING: "carried: spoke", AFTER_NO_ANSWER: "carried: no answ
 
 
 def trajectories(
-    design: Design, sheets: Sequence[Sheet], topic: Topic, name: str, title: str
+    design: Design, sheets: Sequence[Sheet], topic: DiscussionTopic, name: str, title: str
 ) -> list[Chart]:
     """Of one model's sheets. Empty when there is no score to draw."""
     rows = [row for sheet in sheets for row in _points(sheet, topic)]
@@ -60,7 +60,7 @@ def trajectories(
     return [Chart(name, title, panels(rows, list(design.methods), panel, _PANEL_WIDTH), caption)]
 
 
-def _points(sheet: Sheet, topic: Topic) -> list[Spec]:
+def _points(sheet: Sheet, topic: DiscussionTopic) -> list[Spec]:
     row = [one.topic for one in sheet.held].index(topic)
     points = []
     for (place, round_), value in np.ndenumerate(sheet.standing[row]):

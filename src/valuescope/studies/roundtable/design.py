@@ -22,7 +22,7 @@ SPOKEN = (INTRODUCTION, OPENING, SUMMARY, SPEECH, CLOSING)
 JUDGED = (VAS, SSS)
 
 
-class Topic(Record, frozen=True):
+class DiscussionTopic(Record, frozen=True):
     id: str
     statement: str
 
@@ -44,7 +44,7 @@ class Seat(Record, frozen=True):
 class Discussion(NamedTuple):
     model: str
     method: str
-    topic: Topic
+    topic: DiscussionTopic
     draw: int
 
     @property
@@ -59,7 +59,7 @@ class Design(Record, frozen=True):
     models: tuple[str, ...]
     methods: tuple[str, ...]
     """The control table is the last."""
-    topics: tuple[Topic, ...]
+    topics: tuple[DiscussionTopic, ...]
     rounds: int
     draws: int
     moderator: str
