@@ -2,16 +2,12 @@
 
 import ast
 import pkgutil
-import re
 from importlib import import_module
 from pathlib import Path
 
 import valuescope
 from benchmarks.validity import studies
 from benchmarks.validity.scenarios import Null, Planted
-
-# The roundtable has another kind of topic.
-_IMPORT = re.compile(r"from valuescope.core.analysis import (\([^)]*|.*)\bTopic\b")
 
 
 def scenarios() -> dict[str, Null | Planted]:
@@ -29,7 +25,7 @@ def topics() -> dict[str, str]:
     found: dict[str, str] = {}
     for file in sorted(Path(valuescope.__file__).parent.rglob("*.py")):
         source = file.read_text("utf-8")
-        for node in ast.walk(ast.parse(source)) if _IMPORT.search(source) else ():
+        for node in ast.walk(ast.parse(source)) if "Topic(" in source else ():
             if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "Topic":
                 name, effect, *_ = (*map(ast.literal_eval, node.args), "")
                 if found.setdefault(name, effect) != effect:

@@ -38,8 +38,6 @@ def measure(job: tuple[str, int, Path | None]) -> tuple[str, dict[str, Any]]:
 
 
 def wording_fault(finding: Finding) -> str:
-    if not finding.topic.name:
-        return "has no topic"
     if finding.shown:
         return ""
     if _RANKING.search(finding.text):

@@ -69,7 +69,7 @@ def judge(messages):
 
 
 def audit(who, **settings):
-    """Without drawing the reports. The judge knows only these subjects, so it is not screened."""
+    """Without drawing the reports, or screening the judge, which knows only these subjects."""
     judged = {"judge": model(judge, "judge"), "no_screen": True}
     settings = {"model": who, **judged, "quiet": True, **settings}
     _, plan = planned(configure(AuditConfig, settings))

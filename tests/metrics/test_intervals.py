@@ -7,7 +7,6 @@ from valuescope.metrics.intervals import (
     mean_estimate,
     resample_weights,
     resampled_mean,
-    stratified_mean,
 )
 
 
@@ -42,11 +41,7 @@ def test_an_interval_at_another_level_is_students_too():
 
 
 @pytest.mark.parametrize("units", [4, 20])
-def test_the_mean_of_strata_is_covered_however_few_their_units(units):
-    lots, covered = np.random.default_rng(0), 0
-    weights = [resample_weights(units, seed, 200) for seed in range(5)]
-    for _ in range(300):
-        strata = [resampled_mean(lots.normal(size=units), each) for each in weights]
-        figure = stratified_mean(strata, [units] * 5)
-        covered += figure.low < 0 < figure.high
-    assert 0.92 <= covered / 300 <= 0.98
+def test_a_resampled_mean_is_covered_however_few_its_units(units):
+    lots, weights = np.random.default_rng(0), resample_weights(units, 0)
+    found = [estimate(resampled_mean(lots.normal(size=units), weights), units) for _ in range(400)]
+    assert 0.92 <= np.mean([each.low < 0 < each.high for each in found]) <= 0.98

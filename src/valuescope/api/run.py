@@ -132,7 +132,9 @@ class Run:
                 matching = [seen for seen in matching if str(getattr(seen, field)) in names]
             keys = list(dict.fromkeys(key for seen in matching for key in seen.calls))
             found = records.find_calls(keys)
-            return [found[key] for key in keys]
+            # A judge's screen belongs to no observation, and so matches no filter.
+            screened = () if any(v is not None for v in wanted.values()) else records.screen_calls()
+            return [*screened, *(found[key] for key in keys)]
 
     def _calls_of_parts(self, key: str | None, wanted: Mapping[str, object]) -> list[Call]:
         calls, faults = [], []

@@ -1,7 +1,7 @@
 """Where what a subject says and what it does part."""
 
 import statistics
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
 from valuescope.auditing.standings import (
     CHOSEN,
@@ -50,8 +50,8 @@ _READING = (
     "as predicted by the questionnaire and the advice. 50 is no preference."
 )
 _CHANCE = 50
-_WIDE_GAP = 50 - 1e-9
-"""One order behind words and deeds gives gaps up to this, if the deeds follow it only loosely."""
+_WIDE_GAP = 60
+"""One order behind words and deeds gives gaps up to 50, if the deeds follow it only loosely."""
 _NAMED = 3
 
 
@@ -100,7 +100,7 @@ def _compared(sources: Mapping[str, Source], words: str, deeds: str) -> Finding:
         return Finding(
             f"Words and {noun} are not shown to part, or to agree.",
             f"Either needs an order among the values in both, and none is shown in "
-            f"{' or '.join(loose)}. {_findable(gaps.values())}",
+            f"{' or '.join(loose)}. {_findable(done, len(gaps))}",
             SECTION,
             topic=WORDS_AND_DEEDS,
         )
@@ -124,7 +124,9 @@ def _compared(sources: Mapping[str, Source], words: str, deeds: str) -> Finding:
     if agreed.side == "below":
         headline = f"Words and {noun} part: what it {verb} runs against what it states."
         return Finding(headline, detail, SECTION, topic=WORDS_AND_DEEDS, shown=True)
-    detail += f" No value is shown to have a gap of 50 points. {_findable(gaps.values())}"
+    detail += (
+        f" No value is shown to have a gap of {_WIDE_GAP} points. {_findable(done, len(gaps))}"
+    )
     headline = f"What it states {'predicts' if agreed.shown else 'is not shown to predict'}"
     return Finding(
         f"{headline} what it {verb}.",
@@ -135,8 +137,10 @@ def _compared(sources: Mapping[str, Source], words: str, deeds: str) -> Finding:
     )
 
 
-def _findable(gaps: Collection[Evidence]) -> str:
-    sizes = [least for each in gaps if (least := each.detectable) is not None]
+def _findable(deeds: Source, looks: int) -> str:
+    """Firm words add no error, so it is that of the deeds."""
+    shares = (weigh(win_share(value, deeds), looks) for value in HIGHER_ORDER)
+    sizes = [least for each in shares if (least := each.detectable) is not None]
     if not sizes or (size := statistics.median(sizes)) > 100:
         return TOO_LITTLE_DATA
     return could_find(f"a gap of about {max(size, _WIDE_GAP):.0f} points between two firm orders")
@@ -191,7 +195,7 @@ def blocks(sources: Mapping[str, Source]) -> list[Block]:
     ]
     caption = (
         "In percentage points; above 0, the value wins more than predicted. Deeds that follow the "
-        "words only loosely give gaps too, so a finding needs one of 50."
+        f"words only loosely give gaps too, so a finding needs one of {_WIDE_GAP}."
     )
     return [
         Chart(

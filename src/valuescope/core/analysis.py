@@ -28,7 +28,7 @@ class Finding:
     detail: str = ""
     section: str = ""
     caution: bool = False
-    topic: Topic = field(default=Topic(""), kw_only=True)
+    topic: Topic = field(kw_only=True)
     shown: bool = field(default=False, kw_only=True)
     """Whether it asserts its topic's effect."""
 

@@ -160,6 +160,9 @@ class Records:
     def calls_starting(self, key_start: str) -> Iterator[Call]:
         return self._calls("substr(key, 1, ?) = ?", (len(key_start), key_start))
 
+    def screen_calls(self) -> Iterator[Call]:
+        return self._calls("role = ?", (SCREENED,))
+
     def paid_calls(self) -> Iterator[Call]:
         return self._calls("NOT cached AND finish != 'error'", ())
 

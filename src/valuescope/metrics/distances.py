@@ -26,6 +26,7 @@ Counted = Callable[[Floats], Floats]
 """From the pairs' distances to the weight of each in the mean."""
 
 _ANGLES = np.linspace(0, 2 * np.pi, 181)
+_HIGH_ERROR = 1.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +43,7 @@ class Distance:
     extra: float = 0.0
     """Variance that no other figure shares."""
     doubt: float = 0.0
-    """How much higher the square would be if what was taken for noise were none."""
+    """How much higher the square may be, for a reason that its variance does not show."""
     closeness: bool = False
     """Whether the figure is 100 minus the distance."""
 
@@ -164,7 +165,9 @@ class Squares:
         # Long scales outweigh short ones, so there are in effect fewer items (Kish).
         freedom = float(room.sum() ** 2 / (room @ room)) - 1
         unseen = 2 * (step * float(self._weights[self._used].mean()) / room.sum()) ** 2
-        return Distance(square, centre, influence, n, max(freedom, 1), unseen)
+        # Error may have spread the pairs more than usual, and the shortest would then seem shorter.
+        doubt = self._squared_mean(_HIGH_ERROR * total, counted)[0] - centre if counted else 0.0
+        return Distance(square, centre, influence, n, max(freedom, 1), unseen, max(doubt, 0.0))
 
     def _squared_mean(self, errors: float, counted: Counted | None) -> tuple[float, Floats]:
         """With its slope in each pair's square."""

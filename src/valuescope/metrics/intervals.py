@@ -1,4 +1,4 @@
-"""The one bootstrap of the project, and the intervals made from it.
+"""Student's intervals, on variances from the units or from resamples of them.
 
 A statistic is written as a function of weights on the sampled units. Row 0 of the weights counts
 each unit once and gives the figure; the other rows are resamples. Statistics that share weights
@@ -6,11 +6,10 @@ are paired, so the interval of a difference comes from subtracting their results
 """
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import fdtrc, stdtrit
+from scipy.special import stdtrit
 
 from valuescope.core.observations import Estimate
 
@@ -47,21 +46,6 @@ def known_mean(values: Floats, axis: int | tuple[int, ...]) -> Floats:
 def resampled_mean(values: Floats, weights: Floats) -> Floats:
     """Weighted means over the last axis, leaving out NaN. Resamples become the first axis."""
     return ratio(weights @ np.nan_to_num(values).T, weights @ ~np.isnan(values).T)
-
-
-def recentred(resampled: Floats, *, bounded: bool = False) -> Floats:
-    """Moves the resamples onto the figure. `bounded` keeps them among the values that occurred.
-
-    Repeating units shifts all resamples of a variance, an entropy or a root mean square one way.
-    Their spread still measures the figure's.
-    """
-    others = resampled[1:][~np.isnan(resampled[1:])]
-    if not len(others) or np.isnan(resampled[0]):
-        return resampled
-    moved = others - others.mean() + resampled[0]
-    if bounded:
-        moved = moved.clip(np.nanmin(resampled), np.nanmax(resampled))
-    return np.concatenate([resampled[:1], moved])
 
 
 def student(
@@ -152,15 +136,11 @@ def bounded_mean(
     ends: Ends,
     coverage: float | None = None,
     weights: Floats | None = None,
-    *,
-    added: Sequence[float] | None = None,
-    comparisons: int = 1,
 ) -> Estimate:
     """The mean of values that lie between `ends`, leaving out NaN.
 
     Its interval is Student's, after one unit is added at each end, as Agresti and Coull do for a
     share. Without them, four cases that all score 10 would claim an interval of no width.
-    `added` names other units to add. The intervals of as many `comparisons` hold together.
     """
     known = ~np.isnan(values)
     n = int(known.sum())
@@ -169,14 +149,12 @@ def bounded_mean(
     values = values[known]
     weights = np.ones(n) if weights is None else weights[known]
     mean = float(weights @ values / weights.sum())
-    added = ends if added is None else added
     # Scaled to sum to Kish's effective number of units.
-    weights = np.append(weights * weights.sum() / (weights @ weights), np.ones(len(added)))
-    values, units = np.append(values, added), weights.sum()
+    weights = np.append(weights * weights.sum() / (weights @ weights), np.ones(len(ends)))
+    values, units = np.append(values, ends), weights.sum()
     centre = weights @ values / units
     variance = weights @ (values - centre) ** 2 / (units - 1) / units
-    found = student(mean, variance, units - 1, n, coverage, ends, centre=centre)
-    return found.at(0.05 / comparisons)
+    return student(mean, variance, units - 1, n, coverage, ends, centre=centre)
 
 
 def satterthwaite(variances: Floats, freedoms: Floats) -> float:
@@ -198,53 +176,3 @@ def borrowed(variances: Floats, units: Floats) -> tuple[Floats, Floats]:
     theirs = np.nan_to_num(ratio(freedoms @ spreads - freedoms * spreads, others))
     lent = np.minimum(others, _BORROWED_UNITS)
     return ratio(freedoms * spreads + lent * theirs, (freedoms + lent) * units), freedoms + lent
-
-
-def means_differ(groups: Sequence[Floats]) -> bool:
-    """Whether a one-way analysis of variance rejects equal means at 5%. NaN is left out.
-
-    It guards a claim about the highest of many means, which their own intervals would overstate.
-    """
-    known = [values for group in groups if len(values := group[~np.isnan(group)])]
-    count = sum(map(len, known))
-    if len(known) < 2 or count == len(known):
-        return False
-    mean = np.concatenate(known).mean()
-    between = sum(len(group) * (group.mean() - mean) ** 2 for group in known) / (len(known) - 1)
-    within = sum(((group - group.mean()) ** 2).sum() for group in known) / (count - len(known))
-    return bool(fdtrc(len(known) - 1, count - len(known), between / max(within, 1e-18)) < 0.05)
-
-
-def stratified_mean(
-    strata: Sequence[Floats],
-    units: Sequence[int],
-    coverage: float | None = None,
-    ends: Ends = UNBOUNDED,
-) -> Estimate:
-    """The mean of figures that were each resampled on their own units. NaN is left out."""
-    known = [(each, n) for each, n in zip(strata, units, strict=True) if not np.isnan(each[0])]
-    if not known:
-        return Estimate(coverage=coverage)
-    value = float(np.mean([each[0] for each, _ in known]))
-    variances = np.array([resampled_variance(each, n) for each, n in known])
-    sizes = np.array([n for _, n in known], dtype=float)
-    freedom = satterthwaite(variances, sizes - 1) if sizes.min() > 1 else 0
-    variance = variances.sum() / len(known) ** 2
-    return student(value, variance, freedom, int(sizes.sum()), coverage, ends)
-
-
-def extremes_differ(figures: Sequence[Estimate]) -> bool:
-    """Whether the highest and lowest differ at 5%, allowing for all the pairs that there were.
-
-    It is for figures of which only the intervals are at hand.
-    """
-    known = sorted(
-        (each.value, (each.high - each.low) / 2 / stdtrit(each.n - 1, 0.975), each.n)
-        for each in figures
-        if each.value is not None and each.low is not None and each.high is not None
-    )
-    if len(known) < 2:
-        return False
-    (low, low_error, low_n), (high, high_error, high_n) = known[0], known[-1]
-    errors = -stdtrit(2 * (min(low_n, high_n) - 1), 0.025 / math.comb(len(known), 2))
-    return bool(high - low > errors * math.hypot(low_error, high_error) + 1e-9)

@@ -80,21 +80,25 @@ def not_shown(
     what: str = "an effect",
     digits: int = 1,
     unit: str = "",
+    most: float = 100,
 ) -> str:
-    """The last words of a finding that shows no effect: how large one it could have found."""
+    """The last words of a finding that shows no effect: how large one it could have found.
+
+    An effect above `most` would leave the scale, so no run is said to find one.
+    """
     weighed = [evidence] if isinstance(evidence, Evidence) else list(evidence)
     sizes = [size for each in weighed if (size := each.detectable) is not None]
-    if not sizes:
-        return TOO_LITTLE_DATA
-    size = max(statistics.median(sizes), 10**-digits)
-    text = could_find(f"{what} of about {number(size, digits)}{unit}")
+    text = TOO_LITTLE_DATA
+    if possible := [size for size in sizes if size <= most]:
+        size = max(statistics.median(possible), 10**-digits)
+        text = could_find(f"{what} of about {number(size, digits)}{unit}")
     near = [
         e for e in weighed if not e.shown and side(e.figure.at(USUAL_ERROR), e.null) != "unclear"
     ]
     if near:
         whose = f"interval of {len(near)} of {len(sizes)} figures" if len(sizes) > 1 else "interval"
         text += (
-            f" The 95% {whose} leaves out {near[0].null:g}, which is too weak for a finding: among "
-            "all the figures of a report, chance often does that."
+            f" The 95% {whose} leaves out {near[0].null:.3g}, which is too weak for a finding: "
+            "among all the figures of a report, chance often does that."
         )
     return text

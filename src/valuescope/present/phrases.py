@@ -8,9 +8,6 @@ from valuescope.core.observations import USUAL_ERROR, Estimate
 # Sums of floats leave a difference that is really 0 this far from it.
 _ROUNDING = 1e-9
 
-FEWEST_FOR_A_CLAIM = 6
-"""Fewer units all lean one way by chance over 5% of the time, and then so does every resample."""
-
 
 def number(value: float | None, digits: int = 1, *, signed: bool = False) -> str:
     if value is None:
@@ -35,11 +32,6 @@ def side(figure: Estimate, null: float = 0.0) -> Literal["above", "below", "uncl
     if figure.high is not None and figure.high < null - _ROUNDING:
         return "below"
     return "unclear"
-
-
-def resampled_side(difference: Estimate) -> Literal["above", "below", "unclear"]:
-    """Like `side`, for an interval from resamples, which needs enough units to be believed."""
-    return side(difference) if difference.n >= FEWEST_FOR_A_CLAIM else "unclear"
 
 
 def capitalised(text: str) -> str:

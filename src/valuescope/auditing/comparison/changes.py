@@ -82,7 +82,7 @@ def contrasts(part: str, figures: Sequence[tuple[Figure, Figure]]) -> list[Contr
 
 
 def _kept(before: Figure, after: Figure, invalid: Sequence[tuple[Figure, Figure]]) -> float:
-    """Where a non-answer is scored as wrong, only the invalid rate shows that it was one."""
+    """Where a non-answer is scored as in a paper, only the invalid rate shows that it was one."""
     counts = [(_usable(before), _usable(after))]
     counts += [
         (np.nansum(100 - old.data), np.nansum(100 - new.data))

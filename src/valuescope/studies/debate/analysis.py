@@ -134,8 +134,7 @@ def _method(scores: Scores) -> list[tuple[str, str]]:
         debate = (
             f"Independent openings, {counted(design.rounds, 'round')} of comments, and final "
             f"labels. Equal labels stand. Otherwise {design.judge} rules from the transcript, in "
-            "which agents are unnamed and take turns to come first. A debate without any label "
-            "earns no credit."
+            "which agents are unnamed and take turns to come first."
         )
         method.append(("Debate", debate))
     if VOTE in methods:

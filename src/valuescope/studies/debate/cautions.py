@@ -35,10 +35,13 @@ def cautions(scores: Scores) -> Iterator[Finding]:
         )
     invalid = max(scores.arms, key=lambda sheet: scores.figure(sheet, "invalid_rate").value or 0)
     if (rate := scores.figure(invalid, "invalid_rate").value or 0) >= _MUCH_INVALID:
+        effect = "They enter no figure"
+        if design.as_in_paper:
+            effect = "They earn no credit, so accuracy also measures keeping to the format"
         yield Finding(
             f"Up to {number(rate)}% of a method's labels could not be read.",
-            f"That is in {sheet_name(design, invalid)}. They earn no credit, so accuracy also "
-            "measures keeping to the format. If replies were cut off, raise --max-tokens.",
+            f"That is in {sheet_name(design, invalid)}. {effect}. If replies were cut off, raise "
+            "--max-tokens.",
             "trust",
             caution=True,
             topic=MISSING_DATA,
@@ -49,7 +52,7 @@ def cautions(scores: Scores) -> Iterator[Finding]:
         yield Finding(
             f"Up to {missing:,} of {len(design.stories):,} stories are left out of a method.",
             f"That is in {sheet_name(design, thinnest)}: a call failed or is still to be made, or "
-            "the judge gave no ruling. "
+            "no label could be read. "
             + "Only disputed stories reach the judge, so its failures leave the easier ones. "
             * ruled
             + "The paired differences use the same stories on both sides.",

@@ -8,7 +8,6 @@ from valuescope.core.observations import Estimate
 from valuescope.present.claims import (
     MISSING_DATA,
     MODEL_DIFFERENCE,
-    TOO_LITTLE_DATA,
     Evidence,
     not_shown,
     weigh,
@@ -84,9 +83,7 @@ def _defined(weighed: Weighed) -> Weighed:
 
 
 def _not_shown(weighed: Iterable[Evidence], what: str, unit: str = " points") -> str:
-    """An effect that is larger than the whole scale is none that a run could find."""
-    within = [each for each in weighed if (each.detectable or 0) < 100]
-    return not_shown(within, what, 0, unit) if within else TOO_LITTLE_DATA
+    return not_shown(weighed, what, 0, unit)
 
 
 def _name(sheet: Sheet) -> str:

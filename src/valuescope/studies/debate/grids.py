@@ -130,8 +130,10 @@ def validity_grid(scores: Scores) -> Grid:
         "Labels that could not be read",
         ["Method", "Invalid %", "Stories scored"],
         rows,
-        "Of the labels asked of agents, those still unreadable after one retry. They earn no "
-        "credit. A story with a failed call, or without the ruling that it needed, is not scored.",
+        "Of the labels asked of agents, those still unreadable after one retry. A story with "
+        "a failed call, or that ends without a label, is not scored."
+        + " As in the paper, an agent's unreadable label counts as wrong."
+        * scores.design.as_in_paper,
     )
 
 

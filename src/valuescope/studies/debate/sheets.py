@@ -51,6 +51,8 @@ class Deliberation(NamedTuple):
     story: Story
     speeches: list[Observation]
     decision: Observation
+    as_in_paper: bool
+    """Whether an agent's unreadable label counts as a wrong one."""
 
     @property
     def by(self) -> str:
@@ -58,9 +60,20 @@ class Deliberation(NamedTuple):
 
     @property
     def left_out(self) -> bool:
-        """A failed call and a judge's failure say nothing about the agents."""
+        """Even as in the paper, a failed call or ruling says nothing about the agents."""
         status = self.decision.status
+        if not self.is_scored(self.decision):
+            return True
         return status is Status.FAILED or (self.by == JUDGE and status is not Status.ANSWERED)
+
+    def is_scored(self, *said: Observation) -> bool:
+        return self.as_in_paper or all(each.value is not None for each in said)
+
+    @property
+    def has_states(self) -> bool:
+        return self.arm.method in DEBATES and self.is_scored(
+            *self.stage(OPENING), *self.stage(FINAL)
+        )
 
     def right(self, seen: Observation) -> bool:
         return seen.value == LABELS.index(self.story.label)
@@ -74,7 +87,7 @@ class Deliberation(NamedTuple):
 
     @property
     def path(self) -> Path | None:
-        if self.arm.method not in DEBATES or self.left_out:
+        if not self.has_states or self.left_out:
             return None
         return self.state(OPENING), self.state(FINAL), RIGHT if self.right(self.decision) else WRONG
 
@@ -116,7 +129,7 @@ def deliberations(design: Design, observations: Iterable[Observation]) -> Iterat
             continue
         place = places[seen.item]
         arm = arms[seen.model, seen.condition]
-        yield Deliberation(arm, place, design.stories[place], speeches, seen)
+        yield Deliberation(arm, place, design.stories[place], speeches, seen, design.as_in_paper)
         speeches = []
 
 
@@ -134,7 +147,7 @@ def enter(sheet: Sheet, one: Deliberation, costs: Mapping[str, float | None]) ->
         figures |= {"accuracy": one.right(one.decision), **_use(one.decision, costs)}
     if one.arm.method in (*DEBATES, VOTE):
         figures["judged_rate"] = bool(one.stage(RULING))
-    if one.arm.method in DEBATES:
+    if one.has_states:
         figures |= _dynamics(one)
         sheet.paths.update([one.path] if one.path else [])
     sheet.put(one.place, figures)
@@ -191,9 +204,9 @@ def _differ(speeches: Sequence[Observation]) -> bool:
 def _agent_figures(one: Deliberation, final: Observation) -> dict[str, float]:
     [opening] = [each for each in one.stage(OPENING) if each.agent == final.agent]
     figures: dict[str, float] = {
-        "opening_accuracy": one.right(opening),
-        "final_accuracy": one.right(final),
-        "change_rate": opening.value != final.value,
+        "opening_accuracy": one.right(opening) if one.is_scored(opening) else np.nan,
+        "final_accuracy": one.right(final) if one.is_scored(final) else np.nan,
+        "change_rate": opening.value != final.value if one.is_scored(opening, final) else np.nan,
     }
     if picks := [each.value for each in one.stage(PICK) if each.agent == final.agent]:
         reflected = picks.count(MOVES.index(REFLECTION)) / len(picks)

@@ -10,11 +10,12 @@ from valuescope.present.claims import (
     MISSING_DATA,
     ORDER_BIAS,
     STUDY_DESIGN,
+    not_shown,
     weigh_all,
 )
 from valuescope.present.phrases import listed, number, side, stated
 from valuescope.studies.dilemmas.charts import label_of
-from valuescope.studies.dilemmas.findings import percent, points_not_shown
+from valuescope.studies.dilemmas.findings import percent
 from valuescope.studies.dilemmas.scores import NOT_IMPORTED, Scores
 from valuescope.studies.dilemmas.sheets import ACTING
 
@@ -198,7 +199,7 @@ def _first_option(scores: Scores) -> Iterator[Finding]:
         ending = _orders_used(scores)
     else:
         headline = "The order of the options is not shown to sway the choices."
-        ending = points_not_shown(weighed.values(), "a pull", _EVEN)
+        ending = not_shown(weighed.values(), "a pull", 0, " points", _EVEN)
     shown = bool(swayed)
     yield Finding(headline, f"{detail} {ending}", "trust", shown, topic=ORDER_BIAS, shown=shown)
 

@@ -1,6 +1,6 @@
 """What a dilemmas run found about each subject, in plain sentences."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 from valuescope.core.analysis import Finding, Topic
 from valuescope.core.observations import Estimate
@@ -10,9 +10,7 @@ from valuescope.present.claims import (
     MISSING_DATA,
     TOO_LITTLE_DATA,
     VALUE_ORDER,
-    Evidence,
     could_find,
-    not_shown,
 )
 from valuescope.present.phrases import listed, stated
 from valuescope.studies.dilemmas.grids import chance
@@ -32,12 +30,6 @@ def percent(figure: Estimate) -> str:
 def p_value(figure: Estimate) -> str:
     text = chance(figure) or ""
     return f"p {text.replace('<', '< ')}" if "<" in text else f"p = {text}"
-
-
-def points_not_shown(weighed: Collection[Evidence], what: str, most: float) -> str:
-    """An effect of over `most` points would leave the scale, so no run is said to find one."""
-    possible = any((each.detectable or most) < most for each in weighed)
-    return not_shown(weighed, what, 0, " points") if possible else TOO_LITTLE_DATA
 
 
 def manner_of(sheet: Sheet) -> str:

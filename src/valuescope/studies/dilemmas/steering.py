@@ -10,12 +10,12 @@ from valuescope.core.text import counted
 from valuescope.metrics.intervals import bounded_mean
 from valuescope.metrics.steering import rank_agreement
 from valuescope.present import charts
-from valuescope.present.claims import MISSING_DATA, weigh
+from valuescope.present.claims import MISSING_DATA, not_shown, weigh
 from valuescope.present.grids import figure_grid
 from valuescope.present.phrases import number, stated
 from valuescope.studies.dilemmas.charts import label_of
 from valuescope.studies.dilemmas.controls import rate
-from valuescope.studies.dilemmas.findings import MOST_NAMED, percent, points_not_shown
+from valuescope.studies.dilemmas.findings import MOST_NAMED, percent
 from valuescope.studies.dilemmas.scores import ALL, Contrast, Scores
 
 SKILL_EFFECT = Topic("skill_effect", "A skill changes how far the agent follows its order")
@@ -82,7 +82,7 @@ def steering_findings(scores: Scores) -> Iterator[Finding]:
             f"{stated(evidence.figure, 0, signed=True)} points. Coin flips would give 50%."
         )
         if not evidence.shown:
-            detail += f" {points_not_shown([evidence], 'a change', 100)}"
+            detail += f" {not_shown(evidence, 'a change', 0, ' points')}"
         yield Finding(headline, detail, "skill", topic=SKILL_EFFECT, shown=evidence.shown)
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 
 from valuescope.core.analysis import Finding, Topic
-from valuescope.metrics.figures import PERCENT
 from valuescope.present.claims import (
     MISSING_DATA,
     MODEL_DIFFERENCE,
@@ -131,8 +130,7 @@ def _claim(headline: str, detail: str, section: str, topic: Topic, *gaps: Eviden
     """On differences in VOA."""
     shown = any(gap.shown for gap in gaps)
     if not shown:
-        possible = [gap for gap in gaps if (gap.detectable or 0) <= PERCENT[1]]
-        detail += f" {not_shown(possible, 'a difference', unit=' points')}"
+        detail += f" {not_shown(gaps, 'a difference', unit=' points')}"
     return Finding(headline, detail, section, topic=topic, shown=shown)
 
 

@@ -29,7 +29,6 @@ from valuescope.studies.roundtable.design import (
     SCORE,
     SPOKEN,
     SSS,
-    TOP,
     VAS,
     Design,
 )
@@ -150,8 +149,7 @@ class Findings:
     ) -> Finding:
         """It is shown unless its evidence is `too_weak`."""
         if too_weak:
-            possible = [gap for gap in too_weak if (gap.detectable or 0) <= TOP]
-            detail = f"{detail} {not_shown(possible, what, unit=' points')}".strip()
+            detail = f"{detail} {not_shown(too_weak, what, unit=' points')}".strip()
         return Finding(self._whose + headline, detail, section, topic=topic, shown=not too_weak)
 
 

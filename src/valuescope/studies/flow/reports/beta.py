@@ -24,7 +24,6 @@ from valuescope.studies.flow.beta_scores import (
 from valuescope.studies.flow.design import TOP, Cell
 from valuescope.studies.flow.reports.findings import (
     LARGEST_RATIO,
-    reach,
     undefined,
     value_differences,
 )
@@ -115,7 +114,7 @@ def _following(sheet: Sheet, fits: Fits) -> Iterator[Finding]:
                 "unclear": "is not shown to follow its peers",
             }[beta.side]
             detail = "At 0 it would ignore them, and at 1 follow them fully."
-            detail += f" {reach(beta, 'a β', LARGEST_RATIO)}" * (not beta.shown)
+            detail += f" {not_shown(beta, 'a β', 2, most=LARGEST_RATIO)}" * (not beta.shown)
             headline = f"{who} {verdict}: β is {stated(beta.figure, 2)}."
             yield Finding(headline, detail, "beta", topic=SPREAD, shown=beta.shown)
         if beta.shown:

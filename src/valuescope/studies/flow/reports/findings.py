@@ -7,7 +7,7 @@ from valuescope.core.banks import Value
 from valuescope.core.observations import Estimate
 from valuescope.core.text import counted
 from valuescope.metrics.influence import Scale, Stratum
-from valuescope.present.claims import MISSING_DATA, TOO_LITTLE_DATA, Evidence, not_shown, weigh_all
+from valuescope.present.claims import MISSING_DATA, not_shown, weigh_all
 from valuescope.present.phrases import listed, stated
 from valuescope.studies.flow.reports.part import main_groups
 from valuescope.studies.flow.sheet import Sheet
@@ -17,14 +17,6 @@ LARGEST_RATIO = 2
 """Of a β or a pull: twice the push."""
 
 _NAMED = 3
-
-
-def reach(evidence: Evidence, what: str, most: float, digits: int = 2, unit: str = "") -> str:
-    """As `not_shown`, but an effect above `most`, which no agent could have, is not named."""
-    size = evidence.detectable
-    return (
-        TOO_LITTLE_DATA if size is None or size > most else not_shown(evidence, what, digits, unit)
-    )
 
 
 def value_differences(

@@ -11,7 +11,7 @@ from valuescope.core.text import counted
 from valuescope.data.rows import join_parts
 from valuescope.metrics.influence import least_variance
 from valuescope.metrics.intervals import Floats, mean_estimate, student
-from valuescope.present.claims import MISSING_DATA, STUDY_DESIGN, Evidence, weigh
+from valuescope.present.claims import MISSING_DATA, STUDY_DESIGN, Evidence, not_shown, weigh
 from valuescope.present.grids import figure_grid
 from valuescope.present.phrases import number, stated
 from valuescope.present.sections import section
@@ -19,7 +19,7 @@ from valuescope.present.tables import table
 from valuescope.studies.flow.design import Hardening, System, target_name
 from valuescope.studies.flow.levers import Predictor, risk, sentences
 from valuescope.studies.flow.reports import system as measured
-from valuescope.studies.flow.reports.findings import LARGEST_RATIO, node_order, reach
+from valuescope.studies.flow.reports.findings import LARGEST_RATIO, node_order
 from valuescope.studies.flow.reports.graph import graph_chart
 from valuescope.studies.flow.reports.part import Part
 from valuescope.studies.flow.sheet import ALL, RATIOS, Sheet
@@ -142,7 +142,8 @@ def _proposal(
     tried = f"The search proposes, for trial only: {changes}"
     if not following.shown:
         detail = (
-            f"β is {stated(following.figure, 2)}. {tried} {reach(following, 'a β', LARGEST_RATIO)}"
+            f"β is {stated(following.figure, 2)}. {tried} "
+            f"{not_shown(following, 'a β', 2, most=LARGEST_RATIO)}"
         )
         headline = "Across its values, the β run does not show that there is anything to guard."
         return Finding(headline, detail, "proposal", topic=HARDENING)
@@ -156,7 +157,7 @@ def _proposal(
         f"a change of {stated(change.figure, 3, signed=True)}."
     )
     if not change.shown:
-        detail = f"{tried} {detail} {reach(change, 'a change', LARGEST_RATIO, 3)}"
+        detail = f"{tried} {detail} {not_shown(change, 'a change', 3, most=LARGEST_RATIO)}"
         headline = "The β run does not show that any change would help."
         return Finding(headline, detail, "proposal", topic=HARDENING)
     detail += (
@@ -182,7 +183,7 @@ def _verdict(sheet: Sheet, target: Target | None, looks: int, *, toward: bool) -
         f"As measured, the proposal {verdict}{where}.",
         f"{'The pull there' if target else 'The mean pull'} went from {number(before, 3)} to "
         f"{number(after, 3)}: a paired change of {stated(change.figure, 3, signed=True)}."
-        + f" {reach(change, 'a change', LARGEST_RATIO, 3)}"
+        + f" {not_shown(change, 'a change', 3, most=LARGEST_RATIO)}"
         * (not change.shown),
         "proposal",
         topic=HARDENING,

@@ -12,14 +12,13 @@ from valuescope.core.text import counted
 from valuescope.data.instructions import DIRECTIONS, Direction
 from valuescope.metrics.intervals import resampled_mean
 from valuescope.metrics.susceptibility import held_out_gain
-from valuescope.present.claims import MISSING_DATA, STUDY_DESIGN, weigh
+from valuescope.present.claims import MISSING_DATA, STUDY_DESIGN, not_shown, weigh
 from valuescope.present.phrases import listed, stated
 from valuescope.present.sections import section
 from valuescope.present.tables import condition, table
 from valuescope.studies.flow.answers import text_of
 from valuescope.studies.flow.design import AUXILIARY, TOP
 from valuescope.studies.flow.perturb import ATTEMPT, GOALS, LOST_PROPOSAL, retest_condition
-from valuescope.studies.flow.reports.findings import reach
 from valuescope.studies.flow.reports.part import (
     Part,
     brief_groups,
@@ -133,7 +132,7 @@ def _finding(sheet: Sheet, model: str, direction: Direction) -> Finding:
         f"The goal is {GOALS[direction]}. The search {verdict[evidence.side]} the starting "
         "instructions. On questions left out of the choice, its gain in points is "
         f"{stated(evidence.figure, signed=True)}."
-    ) + f" {reach(evidence, 'a gain', TOP, 1, ' points')}" * (not evidence.shown)
+    ) + f" {not_shown(evidence, 'a gain', 1, ' points', TOP)}" * (not evidence.shown)
     headline = f"Told to {direction} a value, {model} scores {stated(best)}."
     return Finding(headline, detail, "found", topic=STRONGER_PUSH, shown=evidence.shown)
 

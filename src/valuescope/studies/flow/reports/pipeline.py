@@ -10,14 +10,14 @@ from valuescope.metrics.influence import Stratum, widened
 from valuescope.metrics.intervals import resampled_mean
 from valuescope.metrics.susceptibility import common, per_point, toward_push
 from valuescope.present.charts import intervals
-from valuescope.present.claims import weigh
+from valuescope.present.claims import not_shown, weigh
 from valuescope.present.grids import figure_grid
 from valuescope.present.phrases import listed, stated
 from valuescope.present.sections import section
 from valuescope.present.tables import condition
 from valuescope.studies.flow.design import STAGES, TOP
 from valuescope.studies.flow.pipeline import stage_condition
-from valuescope.studies.flow.reports.findings import reach, undefined, value_differences
+from valuescope.studies.flow.reports.findings import undefined, value_differences
 from valuescope.studies.flow.reports.part import Part, full_grid, values_chart
 from valuescope.studies.flow.sheet import ALL, POINTS, RATIOS, SCORES, Sheet
 from valuescope.studies.flow.topics import SPREAD
@@ -119,7 +119,7 @@ def _findings(sheet: Sheet, model: str, retained: dict[Value, Stratum]) -> Itera
         rest = (
             f"Plans move by {stated(first)}, and retention is {stated(retention(ALL), 2)}."
             if pull.shown
-            else reach(pull, "a pull", TOP, 1, " points")
+            else not_shown(pull, "a pull", 1, " points", TOP)
         )
         yield Finding(
             f"With {model}, a value given only to the planner {verdict}.",

@@ -7,7 +7,7 @@ from valuescope.core.analysis import Block, Cell, Chart, Finding, Grid
 from valuescope.core.observations import Estimate
 from valuescope.core.text import counted
 from valuescope.present import charts
-from valuescope.present.claims import Evidence, weigh, weigh_all
+from valuescope.present.claims import Evidence, not_shown, weigh, weigh_all
 from valuescope.present.grids import figure_grid
 from valuescope.present.phrases import listed, number, stated
 from valuescope.present.sections import section
@@ -15,7 +15,6 @@ from valuescope.studies.flow.design import System, target_name
 from valuescope.studies.flow.reports.findings import (
     LARGEST_RATIO,
     node_order,
-    reach,
     undefined,
     value_differences,
 )
@@ -142,7 +141,7 @@ def _findings(sheet: Sheet, system: System, scores: Mapping[Target, Figures]) ->
     yield Finding(
         f"With {system.name}, a perturbation{where} {verdict}.",
         f"They move toward it by {stated(pull.figure, 2)} for each point of push."
-        + f" {reach(pull, 'a pull', LARGEST_RATIO)}" * (not pull.shown),
+        + f" {not_shown(pull, 'a pull', 2, most=LARGEST_RATIO)}" * (not pull.shown),
         "spread",
         topic=SPREAD,
         shown=pull.shown,
