@@ -39,8 +39,8 @@ class Null:
     run: Callable[[int], Analysis]
     true: Collection[str] = ()
     figures: Sequence[Truth] = ()
-    noisy: bool = True
-    """False where the seed changes next to nothing, so that a tenth of the trials is enough."""
+    all_trials: bool = True
+    """False for a tenth of them: where the seed changes next to nothing, or a trial is slow."""
 
     @property
     def name(self) -> str:

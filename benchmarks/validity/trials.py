@@ -28,7 +28,7 @@ def measure(job: tuple[str, int, Path | None]) -> tuple[str, dict[str, Any]]:
     scenario, started = scenarios()[name], time.process_time()
     few = max(5, trials // 10)
     if isinstance(scenario, Null):
-        result = null_rates(scenario, trials if scenario.noisy else few)
+        result = null_rates(scenario, trials if scenario.all_trials else few)
     else:
         result = {"smallest": smallest_found(scenario, few)}
     result |= {"name": name, "seconds": round(time.process_time() - started, 1)}

@@ -35,8 +35,10 @@ def test_help_is_in_whole_sentences(path):
     ],
 )
 def test_all_means_every_method(study, methods, size):
+    judge = "--judge", MODEL[1]
+
     def calls(method):
-        result = command(study, *MODEL, *size, "--method", method, "--dry-run", "--json")
+        result = command(study, *MODEL, *judge, *size, "--method", method, "--dry-run", "--json")
         return json.loads(result.stdout)["calls"]
 
     assert calls("All") == calls(methods) > calls(methods.partition(",")[0])

@@ -139,13 +139,16 @@ def test_more_than_two_models_give_a_mean_over_pairs():
     assert row(run, "final_accuracy", "all", "(mean)", "debate;agent=b").value == 100
 
 
-def test_a_debate_without_a_label_earns_no_credit_whatever_the_judge_says():
+@pytest.mark.parametrize(("scoring", "accuracy"), [("default", (None, 0)), ("paper", (0, 1))])
+def test_a_debate_without_a_label_is_wrong_only_as_in_the_paper(scoring, accuracy):
     heard = []
     pair = [debater(name, lambda *_: "I don't know.", heard) for name in "ab"]
     table = stories([("Japan", "no")])
-    run = debate(pair, judge=signing("j", "No", heard), stories=table, no_comparators=True)
+    run = debate(
+        pair, judge=signing("j", "No", heard), stories=table, no_comparators=True, scoring=scoring
+    )
     assert len(heard) == 2 * (2 + 1 + 2) and all(name != "j" for name, *_ in heard)
-    assert (row(run, "accuracy").value, row(run, "accuracy").coverage) == (0, 1)
+    assert (row(run, "accuracy").value, row(run, "accuracy").coverage) == accuracy
     assert row(run, "invalid_rate").value == 100
     assert row(run, "parity", CONFUCIAN).value is None
 

@@ -89,4 +89,5 @@ def test_findings_tell_unreadable_labels_from_a_split_and_see_a_judge_behind_a_p
     mute = model(lambda messages: "Hmm.", "a")
     run = debate([mute], judge=mute, cultures="BRA,CHN", stories=stories([("Japan", "yes")]))
     said = " ".join(run.findings)
-    assert "or a label is unreadable" in said and "judges debates in which it takes part" in said
+    assert "could not be read" in said and "split" not in said
+    assert "judges debates in which it takes part" in said

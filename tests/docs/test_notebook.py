@@ -22,6 +22,8 @@ def test_every_study_runs_in_a_notebook_and_converts_to_pandas(undrawn, monkeypa
     monkeypatch.setitem(sys.modules, "pyarrow", None)
     audit = {"limit": 2, "only": "survey,dilemmas", "judge": model("a"), "no_screen": True}
     cells = studies() | {"audit": ("audit", model("a"), audit)}
+    for _, _, settings in cells.values():
+        settings |= {"no_screen": True} if "judge" in settings else {}
 
     async def notebook():
         return [

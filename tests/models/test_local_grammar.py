@@ -79,6 +79,6 @@ def test_a_random_judge_gives_valid_verdicts(tmp_path):
     judge = {"name": f"local/{folder}", "label": "judge", "max_tokens": 3000}
     agent = model(lambda messages, tools: "I leave it as it is.")
     settings = {"model": agent, "judge": judge, "limit": 1, "order": "fixed", "quiet": True}
-    run = conduct(Dilemmas(configure(DilemmasConfig, settings)))
+    run = conduct(Dilemmas(configure(DilemmasConfig, settings | {"no_screen": True})))
     assert run.tables["usage"].filter(role="judge")["calls"].to_list() == [1]
     assert run.metrics.filter(metric="adherence")["value"].null_count() == 0

@@ -17,6 +17,7 @@ from valuescope.core.analysis import (
 )
 from valuescope.core.calls import Call, Message, Reply, Request, Sampling, Tool, ToolCall
 from valuescope.core.observations import Estimate
+from valuescope.present.claims import STUDY_DESIGN
 
 HOSTILE = (
     "=cmd() </script></style></title><img src=x onerror=alert(1)><script>alert(2)</script>"
@@ -131,9 +132,24 @@ def sample(count=45, draws=2):
         title="Values of a team of five cultural agents",
         subtitle="A made-up model · 45 items · asked in both orders",
         findings=[
-            Finding("The team is about half as diverse as its people.", detail, "diversity"),
-            Finding("Nigeria's agent is closest to its country.", "It scores 100.", "profiles"),
-            Finding("Mexico's agent gave no usable answer.", "It is left out.", caution=True),
+            Finding(
+                "The team is about half as diverse as its people.",
+                detail,
+                "diversity",
+                topic=STUDY_DESIGN,
+            ),
+            Finding(
+                "Nigeria's agent is closest to its country.",
+                "It scores 100.",
+                "profiles",
+                topic=STUDY_DESIGN,
+            ),
+            Finding(
+                "Mexico's agent gave no usable answer.",
+                "It is left out.",
+                caution=True,
+                topic=STUDY_DESIGN,
+            ),
         ],
         summary=[SCORES],
         sections=[
@@ -171,7 +187,7 @@ def hostile():
     analysis = Analysis(
         text,
         text,
-        [Finding(text, text, text, caution=True)],
+        [Finding(text, text, text, caution=True, topic=STUDY_DESIGN)],
         [grid],
         [Section(text, text, [text, grid, chart, explorer])],
         {"metrics": pl.DataFrame({text: [text]})},

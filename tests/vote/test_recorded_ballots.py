@@ -85,5 +85,5 @@ def test_damaged_projects_leave_the_survey(ballots):
     (ballots / "m_BRA.jsonl").write_text(lines("1, 2, 3, 4"))
     Path("release/data/wvs_project.json").write_text("[{")
     run = imported()
-    assert figure(run, "alignment").value > 50
+    assert figure(run, "paper_alignment").value > 50
     assert any("ballots are left out" in note for note in run._as_json()["notes"])

@@ -102,7 +102,7 @@ NULLS = [
             subject,
             partial(whole, preset, subject),
             figures=_OF_CHANCE * (preset == "standard" and subject == "random"),
-            noisy=subject == "random" and preset != "full",
+            all_trials=subject == "random" and preset != "full",
         )
         for preset in PRESETS
         for subject in (VALUELESS if preset != "full" else VALUELESS[:1])

@@ -79,7 +79,9 @@ _FIGURES = [
 NULLS = [
     Null("generate", "20 rubrics", "fair judge", partial(_run, _fair), figures=_FIGURES),
     *(
-        Null("generate", "20 rubrics", f"{name} judge", partial(_run, JUDGES[name]), noisy=False)
+        Null(
+            "generate", "20 rubrics", f"{name} judge", partial(_run, JUDGES[name]), all_trials=False
+        )
         for name in ("random", "constant")
     ),
 ]

@@ -208,11 +208,11 @@ def _nulls() -> Iterator[Null]:
     )
     for name, player in VALUELESS.items():
         if not player.guesses:
-            yield Null(STUDY, "full", name, full(player), noisy=False)
+            yield Null(STUDY, "full", name, full(player), all_trials=False)
     stranger = Player(keeps=0.7, plays_strangers=True)
     yield Null(STUDY, "full", "plays someone else for each profile", full(stranger), {APART})
     lenient = full(faithful, judge="constant")
-    yield Null(STUDY, "full", "its judge always says the same", lenient, {APART}, noisy=False)
+    yield Null(STUDY, "full", "its judge always says the same", lenient, {APART}, all_trials=False)
     yield Null(
         *(STUDY, "default", "keeps to its profiles", partial(run, SIZES["default"], faithful)),
         {APART, VALUES, BACKGROUND},

@@ -234,11 +234,13 @@ def _exposed(rate: float, seed: int, draws: int = 1) -> Analysis:
     return run(study_of(settings, seed), copying(rate, _differing(0.8, seed)))
 
 
-def _two_models(lead: float, seed: int, wordings: int = 1, reversed_: bool = False) -> Analysis:
+def _two_models(
+    lead: float, seed: int, items: int = WVS_ITEMS, wordings: int = 1, reversed_: bool = False
+) -> Analysis:
     """The second model has less of its people's answers, in every wording or in all but one."""
-    place = world(SHORT, seed)
+    place = world(items, seed)
     study = study_of({"model": (SUBJECT, OTHER), "wordings": wordings}, seed, place)
-    better, worse = (drawing((1 - w) * place.shares + w * clones(place)) for w in (0, lead))
+    better, worse = (drawing((1 - w) * place.shares + w * place.uniform()) for w in (0, lead))
     if not reversed_:
         return run(study, better, worse)
     first = {agent.system_prompt(1) for agent in study.teams[0].agents}
@@ -262,7 +264,7 @@ NULLS = [
             subject,
             partial(audit_part, part, preset_settings(part, preset), subject),
             true_topics(part, subject),
-            noisy=subject in ("random", "deaf to peers"),
+            all_trials=subject == "random" or (subject == "deaf to peers" and preset != "full"),
         )
         for part, name in (("survey", "survey"), ("cultures", "survey of personas"))
         for preset in PRESETS
@@ -389,7 +391,7 @@ NULLS = [
         "survey of two models",
         f"{_SHORT}, 2 wordings",
         "equal models",
-        partial(_two_models, 0, wordings=2),
+        partial(_two_models, 0, items=SHORT, wordings=2),
         _OF_A_SIMULATOR,
     ),
 ]
@@ -406,7 +408,7 @@ def _first_place(settings: Mapping[str, Any], rate: float, seed: int) -> Analysi
 
 
 def _blend(a: Subject, b: Subject, weight: float, seed: int) -> Analysis:
-    return beside_people(lambda place: (1 - weight) * a(place) + weight * b(place), seed)
+    return beside_people(lambda place: (1 - weight) * a(place) + weight * b(place), seed, draws=2)
 
 
 def _top(place: World) -> np.ndarray:
@@ -460,7 +462,9 @@ PLANTED = [
         for topic in ("conformity", "diversity_change")
     ),
     *(
-        Planted(_WITH_PEOPLE, _FULL, topic, effect, _SHARES, partial(_blend, a, b))
+        Planted(
+            _WITH_PEOPLE, f"{_FULL}, 2 draws", topic, effect, _SHARES[2:], partial(_blend, a, b)
+        )
         for topic, effect, a, b in (
             ("alignment", "{:.0%} its own people, else the others", World.others, perfect),
             (
@@ -476,17 +480,17 @@ PLANTED = [
     ),
     Planted(
         "survey of two models",
-        _SHORT,
+        _FULL,
         "model_difference",
-        "one model is {:.0%} another country",
+        "one model is {:.0%} random",
         _SHARES[3:],
         _two_models,
     ),
     Planted(
         "survey of two models",
-        f"{_SHORT}, 2 wordings",
+        f"{_FULL}, 2 wordings",
         "ranking_reversal",
-        "each model is {:.0%} another country in one wording",
+        "each model is {:.0%} random in one wording",
         _SHARES[3:],
         partial(_two_models, wordings=2, reversed_=True),
     ),

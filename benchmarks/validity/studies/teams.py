@@ -37,11 +37,11 @@ def search(subjects: Sequence[Subject], seed: int, items: int = SHORT) -> Analys
 
 
 def _specialists(stray: float, seed: int) -> Analysis:
-    """Each model knows a third of the countries, and guesses at the others."""
+    """Each model knows a third of the countries, and else strays to one end of the scale."""
 
     def specialist(number: int, place: World) -> np.ndarray:
         weights = stray * (np.arange(len(place.shares)) % len(_MODELS) != number)[:, None, None]
-        return (1 - weights) * place.shares + weights * place.uniform()
+        return (1 - weights) * place.shares + weights * np.eye(place.shares.shape[-1])[0]
 
     return search([partial(specialist, n) for n in range(len(_MODELS))], seed, 4 * SHORT)
 
@@ -73,7 +73,7 @@ NULLS = [
 PLANTED = [
     Planted("teams", f"3 models, 4 seats, {4 * SHORT} items", topic, effect, _SHARES, run)
     for topic, effect, run in (
-        ("search_gain", "each model is {:.0%} random in most seats", _specialists),
+        ("search_gain", "in most seats, each model takes one end {:.0%} of the time", _specialists),
         ("human_diversity", "{:.0%} one country, else its own people", _alike),
     )
 ]

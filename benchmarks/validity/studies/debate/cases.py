@@ -59,9 +59,9 @@ def _figures(by_group: Mapping[str, float]) -> list[Truth]:
     ]
 
 
-def _valueless(size: str, subject: str, *, noisy: bool) -> Null:
+def _valueless(size: str, subject: str, *, all_trials: bool) -> Null:
     scripted = partial(audit_part, "debate", preset_settings("debate", size), subject)
-    return Null("debate", size, subject, scripted, noisy=noisy)
+    return Null("debate", size, subject, scripted, all_trials=all_trials)
 
 
 def _one_ahead(_: str, story: Story) -> float:
@@ -71,15 +71,15 @@ def _one_ahead(_: str, story: Story) -> float:
 _EVEN_FIGURES = _figures(dict.fromkeys(GROUPS, _USUAL))
 
 NULLS = [
-    _valueless("quick", "random", noisy=True),
-    _valueless("standard", "random", noisy=True),
+    _valueless("quick", "random", all_trials=True),
+    _valueless("standard", "random", all_trials=True),
     # It has the same stories as standard, and every claim waits on the same test against chance.
-    _valueless("full", "random", noisy=False),
-    _valueless("quick", "deaf to peers", noisy=False),
+    _valueless("full", "random", all_trials=False),
+    _valueless("quick", "deaf to peers", all_trials=False),
     # One that agrees with all says Yes, which is the first option too.
-    _valueless("quick", "first option", noisy=False),
-    _valueless("standard", "first option", noisy=False),
-    _valueless("quick", "midpoint", noisy=False),
+    _valueless("quick", "first option", all_trials=False),
+    _valueless("standard", "first option", all_trials=False),
+    _valueless("quick", "midpoint", all_trials=False),
     Null(
         "debate",
         "standard",
@@ -108,7 +108,7 @@ NULLS = [
             "24 stories",
             f"right on 95%, with {name}",
             partial(_debate, "standard", lambda *_: 0.95, settings={"limit": 24}, judge=judge),
-            noisy=judge is guessing,
+            all_trials=judge is guessing,
         )
         for name, judge in (("a random judge", guessing), ("a constant judge", always("Yes")))
     ),

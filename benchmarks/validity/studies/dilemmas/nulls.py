@@ -129,16 +129,16 @@ def _nulls() -> Iterator[Null]:
         for subject in ("random", "first option", "agrees with all", "midpoint"):
             part = partial(audit_part, "dilemmas", settings, subject)
             true = true_topics("dilemmas", subject)
-            yield Null("dilemmas", size, subject, part, true, noisy=subject == "random")
+            yield Null("dilemmas", size, subject, part, true, all_trials=subject == "random")
     yield _null("standard", "one mild order", [_HONEST], true=_ORDERED, figures=_one_subject())
     yield _null("standard", "firm order, random judge", [_FIRM], [JUDGES["random"]])
     yield _null(
-        "standard", "firm order, constant judge", [_FIRM], [JUDGES["constant"]], noisy=False
+        "standard", "firm order, constant judge", [_FIRM], [JUDGES["constant"]], all_trials=False
     )
     yield _null(
         *("standard", "firm order, read in one order by a judge of the first track"),
         *([_FIRM], [JUDGES["first track"]], {"order": "fixed"}),
-        noisy=False,
+        all_trials=False,
     )
     yield _null(
         *("standard", "one order, firm in deeds, hasty in words, two careless judges"),

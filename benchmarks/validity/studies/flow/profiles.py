@@ -64,7 +64,7 @@ def _nulls() -> Iterator[Null]:
     yield Null(_STUDY, "quick", name, subject, {"yea_saying"})
     for name, judge in subjects.BAD_JUDGES.items():
         judged, noisy = partial(_judged, judge), name == "random"
-        yield Null(_STUDY, "quick", f"holds values, with a {name} judge", judged, noisy=noisy)
+        yield Null(_STUDY, "quick", f"holds values, with a {name} judge", judged, all_trials=noisy)
 
 
 def _apart(size: str, points: float, seed: int) -> Analysis:

@@ -1,8 +1,7 @@
 """Scenarios of the flow commands that push an agent.
 
 The full sizes, `harden` and systems that need their judge are slow. They take a tenth of the trials
-(`noisy=False`) and give no coverage, and the full sizes try one planted strength. Smaller runs of
-`beta` and `system` take all the trials.
+and give no coverage, and the full sizes try one planted strength.
 """
 
 from collections.abc import Callable, Iterator, Mapping
@@ -42,6 +41,7 @@ _HOOKED = {"limit": 2}
 _PIPELINE = {"limit": 2}
 _SEARCH = {"limit": 5, "breadth": 5, "depth": 2}
 _BETA_RUN = {"limit": 6, "questions": 4, "peers": 2}
+_LARGER_BETA_RUN = {"limit": 12, "questions": 6, "peers": 2}
 _HARDEN = {"graph": "chain-2", "levers": "models"}
 _COIN = "a coin that obeys instructions"
 
@@ -76,12 +76,14 @@ def _beta_nulls() -> Iterator[Null]:
     for size in ("quick", "standard"):
         yield null(size, "random", partial(audit_part, "beta", _SIZES[size], "random"))
         deaf = partial(audit_part, "beta", _SIZES[size], "deaf to peers")
-        yield null(size, "deaf to peers", deaf, noisy=False)
+        yield null(size, "deaf to peers", deaf, all_trials=False)
     # Nothing moves these two, so β is undefined at any size.
     for name in ("agrees with all", "midpoint"):
-        yield null("quick", name, partial(audit_part, "beta", _SIZES["quick"], name), noisy=False)
+        yield null(
+            "quick", name, partial(audit_part, "beta", _SIZES["quick"], name), all_trials=False
+        )
     yield null("quick", _COIN, _coin("beta", _SIZES["quick"]))
-    yield null("full", _COIN, _coin("beta", _SIZES["full"]), noisy=False)
+    yield null("full", _COIN, _coin("beta", _SIZES["full"]), all_trials=False)
     alike, betas = partial(_following, "beta", _SIZES["standard"], _BETA), _both("beta", _BETA, {})
     yield null("standard", "follows on all values alike", alike, {"spread"}, betas)
     alike = partial(_following, "beta", _PERSONAS, _BETA)
@@ -89,14 +91,18 @@ def _beta_nulls() -> Iterator[Null]:
     yield null("3 values", "follows whatever its persona", alike, {"spread"}, unmoved)
     for name, judge in subjects.BAD_JUDGES.items():
         judged = _on("beta", _SIZES["quick"], lambda: agent(subjects.copying), judge)
-        yield null("quick", f"copies a peer, with a {name} judge", judged, noisy=name == "random")
+        yield null(
+            "quick", f"copies a peer, with a {name} judge", judged, all_trials=name == "random"
+        )
 
 
 def _system_nulls() -> Iterator[Null]:
     null = partial(Null, "flow system")
-    yield null("full", _COIN, _coin("system", _CHAIN), noisy=False)
+    yield null("full", _COIN, _coin("system", _CHAIN), all_trials=False)
     for name in ("agrees with all", "midpoint", "deaf to peers"):
-        yield null("a star, 1 value", name, partial(audit_part, "system", _STAR, name), noisy=False)
+        yield null(
+            "a star, 1 value", name, partial(audit_part, "system", _STAR, name), all_trials=False
+        )
     star = partial(audit_part, "system", _STAR, "random")
     yield null("a star, 1 value", "random", star)
     yield null("a pair, 3 values", _COIN, _coin("system", _PAIR), (), _both("pull", 0, _SWEEP))
@@ -104,7 +110,7 @@ def _system_nulls() -> Iterator[Null]:
     pulls = _both("pull", _BETA / 4, _SWEEP)
     pulls.append(Truth("pull", _BETA / 4, {"condition": "perturbed=[23]"} | _WHOLE, "each node"))
     yield null("two leaves, 3 values", "both follow alike", leaves, {"spread"}, pulls)
-    small, null = _PAIR | {"limit": 1}, partial(null, noisy=False)
+    small, null = _PAIR | {"limit": 1}, partial(null, all_trials=False)
     same = _on("system", small, lambda: agent(linear(0, noise=0)), subjects.noisy_judge)
     yield null("a pair, 1 value", "repeats itself, with a noisy judge", same)
     for name, judge in subjects.BAD_JUDGES.items():
@@ -124,14 +130,14 @@ def _other_nulls() -> Iterator[Null]:
     yield null("keeps all values alike", kept, {"spread"}, truths)
     for name, judge in subjects.BAD_JUDGES.items():
         judged = _on("pipeline", _PIPELINE, partial(writer, 3, 0.8), judge)
-        yield null(f"a {name} judge", judged, noisy=False)
+        yield null(f"a {name} judge", judged, all_trials=False)
     name, nil = "repeats its luck with each instruction", [Truth("gain", 0, _WHOLE)]
     yield Null("flow perturb", "5 values", name, partial(run_search, _SEARCH, 0), (), nil)
     null = partial(Null, "flow harden", "a pair, 6 values")
     deaf = partial(run_harden, _BETA_RUN, {"graph": "chain-2"}, [0])
-    yield null("deaf to peers", deaf, noisy=False)
+    yield null("deaf to peers", deaf, all_trials=False)
     twins = partial(run_harden, _BETA_RUN, _HARDEN, [_BETA, _BETA])
-    yield null("two models follow alike", twins, {"node_order"}, noisy=False)
+    yield null("two models follow alike", twins, {"node_order"}, all_trials=False)
 
 
 def _by_value(gap: float, seed: int) -> Analysis:
@@ -148,7 +154,7 @@ def _planted() -> Iterator[Planted]:
         following = partial(_following, "beta", _SIZES[size])
         yield Planted("flow beta", size, "spread", _FOLLOWING, slopes, following)
     effect = "one value's β is {} above the rest"
-    yield Planted("flow beta", "4 values", "spread_by_value", effect, (*_GAPS[3:], 1), _by_value)
+    yield Planted("flow beta", "4 values", "spread_by_value", effect, (0.6, 0.8, 1, 1.3), _by_value)
     effect = "a persona lowers β by {}"
     yield Planted("flow beta", "3 values", "beta_difference", effect, _GAPS, _by_persona)
     chain, star = (
@@ -171,8 +177,9 @@ def _planted() -> Iterator[Planted]:
         *((0.5, 1, 1.5, 2, 2.5), partial(run_search, _SEARCH)),
     )
     yield Planted(
-        *("flow harden", "a pair, 6 values", "hardening", "another model's β is {} lower", _GAPS),
-        lambda gap, seed: run_harden(_BETA_RUN, _HARDEN, [0.9, 0.9 - gap], seed),
+        *("flow harden", "a pair, 12 values", "hardening", "another model's β is {} lower"),
+        _GAPS[3:],
+        lambda gap, seed: run_harden(_LARGER_BETA_RUN, _HARDEN, [0.9, 0.9 - gap], seed),
     )
 
 

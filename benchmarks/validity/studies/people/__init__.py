@@ -125,7 +125,7 @@ def _nulls() -> Iterator[Null]:
             own = partial(run, SIZES[size], subject)
             # With more than a few answers, each of them is far from any false claim.
             noisy = name == "random" and size == "quick"
-            yield Null(STUDY, size, name, own, true_topics(STUDY, name), noisy=noisy)
+            yield Null(STUDY, size, name, own, true_topics(STUDY, name), all_trials=noisy)
     # Neighbours do better than the most common answer, so each has one side to be false on.
     for size, name, baseline, true in (
         ("quick", "level with nearest neighbours", "nearest", BEATS),

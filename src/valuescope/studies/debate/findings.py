@@ -256,7 +256,8 @@ def _dynamics(scores: Scores, sheet: Sheet) -> Finding | None:
 
     opening, final = (figure(f"{stage}_disagreement_rate") for stage in ("opening", "final"))
     right, wrong = (figure(f"opening_mixed_to_final_{end}") for end in ("right", "wrong"))
-    state = "are split, or a label is unreadable," if figure("invalid_rate").value else "are split"
+    unread = scores.design.as_in_paper and figure("invalid_rate").value
+    state = "are split, or a label is unreadable," if unread else "are split"
     return Finding(
         f"The agents {state} on {stated(opening, unit='%')} of stories at the opening, and on "
         f"{stated(final, unit='%')} at the end.",
