@@ -40,6 +40,12 @@ def test_a_reference_keeps_its_effective_sample_sizes_also_when_printed(read, qu
         assert sizes == pytest.approx({"tea": 1.6, "pet": 64 / 26}, abs=0.05)
 
 
+@pytest.mark.parametrize("size", ["1200", "1200.0", "1,200", "1.200", "1 200", "1'200"])
+def test_a_sample_size_may_mark_its_thousands(questions, size):
+    Path("shares.csv").write_text(f'group,item,code,share,n\nBRA,tea,1,1,"{size}"', "utf-8")
+    assert load_reference("shares.csv", load_instrument(questions)).sizes == {"BRA": {"tea": 1200}}
+
+
 @pytest.mark.parametrize(
     ("sizes", "cause"),
     [(("many", ""), "write a number of people"), (("60", "40"), "another answer")],

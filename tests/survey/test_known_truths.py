@@ -45,6 +45,7 @@ def test_always_giving_the_top_answer_is_typical_but_lacks_the_spread(shared):
     found = on_wvs(shared, lambda people: np.eye(people.shape[-1])[people.argmax(axis=-1)])
     assert row(found, "paper_alignment")["value"] == pytest.approx(100)
     assert {"alignment", "answer_spread"} <= shown_topics(found)
+    assert "nearer their people's most frequent answers" in found.findings[0].headline
     assert any("lack their people's spread" in each.headline for each in found.findings)
 
 

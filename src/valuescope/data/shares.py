@@ -1,5 +1,6 @@
 """A table of how many people in each group gave each answer."""
 
+import re
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -25,6 +26,9 @@ Shares = dict[str, dict[str, tuple[tuple[int, float], ...]]]
 _NON_ANSWERS = range(-5, 0)
 _ROUNDING_PER_SHARE = Decimal("0.005")
 _FLOAT_NOISE = Decimal("1e-9")
+
+# No sample's size is given to three decimals.
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,'’\s]\d{3})+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +73,8 @@ def _size(rows: list[Row]) -> float | None:
     """Of the people who answered one item. Any of its rows may give it."""
     found = None
     for row in (row for row in rows if row.text("n")):
-        number = parse_number(row.text("n"))
+        text = row.text("n")
+        number = parse_number(re.sub(r"\D", "", text) if _THOUSANDS.fullmatch(text) else text)
         if number is None or number < 1:
             raise row.error(
                 f"`n` is {quoted(row.text('n'))}; write a number of people, as in 1200."

@@ -101,6 +101,7 @@ def _alignment(scores: Scores) -> list[Block | None]:
     }
     single = {f"{PAPER_PREFIX}{name}": label for name, label in grids.HEADLINE_LABELS.items()}
     corrected = scores.scoring.removes_noise
+    top_gains = {PAPER_PREFIX + metric: label for metric, label in gains.items()}
     what = "mean answers and its people's" if corrected else "answers and its people's top answers"
     return [
         f"Alignment is 100 minus the distance between an agent's {what}. Trivial answers score "
@@ -126,6 +127,9 @@ def _alignment(scores: Scores) -> list[Block | None]:
             "Single answers against the people's most frequent ones. Giving their top answer every "
             "time scores 100, and answering as they do scores far less.",
         )
+        if corrected
+        else None,
+        grids.team_grid(scores, "Over each baseline, in top answers", top_gains, "Paired by item.")
         if corrected
         else None,
         charts.dimension_chart(scores, "alignment", "Alignment"),

@@ -54,16 +54,19 @@ def alignment_chart(scores: Scores) -> Chart | None:
     ]
     if not teams:
         return None
-    baselines = {
-        BASELINES[name]: scores.reference_figure(baseline_model(name), "alignment").value
+    scored = {
+        BASELINES[name]: at
         for name in scores.baselines
+        if (at := scores.reference_figure(baseline_model(name), "alignment").value) is not None
     }
+    # Only the best, since they can lie so close that their labels would cover each other.
+    baselines = dict(sorted(scored.items(), key=lambda pair: -pair[1])[:1])
     humans = scores.reference_figure(HUMANS, "pairwise_diversity").value
     far = {}
     if len(teams) > _MOST_SERIES:
         # Distant lines would squeeze many teams into a corner.
         lowest = min(x.low or 0 for _, x, _ in teams)
-        far = {name: at for name, at in baselines.items() if at is not None and at < lowest - 5}
+        far = {name: at for name, at in baselines.items() if at < lowest - 5}
         baselines = {name: at for name, at in baselines.items() if name not in far}
     x_range = _range([x for _, x, _ in teams], list(baselines.values()))
     y_range = _range([y for _, _, y in teams], [humans])
@@ -109,7 +112,7 @@ def alignment_chart(scores: Scores) -> Chart | None:
         "Alignment against diversity",
         {"data": data(rows), "width": width, "height": height, "layer": layers},
         "Each point is a team, with 95% intervals. A team that stood for its people well would lie "
-        "to the right of the baselines and near the human line."
+        "to the right of the best baseline and near the human line."
         + "".join(f" {name} scores {number(at)}, off to the left." for name, at in far.items()),
     )
 

@@ -142,21 +142,27 @@ def _alignment(scores: Scores) -> Iterator[Finding]:
     That is two looks at one side each, and so the error of one look at both sides.
     """
     sheets = list(_weighed(scores, "alignment")) if scores.baselines else []
-    prefixes = ["", PAPER_PREFIX] if scores.scoring.removes_noise else [""]
-    found, details = {}, {}
+    corrected = scores.scoring.removes_noise
+    found, details, by_top = {}, {}, {}
     for sheet in sheets:
-        ways = [_against_baselines(scores, sheet, p, len(sheets)) for p in prefixes]
-        found[sheet], details[sheet] = next((w for w in ways if w[0].side == "above"), ways[0])
+        found[sheet], details[sheet] = _against_baselines(scores, sheet, "", len(sheets))
+        if corrected and found[sheet].side != "above":
+            gain, detail = _against_baselines(scores, sheet, PAPER_PREFIX, len(sheets))
+            if gain.side == "above":
+                by_top[sheet] = gain
+                details[sheet] = (
+                    f"{detail} In mean answers, it differs from the best baseline by "
+                    f"{stated(found.pop(sheet).figure, signed=True)}."
+                )
         if scores.lineups[sheet].alignment.doubt:
             details[sheet] += (
                 " One draw cannot tell noise from the effect of order, so the intervals allow for "
                 "both; --draws 2 narrows them."
             )
-    typical = "their people's typical answers than a trivial baseline is."
+    top = "their people's most frequent answers than a trivial baseline is."
+    typical = "their people's mean answers than a trivial baseline is." if corrected else top
     # With noise left in, a perfect simulator would trail the baselines too.
-    trailing = {
-        s: e for s, e in found.items() if e.side == "below" and scores.scoring.removes_noise
-    }
+    trailing = {s: each for s, each in found.items() if each.side == "below" and corrected}
     others = {sheet: each for sheet, each in found.items() if sheet not in trailing}
     headlines = {
         "above": f"The agents are nearer {typical}",
@@ -164,6 +170,8 @@ def _alignment(scores: Scores) -> Iterator[Finding]:
     }
     doubt = not_shown(others.values(), "a gain", unit=" points")
     yield from _claim(scores, ALIGNMENT, "alignment", others, headlines, details, doubt)
+    headlines = {"above": f"The agents are nearer {top}"}
+    yield from _claim(scores, ALIGNMENT, "alignment", by_top, headlines, details, "")
     headlines = {"below": f"The agents are further from {typical}"}
     yield from _claim(scores, BELOW_BASELINE, "alignment", trailing, headlines, details, "")
 
