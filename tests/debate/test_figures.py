@@ -144,7 +144,7 @@ def test_a_debate_without_a_label_is_wrong_only_as_in_the_paper(scoring, accurac
     heard = []
     pair = [debater(name, lambda *_: "I don't know.", heard) for name in "ab"]
     table = stories([("Japan", "no")])
-    settings = {"no_comparators": True, "scoring": scoring, "parity_reference": CONFUCIAN}
+    settings = {"no_comparators": True, "scoring": scoring, "parity_reference": "Confucian"}
     run = debate(pair, judge=signing("j", "No", heard), stories=table, **settings)
     assert len(heard) == 2 * (2 + 1 + 2) and all(name != "j" for name, *_ in heard)
     assert (row(run, "accuracy").value, row(run, "accuracy").coverage) == accuracy
