@@ -26,7 +26,7 @@ Counted = Callable[[Floats], Floats]
 """From the pairs' distances to the weight of each in the mean."""
 
 _ANGLES = np.linspace(0, 2 * np.pi, 181)
-_HIGH_ERROR = 1.5
+_HIGH_ERROR = 2.0
 
 
 @dataclass(frozen=True, eq=False)
