@@ -67,6 +67,7 @@ NULLS = [
         "random",
         partial(search, [World.uniform] * len(_MODELS)),
         {"human_diversity"},
+        all_trials=False,
     ),
 ]
 
