@@ -10,7 +10,9 @@ demo: install
 
 install: $(VENV)/.installed
 
+# Many tests start the program anew, and would each compile it where Python keeps no bytecode.
 test: $(VENV)/.installed-dev
+	@$(BIN)/python -m compileall -q src
 	$(BIN)/python -m pytest -n auto --dist loadgroup $(ARGS)
 
 lint: $(VENV)/.installed-dev

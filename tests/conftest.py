@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 from pathlib import Path
@@ -9,6 +10,9 @@ from tests.support.needs import absent
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+# With every module loaded, frequent collections take a good part of the suite's time.
+gc.set_threshold(50_000)
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
