@@ -43,7 +43,8 @@ def main() -> int:
     if given.write:
         tables.write(measured)
     faults = tables.faults(measured)
-    print(*faults, sep="\n", file=sys.stderr)
+    for title, lines in (("Outside the aim", tables.outside_the_aim(measured)), ("Faults", faults)):
+        print(f"{title}: {len(lines)}", *lines, sep="\n", file=sys.stderr)
     return 1 if faults else 0
 
 
