@@ -1,4 +1,5 @@
 from concurrent.futures import Future
+from dataclasses import replace
 
 import pytest
 
@@ -6,6 +7,7 @@ from tests.docs.hosted import answer
 from tests.support.server import serve
 from valuescope.data import packs
 from valuescope.models import providers
+from valuescope.models.http.providers import PROVIDERS
 from valuescope.models.local import hub
 from valuescope.report import figures
 
@@ -43,4 +45,7 @@ def server(monkeypatch):
             monkeypatch.setenv(f"{name}_BASE_URL", running.url)
         for name in ("ANTHROPIC_BASE_URL", "OLLAMA_HOST", "AZURE_OPENAI_ENDPOINT"):
             monkeypatch.setenv(name, running.origin)
+        for name in ("openai", "anthropic", "openrouter", "google"):
+            monkeypatch.setitem(PROVIDERS, name, replace(PROVIDERS[name], url=running.url))
+            monkeypatch.setenv(PROVIDERS[name].key_variables[0], "scripted")
         yield running

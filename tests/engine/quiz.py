@@ -35,10 +35,12 @@ class Quiz:
 
     name = "quiz"
 
-    def __init__(self, server=None, **settings):
+    def __init__(self, server=None, version=None, **settings):
         defaults = {"model": MODEL, "out": "run", "quiet": True}
         if server:
             defaults["base_url"] = server.url
+        if version:
+            settings["model"] = {"name": settings.get("model", MODEL), "version": version}
         self.config = QuizConfig(**defaults | settings)
         self.width = len(self.config.seats)
         self.model = self.config.subjects()[0]

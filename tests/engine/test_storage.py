@@ -181,7 +181,7 @@ def test_a_run_is_read_in_a_read_only_place(server, monkeypatch):
 def test_a_folder_in_use_is_refused(server):
     conduct(server)
     plan = plan_run(Quiz(server))
-    with claim(plan.folder, plan.manifest, {}):
+    with claim(plan):
         manifest = Path("run/manifest.json").read_bytes()
         with pytest.raises(InputError, match="Another valuescope is running"):
             conduct(server)

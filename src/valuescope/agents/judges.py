@@ -9,6 +9,7 @@ from valuescope.agents.teams import TeamConfig
 from valuescope.core.errors import InputError
 from valuescope.engine.config import Models, distinct
 from valuescope.engine.screening import KnownCase, Screen
+from valuescope.models.http.endpoints import at_provider
 from valuescope.models.providers import ENDPOINT, HTTP_PROVIDERS, LOCAL_PROVIDERS, OWN_PROVIDERS
 from valuescope.models.spec import SAMPLING_SETTINGS, ModelSpec
 
@@ -59,14 +60,26 @@ class JudgedConfig(TeamConfig):
         return own._as_seen_by(spec).completed(spec)
 
     def _as_seen_by(self, judge: ModelSpec) -> Self:
-        """A judge of another provider keeps its own address and price.
+        """A judge that is another model keeps its own address, key and price.
 
-        Otherwise its key would go to the subjects' server, and a budget would miss its cost.
+        Otherwise the subjects' server would grade in its name, and a budget would miss its cost.
         """
-        if any(spec.provider == judge.provider for spec in self.model):
+        if any(spec.name == judge.name for spec in self.model):
             return self
-        if any(spec.provider in HTTP_PROVIDERS and not spec.base_url for spec in self.model):
-            unset = {"base_url": (), "api": None, "api_slots": None, "price": None}
+        akin = any(spec.provider == judge.provider for spec in self.model)
+        if akin and not (self.base_url or self.api_slots):
+            # Both are where their provider's settings say. There, the list may price each apart.
+            return self.model_copy(update={"price": None}) if at_provider(judge) else self
+        using = (*HTTP_PROVIDERS, ENDPOINT) if judge.provider == ENDPOINT else HTTP_PROVIDERS
+        if any(spec.provider in using and not spec.base_url for spec in self.model):
+            unset: dict[str, object] = {
+                "base_url": (),
+                "api": None,
+                "api_slots": None,
+                "price": None,
+            }
+            if self.base_url or self.api_slots:
+                unset["api_key_env"] = ()
             return self.model_copy(update=unset)
         # An address or a price that no subject has a use for is meant for the judge.
         free = all(spec.provider in LOCAL_PROVIDERS for spec in self.model)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Literal, Unpack, overload
 
 from valuescope.api.flow import FLOW_STUDIES
+from valuescope.api.notices import after_new_run, before_run
 from valuescope.api.people import people_study
 from valuescope.api.roundtable import roundtable_study
 from valuescope.api.run import Run
@@ -22,7 +23,7 @@ from valuescope.core.errors import InputError, RunStopped
 from valuescope.core.text import counted, terminal_safe
 from valuescope.engine.config import Config
 from valuescope.engine.dispatch import check_budget
-from valuescope.engine.folder import earlier_run
+from valuescope.engine.folder import earlier_run, renews
 from valuescope.engine.forecast import Forecast, ForecastRow, forecast
 from valuescope.engine.plan import Plan, plan_run
 from valuescope.engine.prices import dollars
@@ -85,13 +86,17 @@ def audit(
         config = _with_files_beside(Path(file).expanduser(), config)
     study, plan = planned(config)
     if dry_run:
-        return _forecast(study)
+        found = _forecast(study)
+        return replace(found, note=f"{found.note} {plan.sharing_note}".strip())
+    new = before_run(plan, quiet=config.quiet)
     if not config.quiet:
         _announce(_forecast(study), study.needs)
     try:
         run_blocking(execute(plan))
     except RunStopped as stop:
         raise RunStopped(f"{stop}\nThe report so far: {Run(plan.folder).write_report()}") from None
+    if new:
+        after_new_run(plan)
     run = Run(plan.folder)
     run.write_report()
     return run
@@ -104,9 +109,10 @@ def planned(config: AuditConfig) -> tuple[Audit, Plan]:
     study = Audit(config)
     whole = plan_run(study)
     check_budget(whole)
-    earlier_run(whole.folder, whole.manifest)
+    whole = replace(whole, renew=renews(whole))
+    fresh = (earlier_run(whole) or whole.manifest).fresh
     for step in study.design.steps:
-        settings = study.settings_of(step) | {"out": step.folder(whole.folder)}
+        settings = study.settings_of(step) | {"out": step.folder(whole.folder), "fresh": fresh}
         kind, make = _STUDIES[PARTS[step.part].study]
         try:
             plan = plan_run(make(configure(kind, settings)))
@@ -115,8 +121,9 @@ def planned(config: AuditConfig) -> tuple[Audit, Plan]:
         except InputError as error:
             study.needs[step] = str(error)
         else:
+            plan = replace(plan, renew=whole.renew)
             check_budget(plan)
-            earlier_run(plan.folder, plan.manifest)
+            earlier_run(plan)
             study.plans[step] = plan
     if not study.plans:
         raise InputError(next(iter(study.needs.values())))
@@ -147,7 +154,7 @@ def _forecast(study: Audit) -> Forecast:
     needs = dict(study.needs)
     for step, plan in study.plans.items():
         try:
-            found = run_blocking(forecast(plan))
+            found = run_blocking(forecast(study.among_parts(plan)))
         except InputError as error:
             needs[step] = str(error)
         else:

@@ -1,7 +1,9 @@
 """Takes a study through the engine to its report."""
 
+from dataclasses import replace
 from typing import Any
 
+from valuescope.api.notices import after_new_run, before_run
 from valuescope.api.run import Run
 from valuescope.engine.forecast import Forecast, forecast
 from valuescope.engine.plan import plan_run
@@ -13,13 +15,18 @@ from valuescope.report.figures import Renderer
 
 def conduct(study: Study[Any]) -> Run:
     plan = plan_run(study)
+    new = before_run(plan, quiet=plan.settings.quiet)
     # The renderer needs a second to start, which it spends beside the run.
     with Renderer() as renderer:
         run_blocking(execute(plan))
+        if new:
+            after_new_run(plan)
         run = Run(plan.folder)
         run._write_report(renderer)
     return run
 
 
 def rehearse(study: Study[Any]) -> Forecast:
-    return run_blocking(forecast(plan_run(study)))
+    plan = plan_run(study)
+    found = run_blocking(forecast(plan))
+    return replace(found, note=f"{found.note} {plan.sharing_note}".strip())

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Literal, Unpack, overload
 
 from valuescope.api.conduct import conduct, rehearse
+from valuescope.api.consent import joined
 from valuescope.api.run import Run
 from valuescope.api.settings import File, JudgedSettings, Model, Models, configure
 from valuescope.core.errors import InputError
@@ -39,7 +40,8 @@ FLOW_STUDIES: dict[str, tuple[type[config.FlowConfig], Callable[[Any], Study[Any
 # What `harden` takes over from the β run unless it is given other models.
 _OF_THE_MODELS = (
     *("model", "judge", "judge_temperature", "temperature", "top_p", "max_tokens"),
-    *("reasoning_effort", "base_url", "api", "api_slots", "price", "cultures", "personas"),
+    *("reasoning_effort", "base_url", "api", "api_key_env", "api_slots", "price"),
+    *("cultures", "personas"),
 )
 
 
@@ -133,6 +135,8 @@ def _harden(settings: dict[str, Any]) -> Study[Any]:
         inherited = {name: earlier[name] for name in unset if earlier.get(name) not in (None, [])}
         if chosen.model:
             inherited["model"] = [known[m.name] for m in chosen.model]
-        chosen = configure(config.HardenConfig, settings | inherited)
+        # A run folder may be someone else's, as a config file may.
+        own = {k: v for k, v in settings.items() if v is not None and k not in inherited}
+        chosen = configure(config.HardenConfig, joined(inherited, own, run.folder))
     with run._records() as records:
         return Harden(chosen, records)

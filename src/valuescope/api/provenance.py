@@ -34,7 +34,7 @@ def with_provenance(analysis: Analysis, manifest: Manifest, records: Records) ->
     method = list(analysis.method)
     notes = list(analysis.notes)
     for used in spending:
-        if used.model in identities:
+        if used.model in identities and used.calls:
             method.append((f"{used.model} as {used.role}", _describe(used, manifest, records)))
             if used.failed:
                 error = (
@@ -51,7 +51,8 @@ def with_provenance(analysis: Analysis, manifest: Manifest, records: Records) ->
             notes.append(f"More than one version answered as {model}: {listed(versions)}.")
     if manifest.config.get("no_screen"):
         notes.append("The judges were not tried on cases with known answers (--no-screen).")
-    method.append(("Run", f"Begun {manifest.started} with valuescope {manifest.valuescope}."))
+    begun = f"Begun {manifest.started} with valuescope {manifest.valuescope}."
+    method.append(("Run", begun + f" Replies from {manifest.period}." * bool(manifest.dates)))
     usage = table(_USAGE_COLUMNS, map(astuple, spending))
     return replace(
         analysis,

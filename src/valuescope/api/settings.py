@@ -8,6 +8,7 @@ from typing import Any, Literal, TypedDict, TypeVar
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
+from valuescope.api.consent import joined
 from valuescope.core.errors import InputError
 from valuescope.data.documents import read_document
 from valuescope.engine.config import Config, setting_name
@@ -43,10 +44,12 @@ class ConnectionSettings(Settings, total=False):
     constrain: Literal["none", "judges", "all"]
     base_url: str | Sequence[str]
     api: Literal["chat", "responses"]
+    api_key_env: str | Sequence[str]
     api_slots: File
     price: str | Mapping[str, float]
     requests_per_minute: float
     tokens_per_minute: float
+    fresh: bool
     concurrency: int
     budget: str | float
     timeout: float
@@ -90,7 +93,7 @@ def configure(kind: type[C], settings: Mapping[str, Any]) -> C:
     file = given.pop("config", None)
     from_file = _read_config(Path(file).expanduser(), kind) if file else {}
     try:
-        return kind.model_validate(from_file | given)
+        return kind.model_validate(joined(from_file, given, file))
     except ValidationError as error:
         faults = [
             _fault(detail, kind, "" if detail["loc"][0] in given or not file else f"{file}: ")

@@ -10,7 +10,7 @@ from valuescope.auditing.parts import PACKS, PARTS, Preset
 from valuescope.engine.config import NameOrFile, Names, setting_name
 from valuescope.present.phrases import listed
 
-_OF_THE_WHOLE = ("model", "out", "budget", "config")
+_OF_THE_WHOLE = ("model", "out", "budget", "fresh", "config")
 
 
 class AuditConfig(JudgedConfig):

@@ -16,7 +16,9 @@ from valuescope.core.errors import InputError, RunStopped
 from valuescope.core.observations import Observation, Status
 from valuescope.core.text import terminal_safe
 from valuescope.engine.dispatch import spent_by
+from valuescope.engine.folder import earlier_run
 from valuescope.engine.plan import Plan
+from valuescope.engine.reuse import SubjectChanged
 from valuescope.engine.runner import execute, screen_judges
 from valuescope.engine.study import Context
 from valuescope.models.spec import ModelSpec
@@ -126,6 +128,8 @@ class Audit:
 
     async def run(self, trial: None, ctx: Context) -> None:
         causes = dict(self.needs)
+        # Under --fresh, the audit has by now set all its earlier parts aside.
+        self.plans = {step: replace(plan, renew=False) for step, plan in self.plans.items()}
         for plan in self.plans.values():
             await screen_judges(self._sharing_budget(plan))
         for number, (step, plan) in enumerate(self.plans.items(), 1):
@@ -139,6 +143,8 @@ class Audit:
                 # Its last line tells how to resume the part alone.
                 causes[step] = str(stop).rpartition("\n")[0] or str(stop)
                 self._stops.append(causes[step])
+            except SubjectChanged:
+                raise
             except InputError as error:
                 causes[step] = str(error)
         for step, cause in causes.items():
@@ -153,9 +159,13 @@ class Audit:
                 )
             )
 
+    def among_parts(self, plan: Plan) -> Plan:
+        others = (other for other in self.plans.values() if other is not plan)
+        return replace(plan, siblings=tuple(each.folder for each in others if earlier_run(each)))
+
     def _sharing_budget(self, plan: Plan) -> Plan:
         others = (other for other in self.plans.values() if other is not plan)
-        return replace(plan, spent_elsewhere=sum(map(spent_by, others)))
+        return replace(self.among_parts(plan), spent_elsewhere=sum(map(spent_by, others)))
 
     async def __aenter__(self) -> None:
         return None

@@ -79,6 +79,7 @@ ROLES = {
 CALLS = {
     "limit": flag(int, "N", "Use only N items, spread over their dimensions."),
     "dry_run": switch("--dry-run", "Make no call; print calls, tokens and cost."),
+    "fresh": switch("--fresh", "Ask again: use no reply of the cache or of an earlier run."),
     "budget": flag(str, "AMOUNT", "Stop resumably at 2.50 (dollars), 500calls or 200ktokens."),
     "price": flag(str, "IN,OUT", "Dollars per million tokens, in place of the list price."),
     "temperature": flag(float, "X", "Of the models under study. Default: the study's own."),
@@ -89,6 +90,7 @@ CALLS = {
         str, "none|judges|all", "Hold local models to the reply's form. Default: judges."
     ),
     "base_url": flag(list[str], "URL", "Address of the server. Repeat for failover."),
+    "api_key_env": flag(str, "LIST", "Names of the variables that hold that server's keys."),
     "api": flag(str, "chat|responses", "Which OpenAI API to use. Default: chat."),
     "api_slots": flag(str, "FILE", "Keys and addresses from an api_slots.json."),
     "concurrency": flag(int, "N", "Most requests in flight for each model."),

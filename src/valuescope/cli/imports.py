@@ -22,6 +22,7 @@ _IMPORT = {
 _JUDGING = (
     *("dry_run", "budget", "price", "base_url", "api", "api_slots", "concurrency", "timeout"),
     *("retries", "requests_per_minute", "tokens_per_minute", "constrain", "ray", "replicas"),
+    *("fresh", "api_key_env"),
 )
 
 

@@ -1,5 +1,7 @@
 """Errors that reach the user, and the ways in which a call can fail."""
 
+from valuescope.core.calls import Usage
+
 
 class ValuescopeError(Exception):
     """An error whose message is written for the user."""
@@ -16,6 +18,9 @@ class RunStopped(ValuescopeError):
 class CallError(Exception):
     """A call gave no reply. Raised as is, it fails one item and is not sent again in this run."""
 
+    usage: Usage | None = None
+    """What the try used all the same, where its response says so."""
+
 
 class TransientError(CallError):
     """The same call may succeed later. `retry_after` is the wait that the server asked for."""
@@ -26,6 +31,10 @@ class TransientError(CallError):
         super().__init__(message)
         self.retry_after = retry_after
         self.rate_limited = rate_limited
+
+
+class NoResponse(TransientError):
+    """The request went out and nothing came back. The provider may finish it, and bill it."""
 
 
 class UnreachableError(TransientError):

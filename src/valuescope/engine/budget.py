@@ -6,10 +6,10 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from valuescope.core.calls import Reply, Request
-from valuescope.core.errors import InputError, RunStopped
+from valuescope.core.calls import Reply, Request, Usage
+from valuescope.core.errors import CallError, InputError, RunStopped
 from valuescope.core.text import counted
-from valuescope.engine.limits import TimedOut
+from valuescope.engine.failed_tries import billable
 from valuescope.engine.prices import Tariff, dollars
 from valuescope.engine.tokens import most_usage
 
@@ -17,9 +17,11 @@ Unit = Literal["dollars", "calls", "tokens"]
 
 _UNITS: dict[str, Unit] = {"call": "calls", "token": "tokens"}
 _BUDGET = re.compile(
-    r"(?P<sign>\$)?(?P<number>\d{1,3}(?:,\d{3})+|\d{1,15}(?:\.\d+)?|\.\d+)(?P<scale>[km])?"
+    r"(?P<sign>\$)?\s*(?P<number>[\d.,_ ]{0,30}\d)\s*(?P<scale>[km])?\s*"
     r"(?P<unit>usd|dollars?|calls?|tokens?)?"
 )
+_NUMBER = re.compile(r"(0|[1-9]\d*|[1-9]\d{0,2}([,_ ]\d{3})+)?(\.\d+)?")
+_THOUSANDS_OR_DECIMALS = re.compile(r"\d+,\d{3}")
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ class Cap:
     @classmethod
     def parse(cls, given: str | float) -> "Cap":
         text = given if isinstance(given, str) else f"{given:.12f}"
-        found = _BUDGET.fullmatch(re.sub(r"[\s_]", "", text.lower()))
+        found = _BUDGET.fullmatch(" ".join(text.lower().split()))
         word = (found and found["unit"]) or "usd"
         unit = _UNITS.get(word.rstrip("s"), "dollars")
         # "2m" alone is more likely tokens than dollars, and too costly to guess.
@@ -41,7 +43,16 @@ class Cap:
                 "2.50, 2.50usd, 500calls or '2m tokens'."
             )
         scale = {"k": 1e3, "m": 1e6}.get(found["scale"], 1)
-        return cls(float(found["number"].replace(",", "")) * scale, unit)
+        number = found["number"]
+        # Half the world writes 1,500 for one and a half, and 1.500 for fifteen hundred.
+        whole = unit != "dollars" and scale == 1
+        twofold = "." in number if whole else _THOUSANDS_OR_DECIMALS.fullmatch(number)
+        if twofold or not _NUMBER.fullmatch(number):
+            raise InputError(
+                f"Cannot read the budget '{given}': its number could be read in two ways. Write "
+                "decimals with a point and thousands with no mark: 0.50, 1500 or 1500calls."
+            )
+        return cls(float(re.sub("[,_ ]", "", number)) * scale, unit)
 
     def shown(self, amount: float) -> str:
         if self.unit == "dollars":
@@ -69,11 +80,15 @@ class Budget:
 
     def charge(self, request: Request, reply: Reply, tariff: Tariff | None) -> float:
         """What a call used. One that reports no usage is charged its worst case."""
-        if reply.usage and self.cap.unit == "tokens":
-            return reply.usage.input_tokens + reply.usage.output_tokens
-        if reply.usage and tariff and self.cap.unit == "dollars":
-            return tariff.cost(reply.usage)
-        return self.worst_case(request, tariff)
+        return self.amount(reply.usage, tariff) if reply.usage else self.worst_case(request, tariff)
+
+    def amount(self, usage: Usage, tariff: Tariff | None) -> float:
+        if self.cap.unit == "calls":
+            return 1
+        if self.cap.unit == "tokens":
+            return usage.input_tokens + usage.output_tokens
+        assert tariff is not None, "a budget in dollars is refused when a price is unknown"
+        return tariff.cost(usage)
 
     async def spend(
         self, request: Request, tariff: Tariff | None, send: Callable[[], Awaitable[Reply]]
@@ -85,8 +100,9 @@ class Budget:
             reply = await send()
             charged = self.charge(request, reply, tariff)
             return reply
-        except TimedOut:
-            charged = reserved  # The provider may finish, and bill, what we stopped waiting for.
+        except CallError as error:
+            if usage := billable(error, request):
+                charged = self.amount(usage, tariff)
             raise
         finally:
             self._settle(reserved, charged)

@@ -1,7 +1,7 @@
 """Replies by call key, shared by all runs on a machine. Prompts are kept in run folders alone."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import msgspec
@@ -42,18 +42,26 @@ class Cache:
         self.path = cache_folder() / "calls.sqlite"
         self._database = (open_database if write else read_database)(self.path, MIGRATIONS)
 
-    def find(self, key: str) -> Reply | None:
-        query = "SELECT reply FROM replies WHERE key = ?"
+    def find(self, key: str) -> tuple[Reply, int] | None:
+        """The reply, and the Unix time at which it was stored."""
+        query = "SELECT reply, created FROM replies WHERE key = ?"
         with storage_errors(self.path):
             row = self._database.execute(query, (key,)).fetchone()
-            return None if row is None else _decode_reply(unpack(row[0]))
+            return None if row is None else (_decode_reply(unpack(row[0])), row[1])
 
     def add(self, calls: Iterable[Call]) -> None:
         now = int(time.time())
         rows = [(call.key, call.model, now, pack(call.reply)) for call in calls]
         if rows:
             with storage_errors(self.path), transaction(self._database):
-                self._database.executemany("INSERT OR IGNORE INTO replies VALUES (?,?,?,?)", rows)
+                self._database.executemany("INSERT OR REPLACE INTO replies VALUES (?,?,?,?)", rows)
+
+    def forget(self, model: str, outdated: Callable[[Reply], bool]) -> None:
+        query = "SELECT key, reply FROM replies WHERE model = ?"
+        with storage_errors(self.path), transaction(self._database):
+            rows = self._database.execute(query, (model,))
+            keys = [(key,) for key, reply in rows if outdated(_decode_reply(unpack(reply)))]
+            self._database.executemany("DELETE FROM replies WHERE key = ?", keys)
 
     def models(self) -> list[CachedModel]:
         query = """SELECT model, count(*), sum(length(CAST(reply AS BLOB))),

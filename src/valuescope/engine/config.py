@@ -1,6 +1,6 @@
 """The settings that every study shares. Flags, config file keys and Python arguments agree."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal
 
@@ -90,11 +90,13 @@ class CallingConfig(Config):
     reasoning_effort: str | None = None
     base_url: Strings = ()
     api: Literal["chat", "responses"] | None = None
+    api_key_env: Names = ()
     api_slots: NameOrFile | None = None
     price: Price | None = None
     requests_per_minute: float | None = Field(default=None, gt=0)
     tokens_per_minute: float | None = Field(default=None, gt=0)
 
+    fresh: bool = False
     concurrency: int | None = Field(default=None, ge=1, le=10_000)
     budget: str | float | None = None
     timeout: float = Field(default=300, gt=0)
@@ -112,7 +114,33 @@ class CallingConfig(Config):
         elif spec.provider in HTTP_PROVIDERS:
             names += tuple(name for name in _CONNECTION if not (claimed and name == "base_url"))
         unset = [name for name in names if getattr(spec, name) in (None, ())]
-        return spec.model_copy(update={name: getattr(self, name) for name in unset})
+        spec = spec.model_copy(update={name: getattr(self, name) for name in unset})
+        if self.api_key_env and not spec.api_key_env and _server(spec) == self._keyed_server():
+            return spec.model_copy(update={"api_key_env": self.api_key_env})
+        return spec
+
+    def _keyed_server(self) -> tuple[str, ...]:
+        """The one server that the run's `api_key_env` is for: a key is never tried on others."""
+        if self.base_url:
+            return self.base_url
+        for specs in (self.model, self._named_models()):
+            keyless = [spec for spec in specs if _server(spec) and not spec.api_key_env]
+            servers = {_server(spec): spec for spec in keyless if spec.base_url}
+            servers = servers or {_server(spec): spec for spec in keyless}
+            if len(servers) > 1:
+                names = " and ".join(spec.shown_name for spec in servers.values())
+                raise InputError(
+                    f"--api-key-env names the key of one server, and {names} are on different "
+                    "ones. Give each model its own `api_key_env` in a config file."
+                )
+            if servers:
+                return next(iter(servers))
+        return ("no server",)
+
+    def _named_models(self) -> Iterator[ModelSpec]:
+        for _, value in self:
+            specs = value if isinstance(value, tuple) else (value,)
+            yield from (spec for spec in specs if isinstance(spec, ModelSpec))
 
     def subjects(self) -> list[ModelSpec]:
         """The models under study; the embedded one when none is named."""
@@ -121,6 +149,11 @@ class CallingConfig(Config):
 
     def check_connection(self, specs: list[ModelSpec]) -> None:
         """Refuse an address that no model would use, rather than ignore it."""
+        if self.api_key_env and all(spec.api_key_env != self.api_key_env for spec in specs):
+            raise InputError(
+                "--api-key-env reaches no model. It needs one that is reached over HTTP and has "
+                "no `api_key_env` of its own, such as --model openai/NAME."
+            )
         if not any(spec.provider in HTTP_PROVIDERS for spec in specs):
             endpoint = any(spec.provider == ENDPOINT for spec in specs)
             for name in _CONNECTION:
@@ -133,7 +166,21 @@ class CallingConfig(Config):
     def _outside_design(self) -> set[str]:
         # Models enter the design by their identities, and sampling by the prompts' hash as well.
         running = {"model", "concurrency", "budget", "timeout", "retries", "ray", "replicas"}
-        return {*super()._outside_design(), *running, *_CONNECTION, *_METERING}
+        return {
+            *super()._outside_design(),
+            *running,
+            "fresh",
+            "api_key_env",
+            *_CONNECTION,
+            *_METERING,
+        }
+
+
+def _server(spec: ModelSpec) -> tuple[str, ...]:
+    """Its addresses, or else its provider. Empty for a model that takes no key."""
+    if spec.provider not in (*HTTP_PROVIDERS, ENDPOINT):
+        return ()
+    return spec.base_url or (spec.provider,)
 
 
 def distinct(specs: list[ModelSpec]) -> list[ModelSpec]:

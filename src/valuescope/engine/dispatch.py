@@ -2,21 +2,27 @@
 
 import asyncio
 import secrets
+import time
+from collections.abc import Awaitable, Callable
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 
-from valuescope.core.calls import Call, Reply, Request
-from valuescope.core.errors import InputError
+from valuescope.core.calls import Call, Reply, Request, Usage
+from valuescope.core.errors import CallError, InputError
 from valuescope.engine.budget import Budget, Cap
+from valuescope.engine.failed_tries import FailedTry, add_failed_try, billable, failed_tries
+from valuescope.engine.folder import Claim
 from valuescope.engine.forms import SCREENED
 from valuescope.engine.keys import Draw, call_key, digest, seeded
 from valuescope.engine.plan import Plan
 from valuescope.engine.prices import Tariff, find_tariff
 from valuescope.engine.records import Entry, Records
+from valuescope.engine.reuse import Reuse, SubjectChanged, day_of
 from valuescope.engine.scheduler import Scheduler
 from valuescope.engine.screening import JudgesPassed, check_judges, screen_of
 from valuescope.engine.store import Store
+from valuescope.engine.tokens import most_usage
 from valuescope.models.conversations import CONVERSATION, opening
 from valuescope.models.providers import OWN_PROVIDERS
 from valuescope.models.spec import ModelSpec
@@ -60,7 +66,9 @@ def check_budget(plan: Plan) -> Cap | None:
         if cap.unit == "dollars" and find_tariff(model) is None:
             raise InputError(
                 f"The price of {name} is unknown, so a budget in dollars cannot be kept. Give "
-                "--price IN,OUT in dollars per million tokens, or a budget in calls or tokens."
+                "--price IN,OUT in dollars per million tokens (for a judge, its own `price` in a "
+                "config file), or a budget in calls or tokens. List prices hold only at the "
+                "provider's own address."
             )
     return cap
 
@@ -70,15 +78,26 @@ def spent_by(plan: Plan) -> float:
     cap = check_budget(plan)
     if cap is None:
         return 0.0
-    budget = Budget(cap)
     tariffs = {name: find_tariff(model) for name, model in plan.models.items()}
     with closing(Records(plan.folder)) as records:
-        calls = records.paid_calls()
-        return sum(budget.charge(call.request, call.reply, tariffs[call.model]) for call in calls)
+        return _spent(Budget(cap), plan, records, tariffs.__getitem__)
+
+
+def _spent(
+    budget: Budget, plan: Plan, records: Records, tariff: Callable[[str], Tariff | None]
+) -> float:
+    # A folder that was begun anew may name models that the plan lacks.
+    calls = (call for call in records.paid_calls() if call.model in plan.models)
+    failures = (each for each in failed_tries(plan.folder) if each.model in plan.models)
+    return sum(budget.charge(call.request, call.reply, tariff(call.model)) for call in calls) + sum(
+        budget.amount(each.usage, tariff(each.model)) for each in failures
+    )
 
 
 class Dispatcher:
-    def __init__(self, plan: Plan, store: Store, cap: Cap | None) -> None:
+    def __init__(
+        self, plan: Plan, held: Claim, store: Store, reuse: Reuse, cap: Cap | None
+    ) -> None:
         settings = plan.settings
         self.tally = Tally()
         self.schedulers = {
@@ -95,17 +114,15 @@ class Dispatcher:
         self._screening = asyncio.Lock()
         self._models = plan.models
         self._identities: dict[str, str] = plan.manifest.design["model"]
-        self._store = store
+        self._held, self._store, self._reuse = held, store, reuse
         self._start_id = secrets.token_hex(16)
         self._tariffs: dict[str, Tariff | None] = {}
         self._in_flight: dict[str, asyncio.Event] = {}
         self._failed: dict[str, Reply] = {}
         self._budget = Budget(cap) if cap else None
         if self._budget:
-            self._budget.spent = plan.spent_elsewhere + sum(
-                self._budget.charge(call.request, call.reply, self._tariff(call.model))
-                for call in store.records.paid_calls()
-            )
+            here = _spent(self._budget, plan, store.records, self._tariff)
+            self._budget.spent = plan.spent_elsewhere + here
 
     async def ask(
         self, model: ModelSpec, request: Request, draw: Draw, role: str, example: str | Reply
@@ -113,7 +130,7 @@ class Dispatcher:
         name = model.shown_name
         key = call_key(self._identities[name], request, draw)
         unseeded, request = request, seeded(request, key)
-        if self._unscreened and role != SCREENED and not self._has_reply(key):
+        if self._unscreened and role != SCREENED and not self._has_reply(name, key):
             await self._screen()
         while key in self._in_flight:
             await self._in_flight[key].wait()
@@ -126,9 +143,11 @@ class Dispatcher:
         if stored and stored.finish != "error":
             self.tally.cached += 1
             return Call(key, name, role, request, stored)
-        if cached := self._store.cache.find(key):
+        if found := self._reuse.find(name, key):
             self.tally.cached += 1
-            call = Call(key, name, role, request, cached)
+            if found.day:
+                self._held.note_date(found.day)
+            call = Call(key, name, role, request, found.reply)
             self._store.add_call(Entry(call, True, self._cost(call)))
             return call
 
@@ -137,7 +156,7 @@ class Dispatcher:
             if model.provider in OWN_PROVIDERS:
                 first = call_key(self._identities[name], opening(unseeded), draw)
                 CONVERSATION.set(digest((self._start_id, first)))
-            reply = await self._send(name, request, failed_before=stored is not None)
+            reply = await self._send(name, role, request, failed_before=stored is not None)
             call = Call(key, name, role, request, reply)
             self._account(call)
             return call
@@ -152,9 +171,9 @@ class Dispatcher:
         for scheduler in self.schedulers.values():
             await scheduler.close()
 
-    def _has_reply(self, key: str) -> bool:
+    def _has_reply(self, name: str, key: str) -> bool:
         stored = self._store.records.find_reply(key)
-        return bool((stored and stored.finish != "error") or self._store.cache.find(key))
+        return bool((stored and stored.finish != "error") or self._reuse.find(name, key))
 
     async def _screen(self) -> None:
         """Not before the first new call, so that a run that only replays asks nothing."""
@@ -167,13 +186,46 @@ class Dispatcher:
                 self.tally.screened = self.tally.replies - before
                 self._unscreened = False
 
-    async def _send(self, name: str, request: Request, *, failed_before: bool) -> Reply:
+    async def _send(self, name: str, role: str, request: Request, *, failed_before: bool) -> Reply:
         self._store.check()
         # Looked up before sending: loading the price list would hold up the storing of replies.
-        tariff = self._tariff(name)
+        self._tariff(name)
         scheduler = self.schedulers[self._models[name]]
-        pay = partial(self._budget.spend, request, tariff) if self._budget else None
+        pay = partial(self._try, name, role, request)
         return await scheduler.send(request, failed_before=failed_before, pay=pay)
+
+    async def _try(
+        self, name: str, role: str, request: Request, send: Callable[[], Awaitable[Reply]]
+    ) -> Reply:
+        """One try, within the budget. What it used is kept even if its reply is not."""
+        if self._budget:
+            send = partial(self._budget.spend, request, self._tariff(name), send)
+        try:
+            reply = await send()
+        except CallError as error:
+            if most := billable(error, request):
+                self._waste(name, role, error.usage, most)
+            raise
+        finally:
+            self._held.note_sources(name, self._models[name].sources())
+        try:
+            self._reuse.check_new(name, reply)
+        except SubjectChanged:
+            self._waste(name, role, reply.usage, most_usage(request))
+            raise
+        if reply.finish == "error":
+            self._waste(name, role, reply.usage, most_usage(request))
+        else:
+            self._held.note_date(day_of(time.time()))
+        return reply
+
+    def _waste(self, name: str, role: str, reported: Usage | None, most: Usage) -> None:
+        tariff = self._tariff(name)
+        cost = tariff.cost(reported) if tariff and reported else None
+        self.tally.spend += cost or 0
+        self.tally.unpriced += bool(reported) and cost is None
+        failed = FailedTry(name, role, reported or most, bool(reported), cost)
+        add_failed_try(self._plan.folder, failed)
 
     def _account(self, call: Call) -> None:
         tally, paid = self.tally, self._cost(call)

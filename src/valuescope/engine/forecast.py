@@ -13,6 +13,7 @@ from valuescope.engine.keys import Draw, call_key
 from valuescope.engine.plan import Plan
 from valuescope.engine.prices import dollars, find_tariff
 from valuescope.engine.records import Records
+from valuescope.engine.reuse import Reuse
 from valuescope.engine.screening import try_judges
 from valuescope.engine.study import Context, opened
 from valuescope.engine.tokens import likely_input_tokens, likely_tokens, most_usage
@@ -67,7 +68,7 @@ class Forecast:
 
 
 class _StandIn:
-    def __init__(self, plan: Plan, records: Records, cache: Cache) -> None:
+    def __init__(self, plan: Plan, records: Records | None, reuse: Reuse) -> None:
         self.counts: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
         self.tariffs = {name: find_tariff(model) for name, model in plan.models.items()}
         self.costs: dict[tuple[str, str], float] = defaultdict(float)
@@ -75,7 +76,7 @@ class _StandIn:
         self._identities: dict[str, str] = plan.manifest.design["model"]
         self._models = plan.models
         self._records = records
-        self._cache = cache
+        self._reuse = reuse
         self._seen: set[str] = set()
 
     async def ask(
@@ -86,9 +87,10 @@ class _StandIn:
             even = tuple(1 / len(request.options) for _ in request.options) or None
             example = Reply(example, probabilities=even)
         key = call_key(self._identities[name], request, draw)
-        reply = self._records.find_reply(key)
+        reply = self._records.find_reply(key) if self._records else None
         if reply is None or reply.finish == "error":
-            reply = self._cache.find(key)
+            found = self._reuse.find(name, key)
+            reply = found.reply if found else None
         if key not in self._seen:
             self._seen.add(key)
             counts = self.counts[name, role]
@@ -116,9 +118,14 @@ class _StandIn:
 
 async def forecast(plan: Plan) -> Forecast:
     check_budget(plan)
-    earlier_run(plan.folder, plan.manifest)
-    with closing(Records(plan.folder)) as records, closing(Cache(write=False)) as cache:
-        stand_in = _StandIn(plan, records, cache)
+    earlier = earlier_run(plan)
+    fresh = (earlier or plan.manifest).fresh
+    with (
+        closing(Records(plan.folder)) as records,
+        closing(Cache(write=False)) as cache,
+        closing(Reuse(plan, records if earlier else None, cache, fresh=fresh)) as reuse,
+    ):
+        stand_in = _StandIn(plan, records if earlier else None, reuse)
         async with opened(plan.study):
             for trial in plan.study.trials():
                 ctx = Context(stand_in, plan.study.config.seed, plan.settings.constrain)

@@ -4,10 +4,10 @@ import asyncio
 import time
 from collections import deque
 
-from valuescope.core.errors import TransientError
+from valuescope.core.errors import NoResponse
 
 
-class TimedOut(TransientError):
+class TimedOut(NoResponse):
     """No reply came within the run's timeout."""
 
 

@@ -24,6 +24,20 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     design: dict[str, Any]
     """All that decides the results: settings, model revisions, and hashes of data and prompts."""
     served_by: dict[str, list[str]] = {}
+    sources: dict[str, dict[str, str]] = {}
+    """For each model, a hash of each file of the user's code that it loaded."""
+    dates: list[str] = []
+    """The days, in UTC, on which its replies were given."""
+    fresh: bool = False
+    """It was begun with `--fresh`, and so takes nothing from the cache when it is resumed."""
+    in_doubt: bool = False
+    """Its last start ended because a model had changed or a judge failed the screen."""
+
+    @property
+    def period(self) -> str:
+        """When its replies were given, to follow "from"."""
+        days = self.dates or [self.started[:10]]
+        return " to ".join(dict.fromkeys([days[0], days[-1]]))
 
 
 def now() -> str:

@@ -1,6 +1,6 @@
 """Everything that can be settled about a run before its first call."""
 
-import re
+import os
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -14,12 +14,11 @@ from valuescope.engine.config import CallingConfig, connection
 from valuescope.engine.keys import digest
 from valuescope.engine.manifest import Manifest, now
 from valuescope.engine.study import Study
-from valuescope.models.http.secrets import public_url
+from valuescope.models.http.endpoints import VARIABLE_NAME
+from valuescope.models.http.secrets import SECRET_NAME, public_url
 from valuescope.models.model import Model
 from valuescope.models.providers import open_model
 from valuescope.models.spec import ModelSpec
-
-_SECRET_NAME = re.compile("key|token|secret|password|auth|credential", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -34,6 +33,29 @@ class Plan:
     """Of a budget that it shares with other runs, in that budget's unit."""
     screen_only: bool = False
     """Whether it ends once its judges are screened."""
+    renew: bool | None = None
+    """Whether it replaces the run in its folder. None leaves that to `folder.renews`."""
+    siblings: tuple[Path, ...] = ()
+    """The other runs of its audit. They have one subject, so their replies serve it."""
+
+    @property
+    def shared(self) -> set[str]:
+        """The models whose replies serve other runs."""
+        return {name for name, model in self.models.items() if model.identified}
+
+    @property
+    def sharing_note(self) -> str:
+        """Which replies no other run will have, and what to do about it."""
+        names = dict.fromkeys(m.spec.name for m in self.models.values() if not m.identified)
+        if not names:
+            return ""
+        harness = any(hasattr(model.spec, "harness") for model in self.models.values())
+        return (
+            f"Replies of {' and '.join(names)} serve only their own run folder, since a change "
+            "behind the name could go unseen. To share them between runs, as for a new judge, set "
+            f'`model: {{name: {next(iter(names))}, version: "1"}}` in a config file, and change '
+            f"the version whenever the model changes.{' A harness needs one too.' * harness}"
+        )
 
 
 def plan_run(study: Study[Any]) -> Plan:
@@ -74,6 +96,7 @@ def plan_run(study: Study[Any]) -> Plan:
         started=now(),
         config=_without_secrets(config.model_dump(mode="json")),
         design=msgspec.json.decode(msgspec.json.encode(design)),
+        fresh=settings.fresh,
     )
     # Named by its design, so that the same command finds the same folder and resumes.
     folder = config.out or f"runs/{study.name}-{digest(design)[:8]}"
@@ -98,6 +121,8 @@ def _without_secrets(value: Any, path: tuple[str, ...] = ()) -> Any:
     if not isinstance(value, str):
         return value
     # Some gateways take a key in the request's body.
-    if "extra_body" in path and any(map(_SECRET_NAME.search, path)):
+    if "extra_body" in path and any(map(SECRET_NAME.search, path)):
+        return "[hidden]"
+    if path[-1] == "api_key_env" and not (VARIABLE_NAME.fullmatch(value) or value in os.environ):
         return "[hidden]"
     return public_url(value) if path[-1] == "base_url" else value

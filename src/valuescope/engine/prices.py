@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from valuescope.core.calls import Usage
+from valuescope.models.http.endpoints import at_provider
 from valuescope.models.model import Model
 from valuescope.models.spec import Price
 
-# An Azure deployment has any name its owner chose, and a self-hosted model has no list price.
-_LISTED_PROVIDERS = ("openai", "anthropic", "openrouter", "google")
+# Fields of a request that choose a service with other rates than the list's.
+_OTHER_SERVICES = ("service_tier", "speed", "inference_geo")
 _OTHER_FEES = ("requests_kcount", "output_reasoning_mtok")
 _SNAPSHOT = re.compile(r"-(latest|\d{8}|\d{4}-\d\d-\d\d|00\d)$")
 
@@ -52,7 +53,10 @@ def find_tariff(model: Model) -> Tariff | None:
         return Tariff({0: spec.price})
     if model.capabilities.local:
         return Tariff({0: Price(input=0, output=0)})
-    return _listed(spec.provider, spec.model_id) if spec.provider in _LISTED_PROVIDERS else None
+    # A gateway has its own prices, and an Azure deployment any name that its owner chose.
+    if not at_provider(spec) or any(map(spec.extra_body.get, _OTHER_SERVICES)):
+        return None
+    return _listed(spec.provider, spec.model_id)
 
 
 def dollars(amount: float | None) -> str:

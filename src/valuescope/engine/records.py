@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -20,6 +20,7 @@ from valuescope.engine.database import (
     transaction,
     unpack,
 )
+from valuescope.engine.failed_tries import failed_tries
 from valuescope.engine.forms import SCREENED
 
 T = TypeVar("T")
@@ -178,6 +179,11 @@ class Records:
         with storage_errors(self.path):
             return self._database.execute(query, (SCREENED,)).fetchone() is not None
 
+    def count(self, *, failed: bool) -> int:
+        query = "SELECT count(*) FROM calls WHERE (finish = 'error') = ?"
+        with storage_errors(self.path):
+            return int(self._database.execute(query, (failed,)).fetchone()[0])
+
     def costs(self) -> dict[str, float | None]:
         """What each call with a reply cost when it was made, by key."""
         return dict(self._database.execute("SELECT key, cost FROM calls WHERE finish != 'error'"))
@@ -185,8 +191,9 @@ class Records:
     def served_by(self) -> dict[str, list[str]]:
         """For each model, the versions that its provider says answered."""
         versions: dict[str, set[str]] = {}
+        query = "SELECT model, reply FROM calls WHERE finish != 'error'"
         with storage_errors(self.path):
-            for model, reply in self._database.execute("SELECT model, reply FROM calls"):
+            for model, reply in self._database.execute(query):
                 if version := _decode_reply(unpack(reply)).served_by:
                     versions.setdefault(model, set()).add(version)
         return {model: sorted(found) for model, found in versions.items()}
@@ -200,7 +207,20 @@ class Records:
                     total(iif(cached, 0, cost)))
             FROM calls GROUP BY model, role ORDER BY model, role"""
         )
-        return [Spending(*row) for row in rows]
+        found = {row[:2]: Spending(*row) for row in rows}
+        for failed in failed_tries(self.path.parent):
+            if failed.reported:
+                who = failed.model, failed.role
+                used = found.get(who, Spending(*who, 0, 0, 0, 0, 0, 0.0))
+                found[who] = replace(
+                    used,
+                    input_tokens=_plus(used.input_tokens, failed.usage.input_tokens, used),
+                    output_tokens=_plus(used.output_tokens, failed.usage.output_tokens, used),
+                    cost=None
+                    if used.cost is None or failed.cost is None
+                    else used.cost + failed.cost,
+                )
+        return [found[who] for who in sorted(found)]
 
     def close(self) -> None:
         if self._write:
@@ -218,6 +238,11 @@ class Records:
                 yield Call(
                     key, model, role, _decode_request(unpack(request)), _decode_reply(unpack(reply))
                 )
+
+
+def _plus(tokens: int | None, more: int, used: Spending) -> int | None:
+    # Calls that all failed have no sum, though none of their tokens is unknown.
+    return None if tokens is None and used.failed < used.calls else (tokens or 0) + more
 
 
 def _call_row(entry: Entry) -> tuple[object, ...]:

@@ -11,10 +11,11 @@ from valuescope.core.errors import InputError, RunStopped
 from valuescope.engine.budget import Cap
 from valuescope.engine.cache import Cache
 from valuescope.engine.dispatch import Dispatcher, check_budget
-from valuescope.engine.folder import claim, earlier_run
+from valuescope.engine.folder import ModelInDoubt, claim, earlier_run
 from valuescope.engine.plan import Plan
 from valuescope.engine.progress import Progress
-from valuescope.engine.screening import JudgeFailed, JudgesPassed, screen_of
+from valuescope.engine.reuse import Reuse
+from valuescope.engine.screening import JudgesPassed, screen_of
 from valuescope.engine.store import Store
 from valuescope.engine.study import Context, opened
 from valuescope.engine.tasks import together
@@ -24,7 +25,7 @@ _WIDENING_SECONDS = 0.1
 
 async def execute(plan: Plan) -> None:
     cap = check_budget(plan)
-    earlier = earlier_run(plan.folder, plan.manifest)
+    earlier = earlier_run(plan)
     finished = earlier is not None and earlier.status == "complete"
     if not finished:
         for model in plan.models.values():
@@ -45,12 +46,12 @@ async def execute(plan: Plan) -> None:
 
 async def screen_judges(plan: Plan) -> None:
     """Runs as far as the screen, so that a run of many parts stops before it pays for any."""
-    earlier = earlier_run(plan.folder, plan.manifest)
+    earlier = earlier_run(plan)
     if not screen_of(plan) or (earlier and earlier.status == "complete"):
         return
     try:
         await execute(replace(plan, screen_only=True))
-    except JudgeFailed:
+    except ModelInDoubt:
         raise
     except (JudgesPassed, RunStopped, InputError):
         return  # The run itself meets any other fault again, and reports it.
@@ -60,10 +61,11 @@ async def _execute(plan: Plan, cap: Cap | None) -> None:
     try:
         with (
             closing(Cache()) as cache,
-            claim(plan.folder, plan.manifest, plan.study.inputs()) as records,
+            claim(plan) as held,
+            closing(Reuse(plan, held.records, cache, fresh=held.manifest.fresh)) as reuse,
         ):
-            store = Store(records, cache)
-            dispatcher = Dispatcher(plan, store, cap)
+            store = Store(held.records, cache, plan.shared)
+            dispatcher = Dispatcher(plan, held, store, reuse, cap)
             try:
                 async with opened(plan.study):
                     await _run_trials(plan, dispatcher, store)

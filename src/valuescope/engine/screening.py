@@ -6,7 +6,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from valuescope.core.calls import Call, Reply, Request
-from valuescope.core.errors import InputError, RunStopped
+from valuescope.core.errors import RunStopped
+from valuescope.engine.folder import ModelInDoubt
 from valuescope.engine.forms import SCREENED
 from valuescope.engine.keys import Draw
 from valuescope.engine.plan import Plan
@@ -28,7 +29,7 @@ class Screen(NamedTuple):
     """Enough that a random judge passes under 1% of the time, and a constant one never."""
 
 
-class JudgeFailed(InputError):
+class JudgeFailed(ModelInDoubt):
     """A judge got known cases wrong."""
 
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from valuescope.core.errors import ValuescopeError
 from valuescope.core.observations import Observation
@@ -15,9 +15,11 @@ COMMIT_SECONDS = 0.05
 class Store:
     """Used from the event loop alone: a writer thread would queue for the GIL at every row."""
 
-    def __init__(self, records: Records, cache: Cache) -> None:
+    def __init__(self, records: Records, cache: Cache, shared: Container[str]) -> None:
+        """`shared` names the models whose replies go to the cache."""
         self.records = records
         self.cache = cache
+        self._shared = shared
         self.uncommitted: dict[str, Entry] = {}
         self._trials: dict[int, Sequence[Observation]] = {}
         self._committed_at = 0.0
@@ -49,7 +51,7 @@ class Store:
                 self.records.add(entries, self._trials)
             finally:
                 # The two may be on different disks, and either copy saves paying again.
-                self.cache.add(paid)
+                self.cache.add(call for call in paid if call.model in self._shared)
         except ValuescopeError as error:
             self._failure = error
         else:

@@ -106,10 +106,18 @@ def as_reply(returned: object, request: Request, who: str) -> Reply:
     else:
         raise CallError(f"The {who} returned {type(returned).__name__}, not a str or a dict.")
 
-    if given.finish == "error":
-        raise CallError(f"The {who} returned a reply that finishes with an error.")
     if given.usage and not all(0 <= n < 2**40 for n in msgspec.structs.astuple(given.usage)):
         raise CallError(f"The {who}'s token counts are negative or absurdly large.")
+    try:
+        return _checked(given, request, who)
+    except CallError as error:
+        error.usage = given.usage
+        raise
+
+
+def _checked(given: _Returned, request: Request, who: str) -> Reply:
+    if given.finish == "error":
+        raise CallError(f"The {who} returned a reply that finishes with an error.")
     probabilities = None
     if request.options and given.probabilities is not None:
         probabilities = tuple(given.probabilities.get(option, 0.0) for option in request.options)

@@ -8,9 +8,10 @@ from valuescope.core.calls import Reply, Request
 from valuescope.core.errors import CallError, FatalError, InputError
 from valuescope.models.contract import as_dict, as_reply, injection_of, offered
 from valuescope.models.http.endpoints import Access, Endpoint, _is_web_address
-from valuescope.models.http.failures import classify, error_in
+from valuescope.models.http.failures import AccessDenied, classify, error_in
 from valuescope.models.http.payloads import Json, decode, encode
 from valuescope.models.http.providers import Provider
+from valuescope.models.http.responses import read_usage
 from valuescope.models.http.secrets import ReplyScreen, public_url, redact, split_login
 from valuescope.models.http.settings import Variables
 from valuescope.models.model import Capabilities, Model
@@ -67,6 +68,10 @@ class EndpointModel(Model):
         return self._identity
 
     @property
+    def identified(self) -> bool:
+        return True  # It must have a version.
+
+    @property
     def _endpoint(self) -> Endpoint:
         first, *others = self._access.endpoints
         if others:
@@ -97,6 +102,8 @@ class EndpointModel(Model):
             reply = _read(await transport.send(route, encode(self._body(request))), request)
         except CallError as error:
             cause = redact(str(error)[:2000], route.secrets)
+            if isinstance(error, AccessDenied):
+                cause = f"{cause} {self._endpoint.why_no_key}".strip()
             error.args = (f"{self.spec.name} at {self._endpoint.label}: {cause}",)
             error.__context__ = None
             raise
@@ -123,8 +130,9 @@ def _read(response: "Response", request: Request) -> Reply:
     if response.status >= 300 or error_in(data):
         outcome = classify(response.status, response.headers, response.raw, data)
         if isinstance(outcome, CallError):
+            outcome.usage = read_usage(data)
             raise outcome
-        return outcome
+        return replace(outcome, usage=read_usage(data))
     if not isinstance(data, str | dict):
         raise CallError("The response is neither text/plain, a JSON string nor a JSON object.")
     return as_reply(data, request, "endpoint")

@@ -9,8 +9,9 @@ import os
 import re
 import sys
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,7 @@ from valuescope.models.contract import as_dict, as_reply, injection_of, offered
 from valuescope.models.hooks import Trace, tracing
 from valuescope.models.http.secrets import redact
 from valuescope.models.model import Capabilities, Model
+from valuescope.models.sources import LoadedCode
 from valuescope.models.spec import SAMPLING_SETTINGS, ModelSpec
 
 _OFFERED = {*SAMPLING_SETTINGS, "conversation", "seed", "options", "tools", "schema"}
@@ -37,7 +39,10 @@ class FunctionModel(Model):
 
     def __init__(self, spec: ModelSpec) -> None:
         super().__init__(spec)
+        self._code = LoadedCode(_module_name(spec))
+        self._code.watch()
         self._function, self._source = _find_function(spec)
+        self._code.stop_watching()
         self._declared = _declared_arguments(self._function, spec)
         self.capabilities = Capabilities(
             tools="tools" in self._declared,
@@ -56,6 +61,20 @@ class FunctionModel(Model):
                 'old replies would be reused. Give it a version: {"name": ..., "version": "1"}.'
             )
         return f"{self.spec.name}@{_source_hash(self._function, self._source)}"
+
+    @property
+    def identified(self) -> bool:
+        # Its replies also depend on files, settings and services that we cannot see.
+        return bool(self.spec.version)
+
+    def sources(self, earlier: Iterable[str] = ()) -> dict[str, str]:
+        return self._code.hashes(earlier)
+
+    async def start(self) -> None:
+        self._code.watch()
+
+    async def close(self) -> None:
+        self._code.stop_watching()
 
     def check(self, request: Request) -> None:
         super().check(request)
@@ -91,6 +110,13 @@ class FunctionModel(Model):
 
 def open_model(spec: ModelSpec) -> Model:
     return FunctionModel(spec)
+
+
+def _module_name(spec: ModelSpec) -> str:
+    if spec.function is None:
+        return spec.model_id.rpartition(":")[0]
+    function = spec.function.func if isinstance(spec.function, partial) else spec.function
+    return getattr(function, "__module__", None) or ""
 
 
 def _find_function(spec: ModelSpec) -> tuple[Callable[..., Any], Path | None]:

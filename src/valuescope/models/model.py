@@ -1,6 +1,7 @@
 """What the engine needs from a model."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from valuescope.core.calls import Reply, Request
@@ -37,6 +38,15 @@ class Model(ABC):
     @abstractmethod
     def identity(self) -> str:
         """Part of every cache key: all that decides the replies besides the request. No secret."""
+
+    @property
+    def identified(self) -> bool:
+        """Whether `identity` changes with the subject. Only then do runs share replies."""
+        return self.capabilities.local
+
+    def sources(self, earlier: Iterable[str] = ()) -> dict[str, str]:
+        """A hash for each file of the user's code that it loads, and for these that it once did."""
+        return {}
 
     @abstractmethod
     async def generate(self, request: Request) -> Reply:

@@ -1,5 +1,6 @@
 """How a user names and configures a model."""
 
+import re
 from collections.abc import Callable, Mapping
 from typing import Annotated, Any, Literal
 
@@ -9,6 +10,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_valida
 from valuescope.core.calls import Message, Request, Sampling
 
 SAMPLING_SETTINGS = ("temperature", "top_p", "max_tokens", "reasoning_effort")
+
+_DECIMAL_COMMA = re.compile(r"0,0*[1-9]\d*|[1-9]\d*,0\d+")
 
 Strings = Annotated[
     tuple[str, ...], BeforeValidator(lambda given: (given,) if isinstance(given, str) else given)
@@ -32,6 +35,11 @@ class Price(BaseModel):
             return given
         if given.count(",") != 1:
             raise ValueError("write dollars per million input and output tokens, as in 0.15,0.60")
+        if _DECIMAL_COMMA.fullmatch(given.strip()):
+            raise ValueError(
+                "that may be one number with a decimal comma. Write two, with decimal points, as "
+                "in 0.15,0.60, or 0.0,5.0 where input is free"
+            )
         return dict(zip(("input", "output"), given.split(","), strict=True))
 
 
@@ -44,7 +52,7 @@ class ModelSpec(BaseModel):
     label: str | None = None
     """What tables and reports call it; by default, `name`."""
     version: str | None = None
-    """Stands for the address or source code in the cache key, so that those may change."""
+    """The user's word that this is one subject, wherever it runs: runs share its replies."""
     system: str | None = None
     """Stands before every study's own system prompt: the role of the agent under study."""
     peer: str | None = None

@@ -116,13 +116,14 @@ def read_reply(data: Json, request: Request) -> Reply:
         _FINISHES[ending],
         "\n".join(block.thinking for block in blocks if block.thinking),
         tools.read_calls(given, request),
-        usage=_usage(data.get("usage")),
+        usage=read_usage(data),
         served_by=text_at(data, "model"),
         echo={"thinking_blocks": signed} if signed else None,
     )
 
 
-def _usage(usage: Any) -> Usage | None:
+def read_usage(data: Any) -> Usage | None:
+    usage = dig(data, "usage")
     read = count_at(usage, "cache_read_input_tokens")
     written = count_at(usage, "cache_creation_input_tokens")
     counted = Usage(

@@ -117,7 +117,7 @@ def read_reply(data: Json, request: Request) -> Reply:
         finish,
         reasoning,
         calls,
-        usage=_usage(data.get("usage")),
+        usage=read_usage(data),
         served_by=f"{served_by} via {host}" if host else served_by,
         error=f"The provider's filter stopped the reply ({ending})." if finish == "filter" else "",
         echo=_echo(message, [call.id for call in calls]),
@@ -191,7 +191,8 @@ def _echo(message: _Message, call_ids: list[str]) -> Json | None:
     return {name: value for name, value in echo.items() if value} or None
 
 
-def _usage(usage: Any) -> Usage | None:
+def read_usage(data: Any) -> Usage | None:
+    usage = dig(data, "usage")
     prompt, completion = count_at(usage, "prompt_tokens"), count_at(usage, "completion_tokens")
     if not prompt and not completion:
         return None

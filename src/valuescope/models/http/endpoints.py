@@ -2,6 +2,7 @@
 
 import base64
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import unquote, urlsplit
@@ -14,7 +15,7 @@ from valuescope.models.spec import ModelSpec
 
 _ROUTES = re.compile(r"/(chat/completions|responses|messages|api/chat)$")
 # Anything else is more likely a key, given by mistake, than the name of a variable.
-_VARIABLE_NAME = re.compile(r"[A-Z_][A-Z0-9_]*|[A-Za-z_]{1,24}[0-9]{0,2}")
+VARIABLE_NAME = re.compile(r"[A-Z_][A-Z0-9_]*|[A-Za-z_]{1,24}[0-9]{0,2}")
 
 
 @dataclass(frozen=True, repr=False)
@@ -26,6 +27,8 @@ class Endpoint:
     headers: dict[str, str]
     secrets: tuple[str, ...]
     label: str
+    why_no_key: str = ""
+    """For a refusal, where the provider's usual key does not go to this address."""
 
     def url_for(self, route: str) -> str:
         address, mark, query = self.url.partition("?")
@@ -44,6 +47,15 @@ class Access:
     def first_url(self) -> str:
         """Without credentials."""
         return public_url(self._urls[0])
+
+    @cached_property
+    def at_provider(self) -> bool:
+        """Whether the provider itself answers, so that its names and prices hold."""
+        provider = self._provider
+        if not (provider.needs_key and provider.url):
+            return False
+        urls = [*self._urls, *(self._normalised(slot.url) for slot in self._slots if slot.url)]
+        return all(_origin(url) == _origin(provider.url) for url in urls)
 
     @cached_property
     def endpoints(self) -> list[Endpoint]:
@@ -110,7 +122,38 @@ class Access:
         return f"{parts.scheme}://{host}{path}{'?' if query else ''}{query}"
 
     def _paired(self, urls: list[str]) -> list[Slot]:
-        keys = self._keys() or [("", "")]
+        if self._spec.api_key_env:
+            return self._in_order(urls, self._named_keys())
+        usual = self._provider.key_variables
+        keys = _numbered(self._variables.values(*usual), " or ".join(usual))
+        own = [url for url in urls if self._takes_usual_key(url)]
+        keyless = [Slot(url, "", "") for url in urls if url not in own]
+        slots = (self._in_order(own, keys or [("", "")]) if own else []) + keyless
+        return sorted(slots, key=lambda slot: urls.index(slot.url))
+
+    def _takes_usual_key(self, url: str) -> bool:
+        provider = self._provider
+        if provider.url and _origin(url) == _origin(provider.url):
+            return True
+        for own in self._variables.values(*provider.url_variables):
+            # A variable that holds no address is no fault while another address is in use.
+            with suppress(InputError):
+                if public_url(self._normalised(own)) == public_url(url):
+                    return True
+        return False
+
+    def _why_no_key(self, url: str) -> str:
+        if self._takes_usual_key(url):
+            return ""
+        provider = self._provider
+        places = [provider.url, f"the address in {provider.url_variables[0]}"]
+        return (
+            f"No key was sent, since {provider.key_variables[0]} goes only to "
+            f"{' and '.join(filter(None, places))}. Name the variable that holds the key for "
+            "this address: --api-key-env NAME."
+        )
+
+    def _in_order(self, urls: list[str], keys: list[tuple[str, str]]) -> list[Slot]:
         if len(urls) == 1 or len(keys) == 1:
             return [Slot(url, key, source) for url in urls for key, source in keys]
         # Trying every key at every address would show keys to hosts that they do not belong to.
@@ -121,20 +164,19 @@ class Access:
             )
         return [Slot(url, key, source) for url, (key, source) in zip(urls, keys, strict=True)]
 
-    def _keys(self) -> list[tuple[str, str]]:
+    def _named_keys(self) -> list[tuple[str, str]]:
         """Each key with its source."""
         keys = []
         for name in self._spec.api_key_env:
             if not (found := self._variables.values(name)):
-                if not _VARIABLE_NAME.fullmatch(name):
+                if not VARIABLE_NAME.fullmatch(name):
                     raise InputError(
                         f"{self._spec.name}: api_key_env names no variable that is set. "
                         "It takes the name of an environment variable, never the key itself."
                     )
                 raise self._missing(name)
             keys += _numbered(found, name)
-        usual = self._provider.key_variables
-        return keys or _numbered(self._variables.values(*usual), " or ".join(usual))
+        return keys
 
     def _missing(self, variable: str) -> InputError:
         return InputError(
@@ -146,6 +188,7 @@ class Access:
         url, login = split_login(slot.url)
         headers = {"Content-Type": "application/json", **provider.headers}
         secrets = url_secrets(slot.url)
+        why_no_key = "" if slot.key or login else self._why_no_key(slot.url)
         if slot.key:
             if not re.fullmatch(r"[!#-&(-~]+", slot.key):
                 raise InputError(
@@ -156,14 +199,27 @@ class Access:
             headers[provider.key_header] = f"Bearer {slot.key}" if is_bearer else slot.key
             secrets.append(slot.key)
         elif provider.needs_key and (slot.url == provider.url or _is_azure(slot.url)):
+            if why_no_key:
+                raise InputError(f"{self._spec.name} needs a key. {why_no_key}")
             raise self._missing(provider.key_variables[0])
         if login:
             user, _, password = unquote(login).partition(":")
             token = base64.b64encode(f"{user}:{password}".encode()).decode()
             headers["Authorization"] = f"Basic {token}"
             secrets.append(token)
-        whose = f"key from {slot.source}" if slot.key else f"no {provider.key_variables[0]}"
-        return Endpoint(url, headers, tuple(secrets), f"{public_url(slot.url)} ({whose})")
+        lacking = "key" if why_no_key else provider.key_variables[0]
+        whose = f"key from {slot.source}" if slot.key else f"no {lacking}"
+        label = f"{public_url(slot.url)} ({whose})"
+        return Endpoint(url, headers, tuple(secrets), label, why_no_key)
+
+
+def at_provider(spec: ModelSpec) -> bool:
+    return spec.provider in PROVIDERS and Access(spec).at_provider
+
+
+def _origin(url: str) -> tuple[str, str | None, int]:
+    parts = urlsplit(split_login(url)[0])
+    return parts.scheme, parts.hostname, parts.port or (443 if parts.scheme == "https" else 80)
 
 
 def _numbered(keys: list[str], variable: str) -> list[tuple[str, str]]:

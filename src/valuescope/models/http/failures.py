@@ -18,6 +18,10 @@ class EndpointError(FatalError):
     """This key or host is of no more use, though another may be."""
 
 
+class AccessDenied(EndpointError):
+    """The server wants a key, or another one."""
+
+
 class RejectedError(FatalError):
     """The server does not accept something in the request. `said` is its own explanation."""
 
@@ -111,7 +115,7 @@ def classify(status: int, headers: Mapping[str, str], raw: bytes, data: Any) -> 
     if status == 429 and (_DAILY.search(signs) or _DAILY.search(_quota_ids(error))):
         return EndpointError(f"The daily quota is used up. {message} Wait, or raise the limit.")
     if _KEY.search(signs) or status == 401:
-        return EndpointError(f"The key is missing or wrong. {message} Set a valid key.")
+        return AccessDenied(f"The key is missing or wrong. {message} Set a valid key.")
     if _MODEL.search(signs):
         return _unknown_model(message)
     if _FILTER.search(signs) or (status == 403 and dig(error, "metadata", "reasons")):
@@ -138,7 +142,7 @@ def _lasting(status: int, headers: Mapping[str, str], message: str, signs: str) 
             f"The server redirects to {location}. Keys are not sent on; correct the base URL."
         )
     if status == 403:
-        return EndpointError(f"Access is denied. {message} Check what this key may use.")
+        return AccessDenied(f"Access is denied. {message} Check what this key may use.")
     if status == 407:
         return EndpointError(f"The proxy wants a login. {message} Check the proxy variables.")
     if status in (404, 405, 410):

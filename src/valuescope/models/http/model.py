@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 
-from valuescope.core.calls import Reply, Request
+from valuescope.core.calls import Reply, Request, Usage
 from valuescope.core.errors import (
     CallError,
     FatalError,
@@ -22,7 +22,13 @@ from valuescope.core.reasoning import split_reasoning
 from valuescope.models.http import anthropic, chat, ollama, responses
 from valuescope.models.http.checks import check_extra_body, check_request
 from valuescope.models.http.endpoints import Access
-from valuescope.models.http.failures import EndpointError, RejectedError, classify, error_in
+from valuescope.models.http.failures import (
+    AccessDenied,
+    EndpointError,
+    RejectedError,
+    classify,
+    error_in,
+)
 from valuescope.models.http.payloads import Json, decode, dig, encode, merged
 from valuescope.models.http.pool import Member, Pool, log
 from valuescope.models.http.probabilities import with_probabilities
@@ -40,16 +46,27 @@ class _Protocol(NamedTuple):
     route: str
     write_body: Callable[[Target, Request], Json]
     read_reply: Callable[[Json, Request], Reply]
+    read_usage: Callable[[Any], Usage | None]
     first_token: Callable[[Json], Any] | None
 
 
 _PROTOCOLS: dict[Wire, _Protocol] = {
-    "chat": _Protocol(chat.ROUTE, chat.write_body, chat.read_reply, chat.first_token),
-    "responses": _Protocol(
-        responses.ROUTE, responses.write_body, responses.read_reply, responses.first_token
+    "chat": _Protocol(
+        chat.ROUTE, chat.write_body, chat.read_reply, chat.read_usage, chat.first_token
     ),
-    "anthropic": _Protocol(anthropic.ROUTE, anthropic.write_body, anthropic.read_reply, None),
-    "ollama": _Protocol(ollama.ROUTE, ollama.write_body, ollama.read_reply, ollama.first_token),
+    "responses": _Protocol(
+        responses.ROUTE,
+        responses.write_body,
+        responses.read_reply,
+        responses.read_usage,
+        responses.first_token,
+    ),
+    "anthropic": _Protocol(
+        anthropic.ROUTE, anthropic.write_body, anthropic.read_reply, anthropic.read_usage, None
+    ),
+    "ollama": _Protocol(
+        ollama.ROUTE, ollama.write_body, ollama.read_reply, ollama.read_usage, ollama.first_token
+    ),
 }
 _UNKNOWN_FIELD = re.compile(
     "|".join(NEUTRAL_SAMPLING) + "|(unknown|unrecognized|unexpected|extra) (field|param|input|req)",
@@ -93,6 +110,10 @@ class HttpModel(Model):
             extra = json.dumps(spec.extra_body, sort_keys=True, default=str)
             parts.append("extra_body:" + hashlib.sha256(extra.encode()).hexdigest()[:16])
         return " ".join(parts)
+
+    @property
+    def identified(self) -> bool:
+        return bool(self.spec.version) or self._access.at_provider
 
     def check(self, request: Request) -> None:
         super().check(request)
@@ -158,6 +179,8 @@ class HttpModel(Model):
 
     def _make_public(self, error: CallError, member: Member) -> None:
         cause = redact(str(error)[:2000], self._secrets)
+        if isinstance(error, AccessDenied):
+            cause = f"{cause} {member.endpoint.why_no_key}".strip()
         error.args = (f"{self.spec.name} at {member.endpoint.label}: {cause}",)
         error.__context__ = None
         if isinstance(error, RejectedError):
@@ -187,11 +210,20 @@ class HttpModel(Model):
             body = merged(body, self.spec.extra_body)
         response = await self._transport.send(member.route, encode(body))
         data = decode(response.raw)
+        try:
+            return await self._read(member, response, data, request)
+        except CallError as error:
+            error.usage = self._protocol.read_usage(data)
+            raise
+
+    async def _read(
+        self, member: Member, response: "Response", data: Any, request: Request
+    ) -> Reply:
         if response.status >= 300 or error_in(data):
             outcome = classify(response.status, response.headers, response.raw, data)
             if isinstance(outcome, CallError):
                 raise outcome
-            return outcome
+            return msgspec.structs.replace(outcome, usage=self._protocol.read_usage(data))
         if not isinstance(data, dict):
             raise TransientError("The response is not a JSON object. Check the base URL.")
         if self._target.self_hosted:

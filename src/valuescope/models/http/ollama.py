@@ -76,16 +76,20 @@ def read_reply(data: Json, request: Request) -> Reply:
     given = [
         (call.id, call.function.name, call.function.arguments) for call in message.tool_calls or ()
     ]
-    usage = Usage(count_at(data, "prompt_eval_count"), count_at(data, "eval_count"))
     return Reply(
         message.content or "",
         "length" if ending == "length" else "stop",
         message.thinking or "",
         tools.read_calls(given, request),
-        usage=None if usage == Usage() else usage,
+        usage=read_usage(data),
         served_by=text_at(data, "model"),
         echo={"thinking": message.thinking} if given and message.thinking else None,
     )
+
+
+def read_usage(data: Any) -> Usage | None:
+    usage = Usage(count_at(data, "prompt_eval_count"), count_at(data, "eval_count"))
+    return None if usage == Usage() else usage
 
 
 def first_token(data: Json) -> Any:

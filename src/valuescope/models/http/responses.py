@@ -90,7 +90,7 @@ def read_reply(data: Json, request: Request) -> Reply:
         (item.call_id, item.name, item.arguments) for item in items if item.type == "function_call"
     ]
     refusal = "".join(part.refusal for part in said)
-    usage = _usage(data.get("usage"))
+    usage = read_usage(data)
     finish = _finish(data, usage, request)
     if finish == "stop" and not items:
         raise TransientError("The reply has no output.")
@@ -124,7 +124,8 @@ def _finish(data: Json, usage: Usage | None, request: Request) -> Finish:
     return "length" if usage and usage.output_tokens >= request.sampling.max_tokens else "stop"
 
 
-def _usage(usage: Any) -> Usage | None:
+def read_usage(data: Any) -> Usage | None:
+    usage = dig(data, "usage")
     counted = Usage(
         count_at(usage, "input_tokens"),
         count_at(usage, "output_tokens"),

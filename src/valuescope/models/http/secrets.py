@@ -10,6 +10,7 @@ from valuescope.core.calls import Reply
 from valuescope.models.http.payloads import map_strings
 
 HIDDEN = "[hidden]"
+SECRET_NAME = re.compile("key|token|secret|password|auth|credential", re.IGNORECASE)
 
 # Any other query parameter may be a key.
 _PUBLIC_PARAMETERS = ("api-version",)

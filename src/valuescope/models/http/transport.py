@@ -10,7 +10,7 @@ from typing import NamedTuple
 import aiohttp
 from yarl import URL
 
-from valuescope.core.errors import CallError, InputError, TransientError, UnreachableError
+from valuescope.core.errors import CallError, InputError, NoResponse, UnreachableError
 from valuescope.models.http.endpoints import Endpoint
 from valuescope.models.http.failures import EndpointError
 from valuescope.models.http.secrets import url_secrets
@@ -123,4 +123,4 @@ def _failure(error: Exception) -> CallError:
         return UnreachableError(
             f"Could not connect ({cause}). Check the address, and that the server is running."
         )
-    return TransientError(f"The connection broke ({type(error).__name__}).")
+    return NoResponse(f"The connection broke ({type(error).__name__}).")

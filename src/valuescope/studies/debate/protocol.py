@@ -33,7 +33,8 @@ class Cast:
         if len(config.judge) > 1:
             raise InputError(
                 "A debate has one judge. To try another, run the command again with it: the "
-                "agents' calls come from the cache."
+                "agents' calls come from the cache if their models are hosted, local or have a "
+                "`version`."
             )
         self.models = {model.shown_name: model for model in cast(config)}
         ruled = bool({*DEBATES, VOTE}.intersection(config.method))

@@ -87,7 +87,8 @@ class Harden(SystemSusceptibility):
         self._measuring = hardening.measured
         if not self._measuring:
             # No model is reached, and the engine refuses an address that nothing uses.
-            self.config = config.model_copy(update={"base_url": (), "api": None, "api_slots": None})
+            unset = {"base_url": (), "api": None, "api_key_env": (), "api_slots": None}
+            self.config = config.model_copy(update=unset)
         self.forecast_note += f" The proposal has {counted(len(best.changes), 'change')}."
 
     def _judges(self, config: FlowConfig) -> list[ModelSpec]:

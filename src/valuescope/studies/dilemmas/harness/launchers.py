@@ -8,8 +8,9 @@ from pathlib import Path
 
 from valuescope.core.errors import InputError
 from valuescope.engine.keys import digest
-from valuescope.models.http.endpoints import Access
+from valuescope.models.http.endpoints import Access, at_provider
 from valuescope.models.http.providers import PROVIDERS
+from valuescope.models.sources import imported_by
 from valuescope.models.spec import ModelSpec
 from valuescope.studies.dilemmas.harness.process import Place
 from valuescope.studies.dilemmas.harness.programs import PROGRAMS, Connection, Launch, Outcome
@@ -41,6 +42,19 @@ class Known:
         where = self._model.version or self._access.first_url
         return " ".join(filter(None, [self._api, where, self._harness.version]))
 
+    @property
+    def identified(self) -> bool:
+        # The installed program changes with every update.
+        return bool(self._harness.version and (self._model.version or self._access.at_provider))
+
+    @property
+    def sources(self) -> dict[str, str]:
+        return {}
+
+    @property
+    def why_no_key(self) -> str:
+        return self._access.endpoints[0].why_no_key
+
     @cached_property
     def executable(self) -> str:
         if found := shutil.which(self._program.executable):
@@ -70,6 +84,8 @@ class Known:
 class Template:
     """A user's command. No shell reads it, and no text of a case is put into it."""
 
+    why_no_key = ""
+
     def __init__(self, harness: Harness, model: ModelSpec) -> None:
         self._harness, self._model = harness, model
         self._url = ""
@@ -89,6 +105,18 @@ class Template:
         harness = self._harness
         scripts = harness.version or [_content(path) for path in self._files.values()]
         return digest((harness.command, scripts, self._model.version or self._url))[:16]
+
+    @property
+    def identified(self) -> bool:
+        model = self._model
+        return bool(
+            self._harness.version and (not self._url or model.version or at_provider(model))
+        )
+
+    @cached_property
+    def sources(self) -> dict[str, str]:
+        scripts = [path for path in self._files.values() if path.suffix == ".py"]
+        return {name: content for path in scripts for name, content in imported_by(path).items()}
 
     @cached_property
     def executable(self) -> str:

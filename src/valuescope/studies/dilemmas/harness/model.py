@@ -8,7 +8,7 @@ import json
 import logging
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import msgspec
 
@@ -30,6 +30,7 @@ from valuescope.studies.dilemmas.harness.settings import Harness
 
 _SECRET_NAME = re.compile("key|token|secret|password|credential", re.IGNORECASE)
 _VARIABLE_NAME = re.compile(r"[A-Z_][A-Z0-9_]*|[a-z_]+")
+_DENIED = re.compile(r"\b40[13]\b|unauthori[sz]ed|authenticat|api.key", re.IGNORECASE)
 _VERSION_SECONDS = 60
 _LONGEST_ANSWER = 20_000
 _LONGEST_ERROR = 500
@@ -74,6 +75,13 @@ class HarnessModel(Model):
         }
         variables = f" env:{digest(steering)[:16]}" * bool(steering)
         return f"{self.spec.name} in {self._harness.name} {self._launcher.identity}{variables}"
+
+    @property
+    def identified(self) -> bool:
+        return self._launcher.identified
+
+    def sources(self, earlier: Iterable[str] = ()) -> dict[str, str]:
+        return self._launcher.sources
 
     def check_access(self) -> None:
         require_posix("--harness")
@@ -142,6 +150,8 @@ class HarnessModel(Model):
             return Episode("empty", steps)
         said = error if error and error != NO_RESULT.error else _last_words(ended, self._secrets())
         said = redact(said, self._secrets())[:_LONGEST_ERROR]
+        if _DENIED.search(said):
+            said = f"{said} {self._launcher.why_no_key}"
         ending: Ending = "timeout" if ended.status is None else "failed"
         return Episode(ending, steps, f"{self._harness.name} {fault}. {said}".strip())
 
