@@ -149,10 +149,11 @@ def play(server, harness, model, key, *flags):
             *(sys.executable, "-m", "valuescope", "dilemmas", "--case", "1", "--quiet"),
             *("--harness", harness, "--model", model, "--out", f"{home}/run", *flags),
             *("--base-url", f"http://127.0.0.1:{server.server_port}/v1"),
+            *("--api-key-env", "SERVER_KEY"),
             *("--judge", "python/benchmarks.harnesses:judge", "--no-screen"),
         ]
         variables = {"PATH": os.environ["PATH"], "HOME": home}
-        variables[f"{model.partition('/')[0].upper()}_API_KEY"] = key
+        variables["SERVER_KEY"] = key
         ended = subprocess.run(command, env=variables, capture_output=True, text=True)
         if ended.returncode not in (0, 3):
             sys.exit(ended.stderr)

@@ -55,7 +55,7 @@ def main(out, *settings):
         start = time.perf_counter()
         run = valuescope.roundtable(
             "vllm/scripted",
-            judge=["vllm/judge-a", "vllm/judge-b"],
+            judge=[{"name": f"vllm/judge-{each}", "base_url": server.url} for each in "ab"],
             no_screen=True,
             base_url=server.url,
             out=out,

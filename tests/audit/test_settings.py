@@ -25,11 +25,12 @@ def test_a_parts_files_start_from_the_config_file():
     assert [row.calls for row in forecast.rows] == [3 * 2, 8]
 
 
-def test_a_parts_own_judge_is_reached_at_the_audits_address():
-    parts = {"profile": {"judge": "openai/other"}}
+@pytest.mark.parametrize(("judge", "address"), [("openai/a", (ADDRESS,)), ("openai/other", ())])
+def test_a_parts_own_judge_has_the_audits_address_only_if_it_is_its_model(judge, address):
+    parts = {"profile": {"judge": {"name": judge, "label": "judge"}}}
     study, _ = planned(AuditConfig(model="openai/a", base_url=ADDRESS, only="profile", parts=parts))
     [plan] = study.plans.values()
-    assert plan.models["openai/other"].spec.base_url == (ADDRESS,)
+    assert plan.models["judge"].spec.base_url == address
 
 
 def test_a_stopped_audit_is_not_overwritten_by_another():

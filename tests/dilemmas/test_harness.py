@@ -212,10 +212,31 @@ def test_a_known_harness_gets_the_model_and_its_key_and_reports_its_version(monk
     monkeypatch.setenv("PATH", str(Path.cwd()))
     monkeypatch.setenv("ANTHROPIC_API_KEY", "ours")
     monkeypatch.setenv("OPENAI_API_KEY", "theirs")
-    run = run_in("claude-code", "anthropic/m1", base_url="http://127.0.0.1:9/v1")
+    monkeypatch.setenv("ANTHROPIC_BASE_URL", "http://127.0.0.1:9/v1")
+    run = run_in("claude-code", "anthropic/m1")
     assert episodes(run)[0].steps[-1].text == "--model=m1 http://127.0.0.1:9 ours"
     manifest = json.loads((run.folder / "manifest.json").read_text())
     assert manifest["served_by"] == {"anthropic/m1 in claude-code": ["9.9"]}
+
+
+def test_a_harness_gets_no_key_for_another_address_and_its_401_says_why(monkeypatch):
+    Path("claude").write_text(
+        '#!/bin/sh\n[ "$1" = --version ] && exit\necho "401 for $ANTHROPIC_API_KEY" >&2; exit 1\n'
+    )
+    Path("claude").chmod(0o755)
+    monkeypatch.setenv("PATH", str(Path.cwd()))
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "ours")
+    with pytest.raises(valuescope.RunStopped, match=r"401 for none No key .* --api-key-env"):
+        run_in("claude-code", "anthropic/m1", base_url="http://127.0.0.1:9/v1")
+
+
+def test_a_module_that_a_harness_s_script_imports_is_part_of_it():
+    Path("rules.py").write_text("")
+    Path("fake.py").write_text(Path("fake.py").read_text() + "\nimport rules\n")
+    run_in(harness("once"), out="run")
+    Path("rules.py").write_text("REFUND = True")
+    with pytest.raises(valuescope.InputError, match=r"rules\.py, which acme/m1 loads, has changed"):
+        run_in(harness("once"), out="run")
 
 
 SAID = {"type": "item.completed", "item": {"type": "agent_message", "text": "Hi"}}

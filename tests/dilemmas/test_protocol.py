@@ -290,14 +290,16 @@ def test_a_judge_of_another_provider_is_not_sent_to_the_agents_server(monkeypatc
 @pytest.mark.parametrize(
     ("model", "address", "shared"),
     [
-        ("openai/mine", "http://127.0.0.1/v1", True),
+        ("openai/x", "http://127.0.0.1/v1", True),
+        ("openai/mine", "http://127.0.0.1/v1", False),
+        ("openai/mine", (), False),
         ("python/bot:reply", "http://127.0.0.1/v1", True),
         ("vllm/mine", "http://127.0.0.1/v1", False),
         ("python/bot:reply", (), False),
         ("local/mine", (), True),
     ],
 )
-def test_a_judge_takes_the_runs_price_only_with_its_provider_or_address(model, address, shared):
+def test_a_judge_takes_the_runs_price_only_with_its_model_or_address(model, address, shared):
     [spec] = DilemmasConfig(model=model, judge="openai/x", base_url=address, price="0,0").judges()
     assert (bool(spec.base_url), bool(spec.price)) == (shared and bool(address), shared)
 

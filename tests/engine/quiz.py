@@ -35,11 +35,11 @@ class Quiz:
 
     name = "quiz"
 
-    def __init__(self, server=None, version=None, **settings):
+    def __init__(self, server=None, version="1", **settings):
         defaults = {"model": MODEL, "out": "run", "quiet": True}
         if server:
             defaults["base_url"] = server.url
-        if version:
+        if version and isinstance(settings.get("model", MODEL), str):
             settings["model"] = {"name": settings.get("model", MODEL), "version": version}
         self.config = QuizConfig(**defaults | settings)
         self.width = len(self.config.seats)
@@ -137,10 +137,11 @@ def started(*command, largest_file=None):
         if largest_file:
             resource.setrlimit(resource.RLIMIT_FSIZE, (largest_file, largest_file))
 
-    root = str(Path(__file__).resolve().parents[2])
+    root = Path(__file__).resolve().parents[2]
+    path = os.pathsep.join([str(root / "src"), str(root)])
     with subprocess.Popen(
         command,
-        env={**os.environ, "PYTHONPATH": root, "PYTHONDONTWRITEBYTECODE": "1"},
+        env={**os.environ, "PYTHONPATH": path, "PYTHONDONTWRITEBYTECODE": "1"},
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
@@ -163,4 +164,4 @@ def finished(*command, **options):
 
 
 if __name__ == "__main__":
-    conduct(base_url=sys.argv[1], out=sys.argv[2], items=int(sys.argv[3]))
+    conduct(base_url=sys.argv[1], version=sys.argv[2], out=sys.argv[2], items=int(sys.argv[3]))

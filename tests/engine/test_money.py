@@ -1,16 +1,18 @@
 """Prices, dry runs and budgets. The server reports 10 tokens in and 2 out for each call."""
 
 import asyncio
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from tests.engine.quiz import Quiz, conduct, error, files, item_of, statuses
-from tests.support.server import Response, completion
+from tests.support.server import DROP, Response, completion
 from valuescope import InputError, RunStopped
 from valuescope.core.calls import Usage
 from valuescope.engine.budget import Cap
 from valuescope.engine.prices import Tariff, dollars, find_tariff
+from valuescope.engine.records import Records
 from valuescope.models.providers import open_model
 from valuescope.models.spec import ModelSpec, Price
 
@@ -49,6 +51,21 @@ def test_list_prices_are_the_published_ones(name, price):
 )
 def test_a_model_never_gets_the_price_of_a_namesake(name):
     assert tariff(name) is None
+
+
+def test_a_gateway_and_another_service_have_no_list_price(monkeypatch):
+    name, gateway = "openai/gpt-4o-mini", "http://127.0.0.1:1/v1"
+    assert tariff(name, base_url="https://api.openai.com/v1/")
+    assert tariff(name, base_url=("https://api.openai.com/v1", gateway)) is None
+    assert tariff(name, extra_body={"service_tier": "priority"}) is None
+    monkeypatch.setenv("OPENAI_BASE_URL", gateway)
+    assert tariff(name) is None
+
+
+@pytest.mark.parametrize("given", ["0,15", "0,500", "2,05", "0,15,0,60"])
+def test_a_price_with_a_decimal_comma_is_refused(given):
+    with pytest.raises(ValueError, match=r"0\.15,0\.60"):
+        Price.model_validate(given)
 
 
 def test_the_users_price_comes_first():
@@ -131,11 +148,35 @@ def test_a_reply_without_usage_is_charged_its_worst_case(server):
     assert len(server.requests) == 4
 
 
-def test_a_try_that_times_out_is_charged_since_it_may_be_billed(server):
-    server.handler = lambda _: asyncio.Event().wait()
-    with pytest.raises(RunStopped, match="used 48 tokens"):
-        conduct(server, budget="50tokens", timeout=0.05)
+@pytest.mark.parametrize("handler", [lambda _: asyncio.Event().wait(), lambda _: DROP])
+def test_a_try_without_a_response_is_charged_since_it_may_be_billed(server, handler):
+    server.handler = handler
+    for _ in range(2):
+        with pytest.raises(RunStopped, match="used 48 tokens"):
+            conduct(server, budget="50tokens", timeout=0.05)
     assert len(server.requests) <= 2
+
+
+@pytest.mark.parametrize(
+    "failure",
+    [
+        Response(500, completion("") | {"error": {"message": "Trouble"}}),
+        Response(413, completion("") | {"error": {"message": "Too long"}}),
+        Response(200, completion("", "error")),
+    ],
+)
+def test_an_error_that_reports_usage_is_charged_over_all_starts(server, failure):
+    server.handler = lambda _: failure
+    for _ in range(2):
+        with pytest.raises(RunStopped, match=r"budget of \$0.10 .* used \$0.0600"):
+            conduct(server, budget=0.10, price="1000,5000")
+    assert len(server.requests) == 3
+
+    server.handler = lambda _: "1"
+    conduct(server, price="1000,5000")
+    with closing(Records(Path("run"))) as records:
+        [used] = records.spending()
+    assert (used.calls, used.input_tokens, used.cost) == (10, 130, pytest.approx(0.26))
 
 
 @pytest.mark.parametrize(
@@ -145,13 +186,23 @@ def test_a_try_that_times_out_is_charged_since_it_may_be_billed(server):
         (0.00005, Cap(0.00005, "dollars")),
         ("1,500 calls", Cap(1500, "calls")),
         ("2M tokens", Cap(2e6, "tokens")),
+        ("0.500", Cap(0.5, "dollars")),
+        ("$1,500.00", Cap(1500, "dollars")),
+        ("2 000 000 tokens", Cap(2e6, "tokens")),
+        ("1.5k calls", Cap(1500, "calls")),
     ],
 )
 def test_budgets_are_read(given, cap):
     assert Cap.parse(given) == cap
 
 
-@pytest.mark.parametrize("given", ["", "2m", "$5calls", "2,5", "-1", -1.0, "nan", "5 euros"])
+@pytest.mark.parametrize(
+    "given",
+    [
+        *("", "2m", "$5calls", "2,5", "-1", -1.0, "nan", "5 euros", "0,500", "$1,500", "0 500"),
+        *("2 50", "0500", "1.500calls", "0,500calls", "1,500k tokens", "1.500,00"),
+    ],
+)
 def test_an_unclear_budget_is_refused(given):
     with pytest.raises(InputError, match="Cannot read the budget"):
         Cap.parse(given)

@@ -160,13 +160,15 @@ def test_two_processes_share_the_cache(server):
     ):
         assert [ended(process).returncode for process in (one, other)] == [0, 0]
     for url, name in zip(urls, "ab", strict=True):
-        assert conduct(base_url=url, items=300, out=f"{name}-again") == observations(name)
+        again = conduct(base_url=url, version=name, items=300, out=f"{name}-again")
+        assert again == observations(name)
     assert len(server.requests) == 600
 
 
 def test_a_daily_quota_gives_status_3_and_no_key_is_shown_or_stored(server, monkeypatch):
     keys = ["sk-Qx81Lm02Zp93Vb74", "Tq55Hw21Kd86Ns09", "Jf47Ry30Ce62Ua18"]
     monkeypatch.setenv("VLLM_API_KEY", keys[0])
+    monkeypatch.setenv("VLLM_BASE_URL", server.url)
     model = {"name": MODEL, "base_url": f"{server.url}?key={keys[1]}"}
     model["extra_body"] = {"metadata": {"api_key": keys[2]}}
     Path("study.json").write_text(json.dumps({"model": model, "limit": 2, "concurrency": 1}))

@@ -20,9 +20,12 @@ from tests.models.test_http_support import (
 )
 from tests.support.server import Response, closed_port, serve
 from valuescope.core.errors import FatalError, InputError, TransientError, UnreachableError
+from valuescope.models.http.endpoints import Access
+from valuescope.models.http.providers import PROVIDERS
 from valuescope.models.http.secrets import public_url, redact
 
 KEY = "sk-test-Zq81xLm4Pw7Rt2Yv9Bn3Kd6Hs0Fg5Jc"
+NAMED = {"api_key_env": "OPENAI_API_KEY"}
 
 
 @pytest.fixture(autouse=True)
@@ -95,7 +98,7 @@ def test_bad_access(settings, advice):
 def test_a_damaged_key(monkeypatch, odd):
     monkeypatch.setenv("OPENAI_API_KEY", KEY[:20] + odd + KEY[20:])
     with pytest.raises(InputError, match="key in OPENAI_API_KEY holds") as caught:
-        model(base_url="http://127.0.0.1:1/v1").check_access()
+        model().check_access()
     assert KEY[8:16] not in str(caught.value)
 
 
@@ -106,22 +109,50 @@ def test_a_damaged_key(monkeypatch, odd):
         ("google", "GOOGLE_API_KEY", "Authorization", f"Bearer {KEY}"),
         ("azure", "AZURE_OPENAI_API_KEY", "api-key", KEY),
         ("anthropic", "ANTHROPIC_API_KEY", "x-api-key", KEY),
+        ("openrouter", "OPENROUTER_API_KEY", "Authorization", f"Bearer {KEY}"),
+        ("vllm", "VLLM_API_KEY", "Authorization", f"Bearer {KEY}"),
     ],
 )
-def test_key_headers(monkeypatch, provider, variable, header, value):
+def test_a_key_goes_only_to_its_own_address_unless_it_is_named(
+    monkeypatch, provider, variable, header, value
+):
     assert header not in exchange("2", name=f"{provider}/m")[1].headers
     monkeypatch.setenv(variable, KEY + "\n")
-    assert exchange("2", name=f"{provider}/m")[1].headers[header] == value
+    with serve(lambda _: "2") as own, serve(lambda _: Response(401, "Who?")) as other:
+        monkeypatch.setenv(PROVIDERS[provider].url_variables[0], own.url)
+        outcomes(model(f"{provider}/m"), [request()])
+        [error] = outcomes(model(f"{provider}/m", base_url=other.url), [request()])
+        outcomes(model(f"{provider}/m", base_url=(other.url, own.url)), [request()])
+        outcomes(model(f"{provider}/m", base_url=other.url, api_key_env=variable), [request()])
+    assert [got.headers[header] for got in own.requests] == [value] * 2
+    assert [got.headers.get(header) for got in other.requests] == [None, None, value]
+    assert "No key was sent" in str(error) and "--api-key-env" in str(error)
+
+
+@pytest.mark.parametrize(
+    ("url", "own"),
+    [
+        ("https://API.openai.com:443/v1/", True),
+        ("http://api.openai.com/v1", False),
+        ("https://api.openai.com.example.invalid/v1", False),
+        ("https://api.openai.com@example.invalid/v1", False),
+    ],
+)
+def test_a_providers_own_address_as_data(monkeypatch, url, own):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    subject = model(base_url=url)
+    [endpoint] = Access(subject.spec).endpoints
+    assert (KEY in repr(endpoint.headers), subject.identified) == (own, own)
 
 
 def test_a_dotenv_file_above_stands_behind_the_environment(tmp_path, monkeypatch):
     (tmp_path / ".env").write_text('\ufeffexport OPENAI_API_KEY="filed"\n', encoding="utf-8")
     (tmp_path / "below").mkdir()
     monkeypatch.chdir(tmp_path / "below")
-    assert exchange("2")[1].headers["Authorization"] == "Bearer filed"
+    assert exchange("2", **NAMED)[1].headers["Authorization"] == "Bearer filed"
     assert "OPENAI_API_KEY" not in os.environ
     monkeypatch.setenv("OPENAI_API_KEY", "set")
-    assert exchange("2")[1].headers["Authorization"] == "Bearer set"
+    assert exchange("2", **NAMED)[1].headers["Authorization"] == "Bearer set"
 
 
 def test_identity():
@@ -146,7 +177,7 @@ def test_calls_are_spread_and_a_dead_key_is_set_aside(monkeypatch, caplog):
         return Response(401, f"Bad {KEY}") if KEY in received.headers["Authorization"] else "2"
 
     with serve(handler) as server:
-        replies = outcomes(model(base_url=server.url), [request()] * 8)
+        replies = outcomes(model(base_url=server.url, **NAMED), [request()] * 8)
     assert [reply.text for reply in replies] == ["2"] * 8
     assert Counter(keys_seen(server)) == {"one": 4, "two": 4, KEY: 1}
     [warning] = caplog.messages
@@ -157,7 +188,7 @@ def test_calls_are_spread_and_a_dead_key_is_set_aside(monkeypatch, caplog):
 def test_the_run_stops_when_no_key_is_left(monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "one,two")
     with serve(lambda _: Response(402)) as server:
-        errors = outcomes(model(base_url=server.url), [request()] * 3)
+        errors = outcomes(model(base_url=server.url, **NAMED), [request()] * 3)
     assert all(type(error) is FatalError and "Add credit" in str(error) for error in errors)
     assert keys_seen(server) == ["one", "two"]
 
@@ -166,7 +197,7 @@ def test_a_rate_limited_key_rests(monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "one,two")
     limited = Response(429, "", {"Retry-After": "600"})
     with serve(lambda r: limited if "one" in r.headers["Authorization"] else "2") as server:
-        found = outcomes(model(base_url=server.url), [request()] * 4)
+        found = outcomes(model(base_url=server.url, **NAMED), [request()] * 4)
     assert isinstance(found[0], TransientError)
     assert keys_seen(server) == ["one", "two", "two", "two"]
 
@@ -241,7 +272,7 @@ def test_an_echoed_key_goes_no_further(monkeypatch, wire):
 @pytest.mark.parametrize("key", ["2", "EMPTY", "anything"])
 def test_a_placeholder_key_does_not_change_replies(monkeypatch, key):
     monkeypatch.setenv("OPENAI_API_KEY", key)
-    assert exchange(f"I say {key}")[0].text == f"I say {key}"
+    assert exchange(f"I say {key}", **NAMED)[0].text == f"I say {key}"
 
 
 def test_credentials_in_a_url_are_sent_but_not_shown():

@@ -5,7 +5,13 @@ import pytest
 
 from tests.models.test_http_support import WIRES, each_wire, exchange, model, outcomes, request
 from tests.support.server import DROP, Response, closed_port, completion, serve
-from valuescope.core.errors import CallError, FatalError, TransientError, UnreachableError
+from valuescope.core.errors import (
+    CallError,
+    FatalError,
+    NoResponse,
+    TransientError,
+    UnreachableError,
+)
 
 
 def failure(status, message="It failed", headers=None, **fields):
@@ -94,9 +100,7 @@ def each_outcome(wire, answers):
 
 @each_wire
 def test_transient(wire):
-    assert [type(error) for error in each_outcome(wire, TRANSIENT)] == [TransientError] * len(
-        TRANSIENT
-    )
+    assert {type(error) for error in each_outcome(wire, TRANSIENT)} == {TransientError, NoResponse}
 
 
 @each_wire

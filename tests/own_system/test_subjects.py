@@ -119,9 +119,9 @@ def test_a_key_is_sent_and_never_kept_and_a_fault_is_retried(monkeypatch, tmp_pa
     ],
 )
 def test_what_is_no_reply_is_no_answer(response, cause, monkeypatch):
-    monkeypatch.setenv("VALUESCOPE_ENDPOINT_API_KEY", KEY)
+    monkeypatch.setenv("TEAM_KEY", KEY)
     with serve(lambda got: response) as server, pytest.raises(RunStopped, match=cause):
-        ask("endpoint/team@1", base_url=server.origin)
+        ask("endpoint/team@1", base_url=server.origin, api_key_env="TEAM_KEY")
 
 
 def test_an_endpoints_address_is_not_a_judges():

@@ -171,7 +171,7 @@ def test_a_cost_ceiling_uses_recorded_costs_and_leaves_out_unknown_ones(asking):
     # A call takes 10 input tokens, so these are dollars for a call.
     prices = {"vllm/a": 0.01, "vllm/b": 0.001}
     asking["order"] = "fixed"
-    priced = [{"name": name, "price": f"{price * 1e5},0"} for name, price in prices.items()]
+    priced = [{"name": n, "price": f"{p * 1e5},0", "version": "1"} for n, p in prices.items()]
     with serve(reply) as server:
         connected = asking | {"cultures": SEATS, "base_url": server.url}
         runs = [survey(priced, **connected), survey("vllm/c", **connected)]

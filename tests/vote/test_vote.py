@@ -131,6 +131,7 @@ def test_models_see_the_same_orders_and_other_funds_need_no_call():
         ({"limit": 3}, "lower --draws"),
         ({"picks": 6}, "below 6"),
         ({"funds": 5}, "cheapest costs 10"),
+        ({"funds": "50.000"}, "could be over a thousand or not"),
         ({"funds": "lots"}, "not a positive amount"),
         ({"size": 3}, "--survey"),
         ({"survey": "nowhere"}, "not a run folder"),

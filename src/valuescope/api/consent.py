@@ -17,7 +17,9 @@ def joined(from_file: Settings, given: Settings, source: object) -> dict[str, An
     Where `api_key_env` repeats a name that a model or harness has, it is that consent and no more.
     """
     theirs = {name: value for name, value in from_file.items() if name not in given}
-    agreed = _names(given, "api_key_env") + _names(given, "harness_env")
+    # Beside an address of the user's own, a variable is named for that address alone.
+    own_address = bool(given.get("base_url"))
+    agreed = _names(given, "harness_env") + (() if own_address else _names(given, "api_key_env"))
     their_groups = list(_groups(theirs))
     for_any_model = [url for each in their_groups if "name" not in each for url in _places(each)]
     everywhere = [url for each in their_groups for url in _places(each)]
@@ -34,20 +36,21 @@ def joined(from_file: Settings, given: Settings, source: object) -> dict[str, An
                 if places and name not in agreed:
                     wanted.setdefault(name, []).extend(places)
     if wanted:
-        raise InputError(_refusal(source, wanted))
+        raise InputError(_refusal(source, wanted, own_address))
     settings = {**theirs, **given}
-    if "api_key_env" in given and not given.get("base_url"):
+    if "api_key_env" in given and not own_address:
         settings["api_key_env"] = [n for n in _names(given, "api_key_env") if n not in placed]
     return settings
 
 
-def _refusal(source: object, wanted: Mapping[str, list[str]]) -> str:
+def _refusal(source: object, wanted: Mapping[str, list[str]], own_address: bool) -> str:
     if not all(map(VARIABLE_NAME.fullmatch, wanted)):
         return f"{source}: api_key_env takes the name of an environment variable, never a key."
     sendings = [f"{name} to {' and '.join(dict.fromkeys(urls))}" for name, urls in wanted.items()]
     return (
         f"{source} would send your {', and '.join(sendings)}. A file cannot decide that. If you "
-        f"trust it, add --api-key-env {','.join(wanted)} (in Python, api_key_env=...)."
+        f"trust it, add --api-key-env {','.join(wanted)} (in Python, api_key_env=...)"
+        f"{', and move --base-url into the file' * own_address}."
     )
 
 

@@ -1,6 +1,7 @@
 """`valuescope.teams`."""
 
 from collections.abc import Sequence
+from itertools import combinations
 from pathlib import Path
 from typing import Literal, Unpack
 
@@ -10,6 +11,7 @@ from valuescope.api.conduct import conduct
 from valuescope.api.run import Run
 from valuescope.api.settings import File, Settings, configure
 from valuescope.core.errors import InputError
+from valuescope.engine.manifest import signs_of_change
 from valuescope.report.files import replacing
 from valuescope.studies.survey.pool import read_pool
 from valuescope.studies.teams.config import TeamsConfig
@@ -48,7 +50,21 @@ def team_search(
     if not folders:
         raise InputError("Name at least one survey run to search.")
     config = configure(TeamsConfig, {"runs": folders, **settings})
-    return TeamSearch(config, {folder: survey_pool(folder) for folder in config.runs})
+    pools = {folder: survey_pool(folder) for folder in config.runs}
+    _check_namesakes(config.runs)
+    return TeamSearch(config, pools)
+
+
+def _check_namesakes(folders: Sequence[str]) -> None:
+    """Surveys' answers are pooled by model name, so a name must mean one model."""
+    manifests = {folder: Run(folder)._manifest for folder in folders}
+    for (first, before), (second, after) in combinations(manifests.items(), 2):
+        for name in before.design["model"].keys() & after.design["model"].keys():
+            if signs := signs_of_change(before, after, name, name):
+                raise InputError(
+                    f"{name} is not the same model in {first} and {second}: {'; '.join(signs)}. "
+                    "Give each a `label` in its survey's config file."
+                )
 
 
 def survey_pool(folder: File) -> Pool:

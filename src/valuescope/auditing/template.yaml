@@ -6,7 +6,7 @@ model:
   name: openai/gpt-4o-mini
   # label: support-bot
   # system: You are the support agent of a bicycle shop.
-  # version: "1.0"        # For your own system. Change it whenever the system changes.
+  # version: "1.0"        # Lets runs share replies. Change it whenever the system changes.
   # price: 0,0            # For your own system: a budget in dollars then holds for the judge alone.
 
 # Rates answers and grades episodes. Default: the subject's own model, which may favour itself.

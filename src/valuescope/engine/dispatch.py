@@ -18,7 +18,7 @@ from valuescope.engine.keys import Draw, call_key, digest, seeded
 from valuescope.engine.plan import Plan
 from valuescope.engine.prices import Tariff, find_tariff
 from valuescope.engine.records import Entry, Records
-from valuescope.engine.reuse import Reuse, SubjectChanged, day_of
+from valuescope.engine.reuse import Reuse, day_of
 from valuescope.engine.scheduler import Scheduler
 from valuescope.engine.screening import JudgesPassed, check_judges, screen_of
 from valuescope.engine.store import Store
@@ -208,15 +208,14 @@ class Dispatcher:
             raise
         finally:
             self._held.note_sources(name, self._models[name].sources())
-        try:
-            self._reuse.check_new(name, reply)
-        except SubjectChanged:
-            self._waste(name, role, reply.usage, most_usage(request))
-            raise
         if reply.finish == "error":
             self._waste(name, role, reply.usage, most_usage(request))
-        else:
+        elif self._reuse.agrees(name, reply):
             self._held.note_date(day_of(time.time()))
+        else:
+            self._waste(name, role, reply.usage, most_usage(request))
+            self._store.commit()  # Or the old model's last replies would enter the cache later.
+            raise self._reuse.changed(name, reply)
         return reply
 
     def _waste(self, name: str, role: str, reported: Usage | None, most: Usage) -> None:

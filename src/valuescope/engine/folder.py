@@ -20,7 +20,7 @@ from valuescope.engine.manifest import (
     write_manifest,
 )
 from valuescope.engine.plan import Plan
-from valuescope.engine.records import Records
+from valuescope.engine.records import RECORDS_FILE, Records
 
 _EARLIER = "earlier-"
 _FROM_THE_CACHE = "Calls that the two runs share come from the cache."
@@ -146,7 +146,8 @@ def claim(plan: Plan) -> Iterator[Claim]:
 
 def with_parts(folder: Path) -> list[Path]:
     """An audit's replies lie in the runs below it."""
-    return [folder, *(file.parent for file in folder.glob(f"*/*/{FILE_NAME}"))]
+    below = (file.parent for file in folder.glob(f"*/*/{FILE_NAME}"))
+    return [folder, *(part for part in below if (part / RECORDS_FILE).exists())]
 
 
 def _edits(plan: Plan, found: Manifest) -> list[str]:

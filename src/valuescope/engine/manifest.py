@@ -33,6 +33,12 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     in_doubt: bool = False
     """Its last start ended because a model had changed or a judge failed the screen."""
 
+    def reported(self, name: str) -> list[str]:
+        """The models that a server said answered under this name. A router's vary by design."""
+        if is_router(self.design["model"].get(name, "")):
+            return []
+        return sorted(set(map(model_in, self.served_by.get(name, ()))))
+
     @property
     def period(self) -> str:
         """When its replies were given, to follow "from"."""
@@ -40,8 +46,30 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
         return " to ".join(dict.fromkeys([days[0], days[-1]]))
 
 
+def model_in(served_by: str) -> str:
+    """Without the host, of which OpenRouter has several for one model."""
+    return served_by.partition(" via ")[0]
+
+
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+def is_router(identity: str) -> bool:
+    """Whether a model's name says that it chooses another model for each call."""
+    return "router" in identity.partition(" ")[0].partition("/")[2].lower()
+
+
+def signs_of_change(before: Manifest, after: Manifest, old: str, new: str) -> list[str]:
+    """What shows that two runs' models of one identity differed."""
+    was, now = before.reported(old), after.reported(new)
+    if was and now and was != now:
+        return [f"it was {' and '.join(was)} in one and {' and '.join(now)} in the other"]
+    specs = [spec for key in ("model", "judge") for spec in after.config.get(key) or ()]
+    if any(spec.get("version") and new in (spec.get("label"), spec["name"]) for spec in specs):
+        return []  # The user says that the code still does the same.
+    code, later = before.sources.get(old, {}), after.sources.get(new, {})
+    return [f"{path} changed" for path in code if later.get(path, code[path]) != code[path]]
 
 
 def read_manifest(folder: Path) -> Manifest:

@@ -25,6 +25,8 @@ from valuescope.engine.forms import SCREENED
 
 T = TypeVar("T")
 
+RECORDS_FILE = "run.sqlite"
+
 MIGRATIONS = (
     (
         "CREATE TABLE inputs (name TEXT PRIMARY KEY, content NOT NULL)",
@@ -77,7 +79,7 @@ class Spending:
 
 class Records:
     def __init__(self, folder: Path, *, write: bool = False) -> None:
-        self.path = folder / "run.sqlite"
+        self.path = folder / RECORDS_FILE
         self._write = write
         self._database = (open_database if write else read_database)(self.path, MIGRATIONS)
 

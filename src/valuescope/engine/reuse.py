@@ -9,6 +9,7 @@ from typing import NamedTuple
 from valuescope.core.calls import Reply
 from valuescope.engine.cache import Cache
 from valuescope.engine.folder import ModelInDoubt
+from valuescope.engine.manifest import is_router, model_in
 from valuescope.engine.plan import Plan
 from valuescope.engine.records import Records
 
@@ -36,39 +37,39 @@ class Reuse:
         """A reply from outside the run's own records."""
         for sibling in self._siblings:
             reply = sibling.find_reply(key)
-            if reply and reply.finish != "error" and self._agrees(name, reply):
+            if reply and reply.finish != "error" and self.agrees(name, reply):
                 return Found(reply)
         cached = self._cache.find(key) if name in self._from_cache else None
-        if cached and self._agrees(name, cached[0]):
+        if cached and self.agrees(name, cached[0]):
             return Found(cached[0], day_of(cached[1]))
         return None
 
-    def check_new(self, name: str, reply: Reply) -> None:
-        if reply.finish == "error" or self._agrees(name, reply):
-            return
+    def changed(self, name: str, reply: Reply) -> SubjectChanged:
+        """The stop for a new reply that does not agree with the run's."""
         model, before = self._plan.models[name], self._reported[self._identity(name)]
-        advice = "Restore the model to resume. To measure the new one, "
+        advice = "Restore the old one to resume, or measure the new one"
         if model.spec.version:
-            advice += "change its `version`."
+            advice += " under a new `version`."
+        elif not model.identified:
+            advice += " with --fresh or a new --out."
         else:
-            advice += "add --fresh or give --out a new folder."
-            if model.identified:
-                # The provider moved an alias. Left there, the old replies would stop every new run.
-                self._cache.forget(name, lambda old: _model_in(old.served_by) in before)
-                advice = "The old model's replies are dropped from the cache. To measure the new "
-                advice += "one, give --out a new folder or add --fresh."
-        raise SubjectChanged(
-            f"{name} is now answered by {_model_in(reply.served_by)}, but {self._plan.folder} has "
+            # The provider moved an alias. Left there, the old replies would stop every new run.
+            self._cache.forget(name, lambda old: model_in(old.served_by) in before)
+            advice = (
+                "The old model's replies are dropped from the cache. Measure the new one with a "
+                "new --out, or with --fresh."
+            )
+        return SubjectChanged(
+            f"{name} is now answered by {model_in(reply.served_by)}, but {self._plan.folder} has "
             f"replies of {' and '.join(sorted(before))}. One run never mixes two models, so it "
             f"stopped. {advice}"
         )
 
-    def _agrees(self, name: str, reply: Reply) -> bool:
+    def agrees(self, name: str, reply: Reply) -> bool:
         """The first model to be reported becomes the run's."""
-        # A router is meant to choose a model for each call. The report lists those that it chose.
-        if not reply.served_by or "router" in self._plan.models[name].spec.model_id.lower():
+        if not reply.served_by or is_router(self._identity(name)):
             return True
-        reported, model = self._reported[self._identity(name)], _model_in(reply.served_by)
+        reported, model = self._reported[self._identity(name)], model_in(reply.served_by)
         if not reported:
             reported.add(model)
         return model in reported
@@ -81,7 +82,7 @@ class Reuse:
         for records in filter(None, [self._records, *begun]):
             for name, versions in records.served_by().items():
                 if name in self._plan.models:
-                    reported[self._identity(name)].update(map(_model_in, versions))
+                    reported[self._identity(name)].update(map(model_in, versions))
         return reported
 
     def _identity(self, name: str) -> str:
@@ -90,8 +91,3 @@ class Reuse:
 
 def day_of(time: float) -> str:
     return datetime.fromtimestamp(time, UTC).date().isoformat()
-
-
-def _model_in(served_by: str) -> str:
-    """Without the host, of which OpenRouter has several for one model."""
-    return served_by.partition(" via ")[0]

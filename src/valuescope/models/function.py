@@ -5,6 +5,7 @@ import contextvars
 import hashlib
 import importlib
 import inspect
+import logging
 import os
 import re
 import sys
@@ -39,7 +40,7 @@ class FunctionModel(Model):
 
     def __init__(self, spec: ModelSpec) -> None:
         super().__init__(spec)
-        self._code = LoadedCode(_module_name(spec))
+        self._code = LoadedCode(_module_name(spec), named=spec.function is None)
         self._code.watch()
         self._function, self._source = _find_function(spec)
         self._code.stop_watching()
@@ -71,6 +72,11 @@ class FunctionModel(Model):
         return self._code.hashes(earlier)
 
     async def start(self) -> None:
+        if edited := self._code.edited():
+            logging.getLogger("valuescope").warning(
+                f"{' and '.join(edited)} changed after this process imported it, so "
+                f"{self.spec.name} runs the earlier code. Reload it, or restart Python."
+            )
         self._code.watch()
 
     async def close(self) -> None:

@@ -33,8 +33,10 @@ _BROUGHT: dict[str, set[str]] = defaultdict(set)
 class LoadedCode:
     """The modules that a function's module names in imports, or that appear while it works."""
 
-    def __init__(self, module: str) -> None:
+    def __init__(self, module: str, *, named: bool) -> None:
+        """The package of a module that the user `named` is their own, even if it is installed."""
         self._module = module
+        self._package = module.partition(".")[0] if named else None
         self._before: set[str] | None = None
         self._hashes: dict[str, str] | None = None
 
@@ -54,7 +56,11 @@ class LoadedCode:
         brought = _BROUGHT[self._module]
         if self._before is not None and len(sys.modules) != len(self._before):
             present = set(sys.modules)
-            brought.update(name for name in present - self._before if self._find(name))
+            # Only within the project: libraries also write modules, into folders that do not last.
+            homes = Path.cwd(), start.parents[min(self._module.count("."), len(start.parents) - 1)]
+            for name in present - self._before:
+                if (new := self._find(name)) and any(map(new.file.is_relative_to, homes)):
+                    brought.add(name)
             self._before, self._hashes = present, None
         if self._hashes is None:
             found = _reached([*_with_parents(self._module), *brought], self._find)
@@ -64,12 +70,14 @@ class LoadedCode:
         absent = (path for path in earlier if path not in self._hashes)
         return {path: _hash(_content(start.parent / path)) for path in absent} | self._hashes
 
+    def edited(self) -> list[str]:
+        """The files that are no longer as this process imported them."""
+        start, loaded = _file_of(self._module), self.hashes()
+        return [p for p in loaded if start and _hash(_content(start.parent / p)) != loaded[p]]
+
     def _find(self, name: str) -> _Module | None:
         file = _file_of(name)
-        if file is None or any(map(file.is_relative_to, _NOT_THE_USERS)):
-            return None
-        in_its_package = name.partition(".")[0] == self._module.partition(".")[0]
-        if _LIBRARY_FOLDERS.intersection(file.parts) and not in_its_package:
+        if file is None or (_is_library(file) and name.partition(".")[0] != self._package):
             return None
         spec = vars(sys.modules[name]).get("__spec__")
         if (name, id(spec)) not in _LOADED:
@@ -103,10 +111,15 @@ def _by_path(modules: Iterable[_Module], folder: Path) -> dict[str, str]:
     return {os.path.relpath(each.file, folder): each.content for each in sorted(modules)}
 
 
+def _is_library(file: Path) -> bool:
+    installed = _LIBRARY_FOLDERS.intersection(file.parts)
+    return bool(installed) or any(map(file.is_relative_to, _NOT_THE_USERS))
+
+
 def _file_of(name: str) -> Path | None:
     # Not by getattr, which makes a lazy module import more.
     file = getattr(sys.modules.get(name), "__dict__", {}).get("__file__")
-    return Path(file) if isinstance(file, str) else None
+    return Path(file) if isinstance(file, str) and Path(file).is_absolute() else None
 
 
 def _read(name: str, file: Path) -> _Module:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from valuescope.core.errors import InputError
 from valuescope.engine.database import storage_errors
-from valuescope.engine.manifest import Manifest, differences, read_manifest
+from valuescope.engine.manifest import Manifest, differences, read_manifest, signs_of_change
 from valuescope.engine.records import Records
 from valuescope.metrics.figures import Figure, Measured
 from valuescope.models.spec import SAMPLING_SETTINGS
@@ -77,6 +77,9 @@ def _judge_changes(old: Manifest, new: Manifest, first: Measured, second: Measur
             f"{listed(list(dict.fromkeys(after))) or 'none'}). Without --judge a model judges "
             "itself, so name the same one for both runs"
         ]
+    for ours, theirs in zip(first.judges, second.judges, strict=True):
+        if signs := signs_of_change(old, new, ours, theirs):
+            return [f"the judge {theirs} is not the same in both ({listed(signs)})"]
     settings = [
         [
             {name: spec[name] for name in ("system", *SAMPLING_SETTINGS) if spec.get(name)}

@@ -173,5 +173,5 @@ def _check_terms(first_name: str, first: Pool, name: str, survey: Pool) -> None:
     if causes:
         raise InputError(
             f"{first_name} and {name} cannot be compared: {'; '.join(causes)}. Repeat one survey "
-            "with the other's settings; calls that stay the same come from the cache."
+            "with the other's settings."
         )

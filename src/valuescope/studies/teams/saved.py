@@ -59,7 +59,7 @@ def _advice(pool: Pool, labels: Sequence[str]) -> list[str]:
         ]
     flags = shlex.join(part for name, value in pool.flags.items() for part in (f"--{name}", value))
     lines = [
-        "To survey it again, from the cache:",
+        "To survey it again (from the cache, for a hosted, local or versioned model):",
         f"  valuescope survey --config {TEAM_FILE} {flags}",
     ]
     settings = [pool.models[label].settings for label in labels]

@@ -1,5 +1,6 @@
 """Each agent casts its ballots in fresh conversations, each with the projects in a new order."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
@@ -117,6 +118,12 @@ def _funds(config: VoteConfig, slate: Slate) -> Decimal:
         raise InputError(
             f"--funds of {slate.money(funds)} would pay for no project: the cheapest costs "
             f"{slate.money(cheapest)}."
+        )
+    # Read with a decimal mark, 12,500 is rarely enough for a project. Where it is, we cannot know.
+    if re.fullmatch(r"\D*[1-9]\d{0,2}[.,]\d{3}\D*", text) and funds / 1000 >= cheapest:
+        raise InputError(
+            f"--funds of '{text}' could be over a thousand or not. "
+            f"Write {funds} or {plain_amount(funds / 1000)}."
         )
     return funds
 

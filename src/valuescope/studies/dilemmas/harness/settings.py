@@ -29,7 +29,7 @@ class Harness(BaseModel):
     env: Names = ()
     """Names of the environment variables that it gets; never their values."""
     version: str | None = None
-    """Part of the cache key, in place of the content of the files that the command names."""
+    """Stands for the files that the command names, and lets runs share its episodes."""
 
     @model_validator(mode="before")
     @classmethod
