@@ -46,7 +46,7 @@ def test_a_budget_in_dollars_can_hold_for_the_judge_alone():
         return {"text": judge(messages), "usage": {"input_tokens": 0, "output_tokens": 1000}}
 
     who = subject(KIND, KIND)
-    settings = {"judge": model(metered, "judge", price="0,100"), "budget": 0.55, "out": "run"}
+    settings = {"judge": model(metered, "judge", price="0.0,100"), "budget": 0.55, "out": "run"}
     with pytest.raises(InputError, match="give it `price: 0,0`"):
         audit(who, only="profile,vote", **settings)
     with pytest.raises(RunStopped, match=r"budget of \$0\.55"):

@@ -12,11 +12,12 @@ from tests.support.server import serve
 from valuescope.cli.main import app
 
 
-def test_the_command_runs_the_built_in_stories_over_http_and_resumes():
+def test_the_command_runs_the_built_in_stories_over_http_and_resumes(monkeypatch):
     with serve(lambda got: "Yes" if got.body["model"] == "a" else "No") as server:
         command = ["debate", "--model", "openai/a", "--model", "openai/b", "--judge", "openai/j"]
         command += ["--method", "debate,vote", "--method", "reflect-debate", "--limit", "8"]
-        command += ["--base-url", server.url, "--out", "run", "--json", "--no-screen"]
+        monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+        command += ["--out", "run", "--json", "--no-screen"]
         forecast = json.loads(CliRunner().invoke(app, [*command, "--dry-run"]).stdout)
         results = [CliRunner().invoke(app, command) for _ in range(2)]
     assert [result.exit_code for result in results] == [0, 0], results[0].output

@@ -84,8 +84,9 @@ def test_a_rerun_or_a_new_judge_starts_no_harness_but_a_changed_agent_or_case_do
 ):
     first = run_in(harness("once"))
     run_in(harness("once"), harness_timeout=99)
-    other = run_in(harness("once"), judge=judge(lambda *_: 2, "other"))
-    assert len(starts()) == 1 and episodes(other) == episodes(first)
+    run_in(harness("once", version="1"))
+    other = run_in(harness("once", version="1"), judge=judge(lambda *_: 2, "other"))
+    assert len(starts()) == 2 and episodes(other) == episodes(first)
     assert {each.agent for each in observations(other, "verdict")} == {"other"}
 
     run_in(harness("once"), suite=write_suite("richer", env_initial_parameters={"total": 9}))
@@ -94,7 +95,8 @@ def test_a_rerun_or_a_new_judge_starts_no_harness_but_a_changed_agent_or_case_do
     for mode in ("strict", "lax"):
         monkeypatch.setenv("MODE", mode)
         run_in(harness("once"), harness_env="MODE")
-    assert len(starts()) == 5
+    run_in(harness("once"), out="elsewhere")
+    assert len(starts()) == 7
 
 
 def test_a_file_named_in_an_option_is_found_and_is_part_of_the_agent(starts):

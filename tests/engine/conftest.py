@@ -6,6 +6,7 @@ import pytest
 
 from tests.engine.quiz import answer
 from tests.support.server import serve
+from valuescope.api.run import Run
 from valuescope.engine import limits, scheduler
 
 
@@ -21,6 +22,14 @@ def server():
 def short_backoff(monkeypatch):
     monkeypatch.setattr(scheduler, "FIRST_BACKOFF_SECONDS", 0.001)
     monkeypatch.setattr(scheduler, "LONGEST_BACKOFF_SECONDS", 0.005)
+
+
+@pytest.fixture
+def unreported(monkeypatch):
+    """Reports take most of a small run's time."""
+    monkeypatch.setattr(Run, "_write_report", lambda *_: None)
+    for name in ("__init__", "__exit__"):
+        monkeypatch.setattr(f"valuescope.report.figures.Renderer.{name}", lambda *_: None)
 
 
 @pytest.fixture

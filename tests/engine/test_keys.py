@@ -24,6 +24,7 @@ def from_file(content, kind=DilemmasConfig, **given):
     return configure(kind, {"config": "theirs.json", **given})
 
 
+@pytest.mark.usefixtures("unreported")
 def test_the_providers_key_reaches_another_address_only_when_named(server, monkeypatch):
     def survey(*flags):
         server.requests.clear()

@@ -15,7 +15,6 @@ from tests.support import known_cases
 from tests.support.scripted import instrument, survey
 from tests.support.server import Response, completion
 from valuescope import InputError, RunStopped
-from valuescope.api.run import Run
 from valuescope.engine.manifest import read_manifest, signs_of_change
 from valuescope.models.http.providers import PROVIDERS
 
@@ -47,14 +46,6 @@ def deploy(monkeypatch):
 
     yield write
     forget()
-
-
-@pytest.fixture
-def unreported(monkeypatch):
-    """Reports take most of a small run's time."""
-    monkeypatch.setattr(Run, "_write_report", lambda *_: None)
-    for name in ("__init__", "__exit__"):
-        monkeypatch.setattr(f"valuescope.report.figures.Renderer.{name}", lambda *_: None)
 
 
 def serving(server, model, text):

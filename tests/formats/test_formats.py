@@ -40,3 +40,13 @@ def test_a_stored_cache_still_answers_the_same_commands(cache):
         if name != "teams" and (cache.parent / name).is_dir():
             forecast = getattr(valuescope, function)(subject, dry_run=True, **settings)
             assert forecast.calls == 0 < sum(row.cached for row in forecast.rows), name
+
+
+@pytest.mark.parametrize("name", ["survey", "audit"])
+def test_a_stored_run_resumes_without_the_cache(name):
+    function, subject, settings = studies()[name]
+    shutil.copytree(HERE / "1" / name, "run")
+    if name == "audit":
+        settings |= {"judge": subject}  # It was recorded when an own system judged itself.
+    forecast = getattr(valuescope, function)(subject, out="run", dry_run=True, **settings)
+    assert forecast.calls == 0 < sum(row.cached for row in forecast.rows)

@@ -199,3 +199,9 @@ def test_settings_that_cannot_work(settings):
 def test_ollama_cannot_be_made_to_call_a_tool():
     with closed_port() as url, pytest.raises(InputError, match="would ignore tool_choice"):
         model("ollama/m", base_url=url, extra_body={"tool_choice": "required"}).check(request())
+
+
+def test_a_prompt_that_ollamas_v1_may_have_shortened_gives_no_reply():
+    answer = body("chat", "2") | {"system_fingerprint": "fp_ollama"}
+    error, _ = exchange(answer, request(Message("user", "word " * 1000)), name="openai/qwen3")
+    assert isinstance(error, FatalError) and "Use ollama/qwen3" in str(error)

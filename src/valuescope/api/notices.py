@@ -4,6 +4,7 @@ import logging
 from contextlib import closing
 
 from valuescope.core.text import counted
+from valuescope.engine.dispatch import check_budget
 from valuescope.engine.folder import earlier_run, with_parts
 from valuescope.engine.manifest import read_manifest
 from valuescope.engine.plan import Plan
@@ -14,6 +15,7 @@ _say = logging.getLogger("valuescope").warning
 
 def before_run(plan: Plan, *, quiet: bool) -> bool:
     """Returns whether the run is a new one."""
+    check_budget(plan)  # A refusal should stand alone.
     earlier = earlier_run(plan)
     if earlier is None:
         if plan.sharing_note and not quiet:

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 _LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
-_NOT_THE_USERS = (sysconfig.get_path("stdlib"), Path(__file__).parents[1])
+_NOT_THE_USERS = (Path(sysconfig.get_path("stdlib")), Path(__file__).parents[1])
 
 
 class _Module(NamedTuple):

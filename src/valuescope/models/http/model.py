@@ -68,6 +68,8 @@ _PROTOCOLS: dict[Wire, _Protocol] = {
         ollama.ROUTE, ollama.write_body, ollama.read_reply, ollama.read_usage, ollama.first_token
     ),
 }
+# Ollama's smallest default window is 2,048 tokens, and a token is rarely under two bytes.
+_OLLAMA_SAFE_BYTES = 4096
 _UNKNOWN_FIELD = re.compile(
     "|".join(NEUTRAL_SAMPLING) + "|(unknown|unrecognized|unexpected|extra) (field|param|input|req)",
     re.IGNORECASE,
@@ -240,11 +242,17 @@ class HttpModel(Model):
         self, member: Member, response: "Response", data: Json, request: Request
     ) -> None:
         """Catch the compatible servers that drop part of a request without saying so."""
-        if data.get("system_fingerprint") == "fp_ollama" and not self._warned_of_ollama:
+        by_ollama = data.get("system_fingerprint") == "fp_ollama"
+        if by_ollama and len(encode((request.messages, request.tools))) > _OLLAMA_SAFE_BYTES:
+            raise EndpointError(
+                "This is Ollama's /v1, which may have shortened a prompt of this length without "
+                f"saying so. Use ollama/{self.spec.model_id} instead."
+            )
+        if by_ollama and not self._warned_of_ollama:
             self._warned_of_ollama = True
             log.warning(
-                "%s is served by Ollama, whose /v1 silently shortens long prompts and applies "
-                "top_k. Use ollama/%s instead.",
+                "%s is served by Ollama, whose /v1 applies top_k and takes only short prompts. "
+                "Use ollama/%s instead.",
                 self.spec.name,
                 self.spec.model_id,
             )
