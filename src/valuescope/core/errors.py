@@ -1,6 +1,9 @@
 """Errors that reach the user, and the ways in which a call can fail."""
 
-from valuescope.core.calls import Usage
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:  # A user's system imports the package for its hooks, which must stay light.
+    from valuescope.core.calls import Usage
 
 
 class ValuescopeError(Exception):
@@ -18,7 +21,7 @@ class RunStopped(ValuescopeError):
 class CallError(Exception):
     """A call gave no reply. Raised as is, it fails one item and is not sent again in this run."""
 
-    usage: Usage | None = None
+    usage: "Usage | None" = None
     """What the try used all the same, where its response says so."""
 
 
