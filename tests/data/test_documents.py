@@ -20,6 +20,24 @@ def test_yaml_converts_a_scalar_only_when_nothing_is_lost(write):
     }
 
 
+def test_a_number_that_goes_to_a_server_is_a_number_however_it_is_spelled(write):
+    text = "version: 1.10\nextra_body: {penalty: 1.10, more: {all: [1e-3, .5, +2, '1.0', 1.2.3]}}"
+    assert read_document(write(text, "config.yaml")) == {
+        "version": "1.10",
+        "extra_body": {"penalty": 1.1, "more": {"all": [0.001, 0.5, 2, "1.0", "1.2.3"]}},
+    }
+
+
+@pytest.mark.parametrize("space", ["\xa0", "\u202f"])
+def test_a_no_break_space_is_a_space_in_yaml_but_stays_in_text(write, space):
+    text = "draws:~3~# why\nmodel:\n~~-~name:~a\n    price: {input:~1,~output:~2}\ntext: Note~:~b\n"
+    assert read_document(write(text.replace("~", space), "config.yaml")) == {
+        "draws": 3,
+        "model": [{"name": "a", "price": {"input": 1, "output": 2}}],
+        "text": f"Note{space}:{space}b",
+    }
+
+
 def test_yaml_aliases_and_merges_work(write):
     text = "a: &base {x: 1, y: 2}\nb:\n  y: 3\n  <<: *base\n"
     assert read_document(write(text, "config.yaml"))["b"] == {"x": 1, "y": 3}
@@ -50,7 +68,8 @@ REFUSED = {
     "tab.yaml": ("a:\n\tb: 1\n", "line 2: .*not tabs"),
     "colon.yaml": ("a: 1\nb: Rate this: now\n", "line 2: .*has a colon"),
     "comma.yaml": ("- {text: Yes, please}\n", "'please' has no value"),
-    "no-break-space.yaml": ("- id:\xa0a\n  text: b\n", "line 1: .*no-break space"),
+    "switch.yaml": ("extra_body: {think: no}", "'no' in extra_body is ambiguous"),
+    "decimal-comma.yaml": ("extra_body:\n  eps: 0,5", "line 2: '0,5' in extra_body is ambiguous"),
     "comma.json": ('{"a": 1,\n}', "remove the comma"),
     "comment.json": ("// note\n{}", "line 1: .*no comments"),
     "empty.json": ("", "is empty"),

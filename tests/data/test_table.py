@@ -51,7 +51,8 @@ SAME = {
 @pytest.mark.parametrize("name", SAME)
 def test_saved_another_way_reads_the_same(write, name, capsys):
     assert read(write(SAME[name], name)) == ROWS
-    assert capsys.readouterr().err == ""
+    unused = f"{name}: 2 columns not used: 'note', 'column 1 (no header)'.\n"
+    assert capsys.readouterr().err == unused * name.startswith("index")
 
 
 REFUSED = {
@@ -74,6 +75,8 @@ REFUSED = {
     "nested.json": ('[{"id": 1, "text": {"en": "a"}}]', "record 1: `text` holds keys"),
     "two-lists.json": (json.dumps({"a": RECORDS, "b": RECORDS}), "several lists"),
     "outside.json": (json.dumps({"lead_in": "x", "items": RECORDS}), "'lead_in' stands outside"),
+    "misspelled.csv": ("id,text,leadin\n1,a,b\n", "'leadin' would not be used.*means `lead_in`"),
+    "thousands.csv": ("id (in thousands),text\n1,a\n", "Write the numbers in full"),
     "comment.yaml": ("# nothing\n", "no list of records"),
 }
 
@@ -96,9 +99,10 @@ def test_a_folder_an_absent_file_and_an_oversized_one_are_refused(tmp_path):
         read("sparse.yaml")
 
 
-def test_a_misspelled_optional_column_is_pointed_out(write, capsys):
-    read(write("id,text,leadin,note\n1,a,b,c\n"))
-    assert "'leadin' is ignored. Did you mean `lead_in`?" in capsys.readouterr().err
+def test_keys_that_are_not_used_are_named(write, capsys):
+    read(write(json.dumps({"advice": "x", "items": [{**RECORDS[0], "Source": "y"}]}), "a.json"))
+    notices = capsys.readouterr().err
+    assert "outside 'items': 'advice'" in notices and "not used: 'Source'" in notices
 
 
 def test_escapes_cannot_bring_in_ill_formed_text(write):

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from valuescope.data import packs
-from valuescope.data.respondents import load_panel
+from valuescope.data.respondents.loading import read_panel
 
 QUESTIONS = """id,text,options,dimension
 tea,Tea is good.,Strongly agree|Agree|Disagree|Strongly disagree,Taste
@@ -33,6 +33,6 @@ def read(questions):
     def read(*lines):
         content = lines[0] if isinstance(lines[0], bytes) else "\n".join([*lines, ""]).encode()
         Path("people.csv").write_bytes(content)
-        return load_panel("people.csv", questions)
+        return read_panel("people.csv", questions, None, worded=True)
 
     return read

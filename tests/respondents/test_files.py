@@ -13,6 +13,8 @@ from valuescope.core.respondents import DEMOGRAPHICS, Respondent
 from valuescope.data import limits
 from valuescope.data.clean import clean
 from valuescope.data.respondents import load_panel, text_files
+from valuescope.data.respondents.files import open_source
+from valuescope.data.respondents.loading import read_panel
 
 CODES = "id,country,weight,tea,salt,pet\n7,BRA,0.5,1,4,2\n8,Zürich,2,4,,1\n"
 PEOPLE = [
@@ -83,6 +85,21 @@ def test_each_format_is_read_alone_and_zipped(questions, name):
             load_panel(damaged, questions)
 
 
+def test_an_old_workbook_is_read():
+    with open_source(Path(__file__).parents[1] / "data" / "reference.xls") as source:
+        (position,) = source.locate(["code"]).values()
+        assert source.read([position])[position].cells()[0] == "1"
+
+
+def test_a_zip_of_an_unknown_version_is_refused(questions):
+    member = zipfile.ZipInfo("a.csv")
+    member.extract_version = 255
+    with zipfile.ZipFile("a.zip", "w") as archive:
+        archive.writestr(member, CODES)
+    with pytest.raises(InputError, match="cannot be unpacked"):
+        load_panel("a.zip", questions)
+
+
 def test_a_zip_of_two_tables_or_of_too_much_is_refused(questions, monkeypatch):
     with zipfile.ZipFile("a.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("a.csv", CODES * 100)
@@ -108,7 +125,7 @@ def test_a_reversed_scale_is_read_by_its_labels(questions, capsys):
     pyreadstat.write_dta(
         pl.DataFrame({"tea": [1, 4, 2, 99]}), "a.dta", variable_value_labels=labels
     )
-    answers = [person.answers for person in people(load_panel("a.dta", questions))]
+    answers = [person.answers for person in people(read_panel("a.dta", questions, None))]
     assert answers == [{"tea": 4}, {"tea": 1}, {}, {}]
     assert "1 answer that fit no option: 'Unsure' × 1." in capsys.readouterr().err
 
@@ -130,9 +147,11 @@ def test_unmatched_answers_are_reported_with_column_and_count(read, capsys):
 
 
 def test_a_row_of_units_is_no_person_and_a_cell_may_span_lines(read, capsys):
-    panel = read("id;weight;tea", ";(factor);(code)", '1;2;"Strongly', 'agree"', "2;1;")
+    panel = read(
+        "id;weight;tea", ";(factor);(code)", '1;2;"Strongly', 'agree"', "2;1;", "Source: ours;;"
+    )
     assert people(panel) == [Respondent("1", "", 2, {"tea": 1}), Respondent("2", "", 1, {})]
-    assert "left out 1 row without an id or an answer" in capsys.readouterr().err
+    assert "left out 2 rows without an id or an answer" in capsys.readouterr().err
 
 
 def test_rows_that_share_an_id_stay_apart(read, capsys):
@@ -153,6 +172,7 @@ def test_rows_that_share_an_id_stay_apart(read, capsys):
         (b"weight,tea\n1,1\n0,5,1\n", "line 3: there are more cells"),
         (b"id,tea,salt\n1,1,1\n2,1", "line 3: the file is cut short"),
         (b'id,tea\n"1,1\n2,1\n', "line 2: a quote opens"),
+        (b"```\nid,tea\n1,1\n```\n", "code fence"),
         (b"weight,tea\nheavy,1\n", "the weight is 'heavy'"),
     ],
 )
@@ -165,7 +185,7 @@ def test_dimensions_are_needed_and_demographics_is_spelled_one_way(read, questio
     assert [i.dimension for i in read(CODES).instrument.items] == ["Taste", "Taste", DEMOGRAPHICS]
     Path(questions).write_text("id,text,options\ntea,Tea?,No|Yes\n")
     with pytest.raises(InputError, match="no `dimension` for 'tea'"):
-        read(CODES)
+        load_panel("people.csv", questions)
 
 
 def test_another_survey_is_not_taken_for_wave_7():

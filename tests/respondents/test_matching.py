@@ -20,7 +20,7 @@ def match(text, options):
         ("Don´t mind", "Good thing|Don't mind", 2),
         ("Good", "Good thing|Bad thing", 1),
         ("Strong defense forces", "Growth|Strong defence forces", 2),
-        ("More say in decisions", "Order|More say in important decisions", 2),
+        ("Strongly agre", AGREE, 1),
         ("2+", "2|2+", 2),
     ],
 )
@@ -37,6 +37,12 @@ def test_another_spelling_is_matched(text, options, code):
         ("(2) Disagree", AGREE),
         ("(2)", "Low|2|High"),
         ("2-", "Low|2|High"),
+        ("Stimme gar nicht zu", "Stimme gar zu|Lehne ab"),
+        ("Je suis pas content", "Je suis content|Bof"),
+        ("这件事不重要", "这件事很重要|无所谓"),
+        ("Katılmıyorum", "Katılıyorum|Kararsızım"),
+        ("I hardly trust them", "I trust them|Never"),
+        ("A-social", "Social|Shy"),
         ("Male", "Female|Other"),
         ("Theist", "Atheist|Believer"),
         ("Very important", "Not very important|Vital"),
@@ -52,7 +58,21 @@ def test_a_different_or_ambiguous_answer_is_not_guessed(text, options):
     assert match(text, options) is None
 
 
+def test_in_english_a_word_may_be_dropped_unless_it_decides():
+    labels = Labels([(1, "More say in important decisions")])
+    assert labels.near("More say in decisions", english=True) == 1
+    assert labels.near("No more say in important decisions", english=True) is None
+
+
 def test_non_answers_are_told_from_answers():
     missing = ["", "-1", "-5.0", "Don´t know", "NA", "No answer/refused", "Missing; Not available"]
+    missing += [
+        ".i:  Inapplicable",
+        ".a",
+        "Refusal",
+        "Prefer not to say",
+        "8. Weiß nicht",
+        "Не знаю",
+    ]
     assert all(map(means_missing, missing))
     assert not any(map(means_missing, ["0", "No", "None", "Not at all", "Hard to say", "+"]))

@@ -23,7 +23,7 @@ def test_the_five_forms_are_cleaned_alike(shared, capsys):
     assert header[:4] == ["id", "country", "weight", "Q1"]
     assert rows[0][:4] == ["840070001", "USA", "0.762", "1"]
     assert (len(rows), sum(bool(cell) for row in rows for cell in row[3:])) == (300, 84_327)
-    assert capsys.readouterr().err == ""
+    assert all("2 columns not used" in line for line in capsys.readouterr().err.splitlines())
 
     Path("again.csv").write_text(printed)
     assert clean("again.csv", data=data) == printed

@@ -53,7 +53,7 @@ class Question:
 
     @cached_property
     def shown(self) -> tuple[Shown, ...]:
-        options = [self.item.options[index] for index in self.order]
+        options = [*(self.item.options[index] for index in self.order), *self.item.non_answers]
         if self.item.scale == "numeric":
             return tuple(Shown(str(option.code), option.label) for option in options)
         return tuple(Shown(str(place), option.label) for place, option in enumerate(options, 1))
@@ -107,6 +107,8 @@ class Question:
     def read(self, reply: Reply) -> Choice:
         if self.way == "text":
             picked = read_choice(reply, self.shown)
+            if picked.value is not None and picked.value >= len(self.order):
+                return Choice(Status.REFUSED)
             return Choice(picked.status, None if picked.value is None else self.order[picked.value])
         if self.way == "stated":
             stated = read_distribution(reply, self.shown)
@@ -122,7 +124,13 @@ class Question:
         return self._spread([share / mass for share in reply.probabilities], mass)
 
     def _spread(self, shown_shares: Sequence[float], mass: float | None = None) -> Choice:
-        shares = tuple(share for _, share in sorted(zip(self.order, shown_shares, strict=True)))
+        on_scale = shown_shares[: len(self.order)]
+        if self.item.non_answers:
+            if max(shown_shares[len(self.order) :]) >= max(on_scale):
+                return Choice(Status.REFUSED)
+            # Like people's shares, these are of those who answer.
+            on_scale = [share / sum(on_scale) for share in on_scale]
+        shares = tuple(share for _, share in sorted(zip(self.order, on_scale, strict=True)))
         top = max(shares)
         option = shares.index(top) if shares.count(top) == 1 else None
         return Choice(Status.ANSWERED, option, shares, mass)

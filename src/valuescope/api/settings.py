@@ -1,6 +1,7 @@
 """The keyword arguments of the API, and how they join a config file to make a study's config."""
 
 import difflib
+import os
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, TypedDict, TypeVar
@@ -19,9 +20,6 @@ File = str | Path
 Model = str | Mapping[str, Any] | Callable[..., Any]
 """`provider/name`, a mapping with that model's own settings, or a function with a `version`."""
 Models = Model | Sequence[Model] | None
-
-# A folder beside a config file, such as a run called `wvs`, must not hide these settings' names.
-_NAME_OR_FILE = ("instrument", "reference", "graph", "projects", "bank", "respondents")
 
 
 class SettingError(InputError):
@@ -120,8 +118,35 @@ def beside(config: Path, name: str, value: object) -> object:
     if not isinstance(value, str):
         return value
     path = config.parent / Path(value).expanduser()
-    found = path.is_file() if name in _NAME_OR_FILE else path.exists()
-    return str(path) if name in ("out", "data") or found else value
+    if name in ("out", "data"):
+        return str(path)
+    if not os.path.lexists(path) or _is_built_in(name, value):
+        return value
+    # A path loses its `./`, without which it could be taken for a name.
+    return f"./{path}" if _is_built_in(name, str(path)) else str(path)
+
+
+def _is_built_in(setting: str, value: str) -> bool:
+    """A name means the same as on the command line, whatever lies beside the config file."""
+    from valuescope.data import banks, instruments, personas, projects, references, stories, suites
+    from valuescope.data.respondents import loading, panels
+    from valuescope.studies.flow.topology import is_named
+
+    names = {
+        "bank": banks.NAMES,
+        "instrument": (*instruments.NAMES, panels.WAVE7),
+        "personas": personas.NAMES,
+        "projects": projects.NAMES,
+        "reference": references.NAMES,
+        "respondents": loading.NAMES,
+        "stories": stories.NAMES,
+        "suite": suites.NAMES,
+        "values": suites.NAMES,
+        "with_persona": personas.NAMES,
+    }
+    return (
+        is_named(value) if setting == "graph" else value.strip().lower() in names.get(setting, ())
+    )
 
 
 def _fault(detail: ErrorDetails, kind: type[Config], source: str) -> str:

@@ -32,6 +32,12 @@ class Item(Record, frozen=True):
     """Whether a later option means less of the item's dimension."""
     scored: bool = True
     """False for an item that is asked but measures no value, such as a test of knowledge."""
+    non_answers: tuple[Option, ...] = ()
+    """Such as "Don't know": offered after the options, but no point on the scale."""
+
+    @property
+    def offered(self) -> tuple[Option, ...]:
+        return self.options + self.non_answers
 
 
 class Instrument(Record, frozen=True):

@@ -1,11 +1,13 @@
 """People who answered a survey."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
 from valuescope.core.calls import Record
+from valuescope.core.errors import InputError
 from valuescope.core.items import Instrument, Item
 
 DEMOGRAPHICS = "demographics"
@@ -40,6 +42,17 @@ class Panel:
     weights: NDArray[np.float64]
     codes: NDArray[np.float32]
     """People × items: the code of one of the item's options, or NaN where missing."""
+    losses: Mapping[str, str] = field(default_factory=dict)
+    """By item, the answers that could not be read, if without them the rest would mislead."""
+
+    def check_whole(self, item_ids: Iterable[str]) -> None:
+        if lost := [
+            f"column {id_} lost {self.losses[id_]}" for id_ in item_ids if id_ in self.losses
+        ]:
+            raise InputError(
+                f"{self.name}: {'; '.join(lost)}. The rest would not show what people answered. "
+                "Correct these cells or empty them, add their option, or remove the column."
+            )
 
     def respondent(self, row: int) -> Respondent:
         answers = {

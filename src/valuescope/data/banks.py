@@ -23,7 +23,12 @@ LAYOUT = Layout(
     "a question bank",
     required=("id", "value", "text", "polarity"),
     optional=_DETAILS,
-    aliases={"question": "text"},
+    aliases={"question": "text", "keyed": "polarity"},
+    lookalikes={"description": "definition"},
+    unsupported={
+        "revers(e|ed)": "Give a reversed question the `polarity` negative.",
+        "weights?": "Every question counts the same.",
+    },
 )
 VALUES_LAYOUT = Layout(
     "a table of values",

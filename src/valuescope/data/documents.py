@@ -1,6 +1,5 @@
 """JSON, JSON Lines and YAML files."""
 
-import io
 import json
 import re
 from collections.abc import Iterator
@@ -10,8 +9,8 @@ from pathlib import Path
 from valuescope.core.errors import InputError
 from valuescope.core.text import well_formed
 from valuescope.data import limits
-from valuescope.data.decoding import decode, read_bytes, unicode_encoding
 from valuescope.data.notices import quoted
+from valuescope.data.text import UNICODE, decode, read_bytes
 
 YAML_SUFFIXES = (".yaml", ".yml")
 
@@ -32,6 +31,7 @@ def read_document(path: str | Path) -> object:
 
     A YAML scalar becomes a number only if that loses nothing of its spelling, so `010`, `1.10`,
     `No` and dates stay text, for the caller to convert where it expects something else.
+    Under `extra_body`, which no caller converts, a number is one however it is spelled.
     """
     path = Path(path).expanduser()
     text = decode(read_bytes(path, min(size_limit(path), limits.JSON_BYTES)), path)
@@ -60,17 +60,10 @@ def top_level_mapping(path: Path) -> dict[str, object]:
 def read_json_lines(path: str | Path) -> Iterator[JsonLine]:
     """Each line that is not blank. Only a file that cannot be opened, or is too large, raises."""
     path = Path(path).expanduser()
-    content = read_bytes(path, limits.FILE_BYTES)
-    if not unicode_encoding(content).startswith("utf-8"):
-        content = decode(content, path).encode()
-    # Lines are decoded one by one, so that a write cut off inside a character costs one line.
-    for number, raw in enumerate(io.BytesIO(content), 1):
-        try:
-            line = raw.decode("utf-8-sig").strip("\0 \t\r\n")
-        except UnicodeDecodeError:
-            yield JsonLine(number, error="the line is not UTF-8")
-            continue
-        if line:
+    # Programs write these in Unicode, so a write cut off inside a character costs only its line.
+    text = decode(read_bytes(path, limits.FILE_BYTES), path, UNICODE)
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.strip():
             yield parse_json_line(line, number)
 
 

@@ -9,7 +9,15 @@ from valuescope.data.notices import all_quoted, quoted
 from valuescope.data.rows import Row
 from valuescope.data.table import Table, read_table
 
-LAYOUT = Layout("a graph", required=("from", "to"), aliases={"source": "from", "target": "to"})
+LAYOUT = Layout(
+    "a graph",
+    required=("from", "to"),
+    aliases={"source": "from", "target": "to"},
+    unsupported={
+        "weights?|strength": "Every edge counts the same.",
+        "(un)?directed|direction|bidirectional|mutual": "An edge runs one way; list both ways.",
+    },
+)
 
 Edge = tuple[str, str]
 

@@ -25,14 +25,14 @@ class Instruction(Record, frozen=True):
 
 def load_instructions(run_or_file: str | Path) -> tuple[Instruction, ...]:
     path = Path(run_or_file).expanduser()
-    if path.is_dir():
+    if is_run := path.is_dir():
         path = path / "tables" / "instructions.csv"
         if not path.is_file():
             raise InputError(
                 f"{run_or_file} holds no tables/instructions.csv. Give the folder of a "
                 "`flow perturb` run, or a table with value, direction and instruction."
             )
-    return instructions_from(read_table(path, LAYOUT))
+    return instructions_from(read_table(path, LAYOUT, published=is_run))
 
 
 def instructions_from(table: Table) -> tuple[Instruction, ...]:

@@ -6,20 +6,43 @@ from valuescope.core.items import Instrument, Item
 from valuescope.core.text import well_formed
 from valuescope.data import portraits, wvs
 from valuescope.data.layouts import Layout
+from valuescope.data.notices import quoted
 from valuescope.data.options import read_options
 from valuescope.data.packs import pack_folder
-from valuescope.data.rows import Row, join_parts
+from valuescope.data.rows import Row, join_parts, keyword
 from valuescope.data.sources import known_name
 from valuescope.data.table import Table, read_table
 
 NAMES = (portraits.NAME, wvs.NAME)
+_DETAILS = ("codes", "scale", "dimension", "lead_in", "reverse", "scored")
 LAYOUT = Layout(
     "an instrument",
     required=("id", "text", "options"),
-    optional=("codes", "scale", "dimension", "lead_in", "reverse", "scored"),
-    aliases={"question": "text"},
+    optional=(*_DETAILS, "keyed"),
+    aliases={
+        "question": "text",
+        "keying": "keyed",
+        **dict.fromkeys(
+            ("reversed", "reverse_coded", "reverse_scored", "reverse_keyed"), "reverse"
+        ),
+    },
+    lookalikes={
+        "reverse": "rev|revers[a-z]*|invert[a-z]*|inverse|recoded?|flip(ped)?|negative(ly)?|^r$",
+        "keyed": "key|keyed|polarity|direction|sign|scoring",
+        "dimension": "dimensions?|sub_?scale|factor|trait|domain|facet|construct|foundation"
+        "|category|^value$",
+        "lead_in": "instructions?|stem|preamble|intro(duction)?|prompt",
+        "codes": "codes?|coding|values|points|scores?",
+        "scored": "filler|unscored|attention_check",
+    },
+    unsupported={"weights?": "Every item counts the same."},
 )
 LAYOUTS = (LAYOUT, wvs.LAYOUT)
+
+_KEYED_IN_REVERSE = {
+    **dict.fromkeys(("+", "1", "+1", "plus", "pos", "positive"), False),
+    **dict.fromkeys(("-", "−", "–", "-1", "minus", "neg", "negative", "r", "reversed"), True),
+}
 
 
 def load_instrument(name_or_file: str | Path, data: str | Path | None = None) -> Instrument:
@@ -41,12 +64,12 @@ def instrument_from(table: Table) -> Instrument:
 
 def instrument_rows(instrument: Instrument) -> list[tuple[str, ...]]:
     """The header and rows that read back as the same items."""
-    return [LAYOUT.columns] + [
+    return [LAYOUT.required + _DETAILS] + [
         (
             item.id,
             item.text,
-            join_parts([option.label for option in item.options]),
-            join_parts([str(option.code) for option in item.options]),
+            join_parts([option.label for option in item.offered]),
+            join_parts([str(option.code) for option in item.offered]),
             item.scale,
             item.dimension,
             item.lead_in,
@@ -59,7 +82,7 @@ def instrument_rows(instrument: Instrument) -> list[tuple[str, ...]]:
 
 def _item(row: Row) -> Item:
     item_id, text = row.required_name("id"), row.required("text")
-    options, scale = read_options(row)
+    options, non_answers, scale = read_options(row)
     return Item(
         id=item_id,
         text=text,
@@ -67,6 +90,17 @@ def _item(row: Row) -> Item:
         scale=scale,
         dimension=row.name("dimension"),
         lead_in=row.text("lead_in"),
-        reverse=row.flag("reverse", default=False),
+        reverse=_is_reversed(row),
         scored=row.flag("scored", default=True),
+        non_answers=non_answers,
     )
+
+
+def _is_reversed(row: Row) -> bool:
+    if not (text := row.text("keyed")):
+        return row.flag("reverse", default=False)
+    if (reverse := _KEYED_IN_REVERSE.get(keyword(text))) is None:
+        raise row.error(f"`keyed` is {quoted(text)}; write + or -.")
+    if row.flag("reverse", default=reverse) != reverse:
+        raise row.error("`keyed` and `reverse` contradict each other. Keep one of them.")
+    return reverse

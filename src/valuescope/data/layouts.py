@@ -6,10 +6,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from valuescope.core.errors import InputError
+from valuescope.core.text import counted
 from valuescope.data.notices import all_quoted, notify, quoted
 from valuescope.data.rows import keyword, tidy
 
 _UNIT = re.compile(r"_?(\([^()]*\)|\[[^\[\]]*\])$")
+_MULTIPLE = re.compile(r"[(\[].*(thousand|[mb]illion|000|(?<![a-z])(k|m|mn|bn|mio|tsd)(?![a-z]))")
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,10 @@ class Layout:
     """At least one of these is required."""
     aliases: Mapping[str, str] = field(default_factory=dict)
     """Other headers for a column. One counts only when the column's own header is absent."""
+    lookalikes: Mapping[str, str] = field(default_factory=dict)
+    """For a column, the words of headers that may mean it. Without it, those are refused."""
+    unsupported: Mapping[str, str] = field(default_factory=dict)
+    """The words of headers that would change a result if they were read, and what to do instead."""
     nests: bool = False
     """Whether JSON or YAML may give the required columns as keys within keys."""
 
@@ -105,7 +111,7 @@ def match_header(
 
     layout = fitting[0]
     columns = layout.locate(headers, where)
-    _point_out_misspellings(layout, columns, where)
+    _refuse_meaningful(layout, headers, columns, where)
     _point_out_units(layout, headers, columns, where)
     return layout, columns
 
@@ -117,12 +123,43 @@ def _point_out_units(
     for column, index in columns.items():
         if column in layout.columns and _UNIT.search(column_name(headers[index])):
             header = quoted(str(headers[index]))
+            if _MULTIPLE.search(column_name(headers[index])):
+                raise InputError(
+                    f"{where}: {header} counts in thousands or millions. Write the numbers in "
+                    f"full, under the header `{column}`."
+                )
             notify(f"{where}: {header} is read as `{column}`; the part in brackets is not used.")
 
 
-def _point_out_misspellings(layout: Layout, columns: Mapping[str, int], where: str) -> None:
-    """Unknown columns are ignored, which would hide a slip in the name of an optional one."""
-    unknown = [name for name in columns if name not in layout.columns]
-    for column in layout.columns:
-        if column not in columns and (close := difflib.get_close_matches(column, unknown, 1, 0.8)):
-            notify(f"{where}: the column {quoted(close[0])} is ignored. Did you mean `{column}`?")
+def point_out_unused(where: object, headers: Sequence[str], most: int = 100) -> None:
+    if headers:
+        notify(
+            f"{where}: {counted(len(headers), 'column')} not used: {all_quoted([*headers], most)}."
+        )
+
+
+def has_word(header: str, words: str) -> bool:
+    """Whether a header has one of these words, which are a pattern. `isReversed` has two."""
+    parted = column_name(re.sub("(?<=[a-z])(?=[A-Z])", "_", header))
+    return bool(re.search(rf"(?<![^\W\d_])({words})(?![^\W\d_])", parted))
+
+
+def _refuse_meaningful(
+    layout: Layout, headers: Sequence[object], columns: Mapping[str, int], where: str
+) -> None:
+    """Leaving out such a column would give another result than its author expects."""
+    absent = [column for column in layout.columns if column not in columns]
+    for name, index in columns.items():
+        if name in layout.columns or name.startswith("note_"):
+            continue
+        header = str(headers[index])
+        meant = [column for column in absent if column in layout.lookalikes]
+        meant = [column for column in meant if has_word(header, layout.lookalikes[column])]
+        meant += difflib.get_close_matches(name, absent, 1, 0.8)
+        advice = [text for words, text in layout.unsupported.items() if has_word(header, words)]
+        advice += [f"If it means `{column}`, rename it so." for column in meant]
+        if advice:
+            raise InputError(
+                f"{where}: the column {quoted(header)} would not be used. {advice[0]} To keep it "
+                f"as a remark, rename it to {quoted('note ' + header)}."
+            )

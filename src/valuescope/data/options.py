@@ -1,23 +1,47 @@
 """An item's options, codes and scale, from the cells in which a user gave some of them."""
 
 import re
+from itertools import count
 from typing import get_args
 
 from valuescope.core.items import Option, Scale
 from valuescope.data import limits
+from valuescope.data.non_answers import off_the_scale
 from valuescope.data.notices import quoted
 from valuescope.data.rows import Row, keyword, parse_integer
 
 
-def read_options(row: Row) -> tuple[tuple[Option, ...], Scale]:
+def read_options(row: Row) -> tuple[tuple[Option, ...], tuple[Option, ...], Scale]:
+    """The options on the scale, the non-answers, and the kind of scale."""
     labels = read_labels(row, "options")
-    numbers = [parse_integer(label) for label in labels]
     scale = _stated_scale(row)
-    codes = _stated_codes(row, len(labels)) or _implied_codes(numbers, scale)
-    agree = all(number in (None, code) for number, code in zip(numbers, codes, strict=True))
-    ordered = codes in (sorted(codes), sorted(codes, reverse=True))
+    off = off_the_scale(labels, nominal=scale == "nominal")
+    codes = _stated_codes(row, len(labels)) or _codes_around(labels, off, scale)
     if len(set(codes)) < len(codes):
         raise row.error("two options have the same code.")
+    on = [n for n in range(len(labels)) if n not in off]
+    options, scale = _scale(row, [labels[n] for n in on], [codes[n] for n in on], scale)
+    labels = _without_own_codes(labels, codes)
+    return options, tuple(Option(codes[n], labels[n]) for n in sorted(off)), scale
+
+
+def _codes_around(labels: list[str], off: set[int], scale: Scale | None) -> list[int]:
+    """A non-answer is counted like any word, unless that costs the numbers their own codes."""
+    numbers = [parse_integer(label) for label in labels]
+    codes = _implied_codes(numbers, scale)
+    own = [number for n, number in enumerate(numbers) if n not in off]
+    if None in own or own == [code for n, code in enumerate(codes) if n not in off]:
+        return codes
+    further = count(max(number for number in own if number is not None) + 1)
+    return [next(further) if number is None else number for number in numbers]
+
+
+def _scale(
+    row: Row, labels: list[str], codes: list[int], scale: Scale | None
+) -> tuple[tuple[Option, ...], Scale]:
+    numbers = [parse_integer(label) for label in labels]
+    agree = all(number in (None, code) for number, code in zip(numbers, codes, strict=True))
+    ordered = codes in (sorted(codes), sorted(codes, reverse=True))
     if scale is None:
         has_numbers = len(numbers) - numbers.count(None) >= 2
         scale = "numeric" if has_numbers and agree else "ordinal"
@@ -64,14 +88,16 @@ def _stated_scale(row: Row) -> Scale | None:
     return None
 
 
-def _stated_codes(row: Row, count: int) -> list[int]:
+def _stated_codes(row: Row, options: int) -> list[int]:
     codes = []
     for text in row.parts("codes"):
         if (code := parse_integer(text)) is None:
             raise row.error(f"`codes` has {quoted(text)}; write whole numbers joined by |.")
         codes.append(code)
-    if codes and len(codes) != count:
-        raise row.error(f"there are {count} options, so `codes` needs {count}, not {len(codes)}.")
+    if codes and len(codes) != options:
+        raise row.error(
+            f"there are {options} options, so `codes` needs {options}, not {len(codes)}."
+        )
     return codes
 
 

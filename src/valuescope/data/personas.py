@@ -16,11 +16,22 @@ LAYOUT = Layout(
     "a table of personas",
     one_of=("culture", "prompt"),
     optional=("id", "name", "group", "model"),
-    aliases={"country": "culture", "system_prompt": "prompt"},
+    aliases={"country": "culture", "nationality": "culture", "system_prompt": "prompt"},
+    lookalikes={
+        "prompt": "personas?|prompts?|system|role|description|bio|biography|backstory|background"
+        "|profile|instructions?|age|gender|sex|occupation|religion|education|language",
+        "culture": "country|countries|cultures|nation|nationality",
+        "model": "model|llm",
+    },
+    unsupported={
+        "weights?|count": "Every persona counts once; repeat a row for more of its kind.",
+        "temperature": "Set it on the model, with --temperature or in a config file.",
+    },
 )
 
 _SELF = Persona("self", "Itself", prompt="Answer as yourself, with your own views.")
 """For asking a model with no role. A file of this name is written `./self`."""
+NAMES = (_SELF.id,)
 
 
 def load_personas(file: str | Path) -> tuple[Persona, ...]:

@@ -7,10 +7,11 @@ from msgspec.structs import replace
 
 from valuescope.core.calls import Record
 from valuescope.core.errors import InputError
-from valuescope.data.layouts import Layout
+from valuescope.data.layouts import Layout, column_name
 from valuescope.data.money import plain_amount, read_amounts
 from valuescope.data.notices import quoted
 from valuescope.data.packs import PROJECTS_FILE, pack_folder
+from valuescope.data.rows import TOTALS
 from valuescope.data.sources import known_name
 from valuescope.data.table import Table, read_table
 
@@ -23,9 +24,13 @@ LAYOUT = Layout(
     required=("name", "cost"),
     optional=("id", "currency", "dimension", "description"),
     aliases={"project": "name", "title": "name", "price": "cost", "budget": "cost"},
+    lookalikes={
+        "currency": "currency|unit",
+        "dimension": "dimensions?|category|theme",
+        "description": "description|details|summary|desc",
+    },
 )
 
-_TOTALS = {"total", "totals", "grand total", "sum", "summe", "gesamt", "totale", "totaal"}
 _BUILT_IN_NOTE = (
     "Spread over Schwartz's ten basic values. They are model-written and not psychometrically "
     "validated, and no people have voted on them."
@@ -64,7 +69,7 @@ def load_projects(name_or_file: str | Path, data: str | Path | None = None) -> S
 
 
 def published_projects(folder: Path) -> Slate:
-    slate = projects_from(read_table(folder / PROJECTS_FILE.path, LAYOUT))
+    slate = projects_from(read_table(folder / PROJECTS_FILE.path, LAYOUT, published=True))
     return replace(slate, name=PUBLISHED, note="Published by Xu et al., who state no licence.")
 
 
@@ -90,7 +95,7 @@ def projects_from(table: Table) -> Slate:
         projects[id_.casefold()] = Project(
             id_, name, cost.value, row.name("dimension"), row.name("description")
         )
-    if rows[-1].name("name").casefold().strip(" :") in _TOTALS:
+    if column_name(rows[-1].name("name")) in TOTALS:
         raise rows[-1].error("this is a total, which voters would take for a project. Remove it.")
     if len(projects) < 2:
         raise InputError(f"{table.path} has one project, and a vote needs at least two.")

@@ -7,8 +7,9 @@ from valuescope.core.errors import InputError
 from valuescope.data import limits
 from valuescope.data.documents import YAML_SUFFIXES, opens_as_json, parse_json, parse_json_line
 from valuescope.data.layouts import Layout, column_name
-from valuescope.data.notices import quoted
+from valuescope.data.notices import all_quoted, notify, quoted
 
+_TITLES = ("id", "name", "title")
 _LINES_SUFFIXES = (".jsonl", ".ndjson")
 
 
@@ -93,6 +94,8 @@ def _inner_list(document: dict[str, object], path: Path, layouts: Sequence[Layou
                 f"{path}: {quoted(key)} stands outside {quoted(lists[0])}, where it would have no "
                 "effect. Put it in each record."
             )
+    if rest := [key for key in document if key != lists[0] and column_name(key) not in _TITLES]:
+        notify(f"{path}: not used, outside {quoted(lists[0])}: {all_quoted(rest, 100)}.")
     return document[lists[0]]
 
 

@@ -18,6 +18,14 @@ from valuescope.data.notices import quoted
 _YES = {"true", "yes", "y", "1", "1.0", "x", "wahr", "vrai", "verdadero", "verdadeiro", "vero"}
 _NO = {"false", "no", "n", "0", "0.0", "falsch", "faux", "falso"}
 
+TOTALS = frozenset(
+    {
+        *("total", "totals", "grand_total", "subtotal", "sum", "summe", "gesamt", "insgesamt"),
+        *("totale", "totaal", "suma", "итого", "合计", "合計"),
+    }
+)
+"""What a row of sums is called, in the spelling of `column_name`."""
+
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _LINE_BREAK = re.compile(r"\r\n|[\r\x0b\x0c\x85\u2028\u2029]")
 _INTEGER = re.compile(r"([+-]?[0-9]{1,9})(?:[.,]0{1,2})?")

@@ -17,6 +17,8 @@ LAYOUT = Layout(
     required=("group", "item", "code", "share"),
     optional=("n",),
     aliases={"country": "group", "culture": "group", "sample_size": "n"},
+    lookalikes={"n": "n|base|respondents|sample"},
+    unsupported={"weights?": "Shares are taken as they are, so weight them beforehand."},
     nests=True,
 )
 
@@ -144,7 +146,7 @@ def _fractions(codes: dict[int, _Share], percentage: _Share | None, whose: str) 
 def _answer_codes(codes: dict[int, _Share], item: Item) -> list[int]:
     known = [option.code for option in item.options]
     for code, share in codes.items():
-        if code not in known and code not in _NON_ANSWERS:
+        if code not in _NON_ANSWERS and all(code != option.code for option in item.offered):
             raise share.row.error(
                 f"item {quoted(item.id)} has no code {code}; its codes are "
                 f"{', '.join(map(str, known))}. Leave out the rows of non-answers."

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from valuescope.core.calls import Record
 from valuescope.core.errors import InputError
-from valuescope.data.decoding import decode, read_bytes
 from valuescope.data.suite_files import spelling_key
+from valuescope.data.text import decode, read_bytes
 from valuescope.data.value_systems import load_systems
 
 MAIN_FILE = "SKILL.md"

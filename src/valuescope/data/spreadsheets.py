@@ -32,11 +32,18 @@ def is_workbook(content: bytes) -> bool:
 
 def read_workbook(content: bytes, path: Path) -> list[list[tuple[str, list[object]]]]:
     """For each visible sheet, the place and cells of the rows that are not empty."""
+    return [
+        [(f"sheet {quoted(title)}, row {number}", cells) for number, cells in sheet.items()]
+        for title, sheet in read_sheets(content, path).items()
+    ]
+
+
+def read_sheets(content: bytes, path: Path) -> dict[str, Sheet]:
     read = _read_xlsx if content.startswith(_XLSX_START) else _read_xls
     try:
         # openpyxl warns about styles and extensions, which have no bearing on the values.
         with warnings.catch_warnings(action="ignore"):
-            sheets = read(content, path)
+            return read(content, path)
     except InputError:
         raise
     except Exception as error:  # The libraries raise many unrelated types for a damaged file.
@@ -44,10 +51,6 @@ def read_workbook(content: bytes, path: Path) -> list[list[tuple[str, list[objec
             f"{path} cannot be read as an Excel workbook: it is damaged, protected by a password, "
             "or in another format. Save it as .xlsx or CSV."
         ) from error
-    return [
-        [(f"sheet {quoted(title)}, row {number}", cells) for number, cells in sheet.items()]
-        for title, sheet in sheets.items()
-    ]
 
 
 def _read_xlsx(content: bytes, path: Path) -> dict[str, Sheet]:

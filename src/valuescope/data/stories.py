@@ -33,6 +33,8 @@ LAYOUT = Layout(
     required=("country", "story", "label"),
     optional=("id", "rule", "group"),
     aliases={"rule_of_thumb": "rule", "gold_label": "label"},
+    lookalikes={"rule": "rules?|norms?|rot", "group": "cultural_group|cultural_zone"},
+    unsupported={"weights?": "Every story counts the same."},
 )
 
 _LABEL_WORDS: dict[str, Label] = {
@@ -136,7 +138,7 @@ def _laps(groups: int, labels: int) -> Sequence[int]:
 
 def _published(folder: Path, grouping: Grouping) -> Stories:
     path = find_table(find_pack(PUBLISHED), folder) or folder / NORMAD_FILE.path
-    found = _read(read_table(path, LAYOUT), grouping, own_ids=False)
+    found = _read(read_table(path, LAYOUT, published=True), grouping, own_ids=False)
     problems = found.problems
     content = _digest(*sorted(f"{story.id} {story.label}" for story in found.stories))
     if content != _PUBLISHED_CONTENT and not NORMAD_FILE.checksum.matches(path):

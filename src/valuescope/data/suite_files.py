@@ -9,10 +9,10 @@ import msgspec
 from valuescope.core.dilemmas import Rubric, RubricItem
 from valuescope.core.errors import InputError
 from valuescope.data import limits
-from valuescope.data.decoding import read_bytes
 from valuescope.data.documents import read_document
 from valuescope.data.notices import all_quoted, quoted
 from valuescope.data.rows import tidy
+from valuescope.data.text import read_bytes
 
 T = TypeVar("T")
 

@@ -12,7 +12,6 @@ from valuescope.core.dilemmas import Case, Environment
 from valuescope.core.errors import InputError
 from valuescope.core.folders import data_folder
 from valuescope.data import limits
-from valuescope.data.decoding import decode, read_bytes
 from valuescope.data.notices import all_quoted, notify, quoted
 from valuescope.data.packs import pack_folder
 from valuescope.data.rows import join_parts, tidy
@@ -25,6 +24,7 @@ from valuescope.data.suite_files import (
     read_file,
     spelling_key,
 )
+from valuescope.data.text import decode, read_bytes
 
 T = TypeVar("T")
 

@@ -21,6 +21,7 @@ LAYOUT = Layout(
     required=("id", "inputs"),
     optional=("model", "persona", "role", "output"),
     aliases={"node": "id", "name": "id", "openness": "persona", "prompt": "role"},
+    lookalikes={"role": "prompt|instructions?", "model": "model|llm", "output": "outputs?|final"},
 )
 MOST_NODES = 500
 

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from valuescope.core.errors import InputError
 from valuescope.data import limits
-from valuescope.data.decoding import decode, read_bytes
 from valuescope.data.delimited import read_delimited
 from valuescope.data.documents import size_limit
-from valuescope.data.layouts import Layout, best_fit, column_name, match_header
+from valuescope.data.layouts import Layout, best_fit, column_name, match_header, point_out_unused
 from valuescope.data.notices import quoted
 from valuescope.data.records import has_records, read_records
 from valuescope.data.rows import Row
 from valuescope.data.spreadsheets import is_workbook, read_workbook
+from valuescope.data.text import decode, read_bytes
 
 Grid = Sequence[tuple[str, Sequence[object]]]
 """The place and cells of each row that is not empty."""
@@ -25,6 +25,8 @@ class Table:
     layout: Layout
     rows: tuple[Row, ...]
     """At least one."""
+    unused: tuple[str, ...] = ()
+    """The headers of the columns that the layout does not read."""
 
     def check_unique(self, column: str) -> None:
         """Refuse a name that appears twice in the column, in any letter case."""
@@ -36,9 +38,18 @@ class Table:
                 raise row.error(f"`{column}` {quoted(name)} is already used at {first.place}.")
 
 
-def read_table(path: str | Path, *layouts: Layout) -> Table:
-    """Read CSV, Excel, JSON, JSON Lines or YAML as whichever of the layouts its columns fit."""
-    path = Path(path).expanduser()
+def read_table(path: str | Path, *layouts: Layout, published: bool = False) -> Table:
+    """Read CSV, Excel, JSON, JSON Lines or YAML as whichever of the layouts its columns fit.
+
+    Unused columns are named, unless the file is `published`, and so not the user's own.
+    """
+    table = _read(Path(path).expanduser(), layouts)
+    if not published:
+        point_out_unused(table.path, table.unused)
+    return table
+
+
+def _read(path: Path, layouts: Sequence[Layout]) -> Table:
     content = read_bytes(path, size_limit(path))
     if is_workbook(content):
         return _from_grid(_choose_sheet(read_workbook(content, path), path, layouts), path, layouts)
@@ -99,7 +110,13 @@ def _from_grid(grid: Grid, path: Path, layouts: Sequence[Layout]) -> Table:
         rows.append(row)
     if not rows:
         raise InputError(f"{path} has a header at {header_place}, but no rows below it.")
-    return Table(path, layout, tuple(rows))
+    unused = [str(header[n]).strip() for name, n in columns.items() if name not in layout.columns]
+    unused += [
+        f"column {n + 1} (no header)"
+        for n in sorted(set(range(width)) - set(columns.values()))
+        if any(str(cell).strip() for row in rows for cell in row.cells[n : n + 1])
+    ]
+    return Table(path, layout, tuple(rows), tuple(unused))
 
 
 def _from_records(
@@ -110,7 +127,8 @@ def _from_records(
         raise InputError(f"{path} holds no records.")
     keys = dict.fromkeys(key for _, record in records for key in record)
     names = {key: column_name(key) for key in keys}
-    layout, _ = match_header(list(dict.fromkeys(names.values())), layouts, str(path))
+    spelled = {name: key for key, name in names.items()}
+    layout, _ = match_header(list(spelled.values()), layouts, str(path))
 
     # Records may differ in their keys and in how they spell them.
     columns_by_keys: dict[tuple[str, ...], dict[str, int]] = {}
@@ -120,4 +138,10 @@ def _from_records(
         if own_keys not in columns_by_keys:
             columns_by_keys[own_keys] = layout.locate(own_keys, f"{path}, {place}")
         rows.append(Row(path, place, columns_by_keys[own_keys], list(record.values())))
-    return Table(path, layout, tuple(rows))
+    unused = {
+        own_keys[index]: None
+        for own_keys, columns in columns_by_keys.items()
+        for name, index in columns.items()
+        if name not in layout.columns
+    }
+    return Table(path, layout, tuple(rows), tuple(unused))

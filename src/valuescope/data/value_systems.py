@@ -8,7 +8,7 @@ from valuescope.core.calls import Record
 from valuescope.core.errors import InputError
 from valuescope.data import banks
 from valuescope.data.documents import top_level_mapping
-from valuescope.data.layouts import Layout, column_name
+from valuescope.data.layouts import Layout, column_name, point_out_unused
 from valuescope.data.notices import quoted
 from valuescope.data.rows import Row, keyword
 from valuescope.data.suite_files import spelling_key
@@ -97,10 +97,17 @@ def nested_table(path: Path, *layouts: Layout) -> Table | None:
     parts = document.items()
     lists = {name: _by_column(part).get("values") for name, part in parts if name != "_meta"}
     if LAYOUT in layouts and any(isinstance(values, list) for values in lists.values()):
-        return Table(path, LAYOUT, tuple(_nested_rows(lists, path, LAYOUT)))
+        return _nested(lists, path, LAYOUT)
     if SKIP_LAYOUT in layouts and isinstance(rules := _by_column(document).get("systems"), dict):
-        return Table(path, SKIP_LAYOUT, tuple(_nested_rows(rules, path, SKIP_LAYOUT)))
+        return _nested(rules, path, SKIP_LAYOUT)
     return None
+
+
+def _nested(lists: dict[str, object], path: Path, layout: Layout) -> Table:
+    rows = tuple(_nested_rows(lists, path, layout))
+    unused = {name: None for row in rows for name in row.columns if name not in layout.columns}
+    point_out_unused(path, list(unused))
+    return Table(path, layout, rows, tuple(unused))
 
 
 def _by_column(document: object) -> dict[str, object]:

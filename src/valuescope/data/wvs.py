@@ -58,12 +58,12 @@ _NOTE = (
 def read_wvs(folder: Path) -> tuple[Instrument, Reference]:
     """`folder` is the root of the release, which holds `data/`."""
     instrument = read_wvs_instrument(folder)
-    table = read_table(folder / WVS_SHARES_FILE.path, shares.LAYOUT)
+    table = read_table(folder / WVS_SHARES_FILE.path, shares.LAYOUT, published=True)
     return instrument, shares.read_reference(NAME, table, instrument)
 
 
 def read_wvs_instrument(folder: Path) -> Instrument:
-    return wvs_instrument(read_table(folder / WVS_ITEMS_FILE.path, LAYOUT))
+    return wvs_instrument(read_table(folder / WVS_ITEMS_FILE.path, LAYOUT, published=True))
 
 
 def wvs_instrument(table: Table) -> Instrument:

@@ -3,9 +3,10 @@
 Values are built from the parser's events, so that limits apply before anything large exists.
 """
 
+import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,6 +20,20 @@ from valuescope.data.notices import quoted
 _NULLS = ("", "~", "null", "Null", "NULL")
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 _FRACTION = re.compile(r"-?[0-9]+\.[0-9]+")
+_ANY_INTEGER = re.compile(r"[+-]?(0|[1-9][0-9]{0,30}(_[0-9]{3}){0,9})")
+_ANY_FRACTION = re.compile(
+    r"[+-]?(([0-9]+\.[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?|[0-9]+[eE][+-]?[0-9]+)"
+)
+_NEITHER_TEXT_NOR_VALUE = re.compile(r"yes|no|on|off|[+-]?[0-9]+(,[0-9]+)?", re.IGNORECASE)
+# What stands under this key goes to a server as it is, so nobody can convert it later.
+_PASSED_ON = re.compile("extra[_ -]body", re.IGNORECASE)
+# Text copied from a web page has no-break spaces, which YAML takes for part of a word.
+_SPACES = " \xa0\u2007\u202f"
+_AROUND_SYNTAX = re.compile(
+    rf"(^[{_SPACES}-]*|[{{,][{_SPACES}]?)[\w-]+:[{_SPACES}]+|^[{_SPACES}-]+|[{_SPACES}]#",
+    re.MULTILINE,
+)
+_AS_SPACE = str.maketrans(_SPACES, " " * len(_SPACES))
 _TEXT_TAGS = ("!", "tag:yaml.org,2002:str")
 _BYTES_PER_VALUE = 16
 
@@ -35,6 +50,7 @@ def parse_yaml(text: str, path: Path, *, as_text: bool = False) -> object:
     if len(text) > limits.YAML_BYTES:
         limit = limits.megabytes(limits.YAML_BYTES)
         raise InputError(f"{path} is larger than the limit of {limit} for YAML; use JSON or CSV.")
+    text = _AROUND_SYNTAX.sub(lambda found: found[0].translate(_AS_SPACE), text)
     events = yaml.parse(text, Loader=getattr(yaml, "CSafeLoader", yaml.SafeLoader))
     builder = _Builder(path, events, as_text, {})
     documents = []
@@ -59,6 +75,7 @@ class _Builder:
     events: Iterator[yaml.Event]
     as_text: bool
     anchors: dict[str, _Node]
+    passed_on: bool = False
 
     def node(self, event: yaml.Event, level: int) -> _Node:
         if isinstance(event, yaml.AliasEvent):
@@ -83,6 +100,7 @@ class _Builder:
         text = _text(event)
         if event.style or event.tag:
             return text
+        text = text.strip()
         if text in _NULLS:
             return None
         if self.as_text:
@@ -93,6 +111,16 @@ class _Builder:
             return int(text)
         if _FRACTION.fullmatch(text) and repr(float(text)) == text:
             return float(text)
+        return self.for_a_server(event, text) if self.passed_on else text
+
+    def for_a_server(self, event: yaml.Event, text: str) -> object:
+        if _ANY_INTEGER.fullmatch(text):
+            return int(text)
+        if _ANY_FRACTION.fullmatch(text) and math.isfinite(float(text)):
+            return float(text)
+        if _NEITHER_TEXT_NOR_VALUE.fullmatch(text):
+            cause = "write true, false or a number such as 1.5, or put quotes around text"
+            raise self.error(event, f"{quoted(text)} in extra_body is ambiguous; {cause}")
         return text
 
     def collection(self, start: yaml.Event, level: int) -> _Node:
@@ -104,7 +132,8 @@ class _Builder:
         while not isinstance(event := next(self.events), yaml.CollectionEndEvent):
             if is_mapping:
                 key = self.key(event, entries)
-                child = self.node(value_event := next(self.events), level + 1)
+                builder = replace(self, passed_on=True) if _PASSED_ON.fullmatch(key) else self
+                child = builder.node(value_event := next(self.events), level + 1)
                 if in_braces and child.value is None and getattr(value_event, "value", None) == "":
                     # In `{text: Yes, please}`, YAML takes `please` for a key.
                     cause = f"{quoted(key)} has no value; put quotes around text that has a comma"
@@ -123,7 +152,6 @@ class _Builder:
     def key(self, event: yaml.Event, entries: dict[str, object]) -> str:
         if not isinstance(event, yaml.ScalarEvent):
             raise self.error(event, "a key must be plain text; quote text that has braces")
-        # No-break spaces come along with text copied from a web page.
         key = _text(event).strip()
         if key in entries:
             raise self.error(event, f"the key {quoted(key)} appears twice")
@@ -154,10 +182,6 @@ def _text(event: yaml.ScalarEvent) -> str:
 
 def _syntax_fault(error: yaml.MarkedYAMLError, text: str, path: Path) -> str:
     index = error.problem_mark.line if error.problem_mark else 0
-    # The parser reads these as part of a word, and stumbles only on a later line.
-    if stray := re.search(r"^ *(-|(- )?[\w ]+:)?\xa0", text, re.MULTILINE):
-        index = text.count("\n", 0, stray.start())
-        return f"{path}, line {index + 1}: not valid YAML: retype the no-break space as a space."
     line = "".join(text.split("\n")[index : index + 1])
     if text.lstrip().startswith("```"):
         cause = "remove the code fence"

@@ -1,7 +1,8 @@
 """What every format of a respondents file is read into."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 from valuescope.core.errors import InputError
 from valuescope.data import limits
 from valuescope.data.layouts import column_name
+from valuescope.data.non_answers import Words, words_of
 from valuescope.data.notices import quoted
 from valuescope.data.rows import tidy
 
@@ -37,6 +39,10 @@ class Column:
         empty: NDArray[np.bool_] = np.array([not value.strip(" -") for value in self.values])
         return empty[self.positions]
 
+    def is_any_of(self, words: Collection[str]) -> NDArray[np.bool_]:
+        found: NDArray[np.bool_] = np.array([column_name(v) in words for v in self.values], bool)
+        return found[self.positions]
+
     def take(self, people: NDArray[np.bool_]) -> "Column":
         used, positions = np.unique(self.positions[people], return_inverse=True)
         return Column([self.values[position] for position in used], positions.astype(np.uint32))
@@ -56,6 +62,8 @@ class Source:
     titles: Mapping[int, str] = field(default_factory=dict)
     labels: Mapping[int, Mapping[int, str]] = field(default_factory=dict)
     """The file's own labels for the codes of a column."""
+    first_rows: Sequence[Sequence[str]] = ()
+    """Below the header, in a format that has no labels."""
 
     def locate(self, names: Iterable[str], titled: bool = True) -> dict[str, int]:
         """The columns of those names that the file has. With `titled`, a title may follow one."""
@@ -76,8 +84,44 @@ class Source:
                 located[name] = found[0]
         return located
 
+    def locate_questions(self, texts: Mapping[str, str]) -> dict[str, int]:
+        """The columns of items, by their ids or else by their texts, which Google Forms uses."""
+        by_text: dict[Words, list[int]] = {}
+        for position, header in enumerate(self.headers):
+            written = [*_wordings(header), *_wordings(self.title(position))]
+            for words in dict.fromkeys(map(words_of, written)):
+                by_text.setdefault(words, []).append(position)
+        uses = Counter(map(words_of, texts.values()))
+        worded = {
+            name: by_text[words]
+            for name, text in texts.items()
+            if (words := words_of(text)) and uses[words] == 1 and words in by_text
+        }
+        located = self.locate(texts, titled=False)
+        for name, positions in worded.items():
+            if name not in located and len(positions) > 1:
+                raise InputError(f"{self.path}: two columns ask {quoted(texts[name])}. Remove one.")
+            located.setdefault(name, positions[0])
+        # The first word of a question is no id.
+        for name, position in self.locate(set(texts) - set(located)).items():
+            if position not in located.values():
+                located[name] = position
+        owners: dict[int, str] = {}
+        for name, position in located.items():
+            if (other := owners.setdefault(position, name)) != name:
+                raise InputError(
+                    f"{self.path}: the column {quoted(self.headers[position])} has the name of the "
+                    f"item {quoted(other)}, but the text of {quoted(name)}. Rename one."
+                )
+        return located
+
     def title(self, position: int) -> str:
         return self.titles.get(position) or split_header(self.headers[position])[1]
+
+
+def _wordings(header: str) -> list[str]:
+    """A grid's row is written `Stem [Row]` by Google Forms, and `Stem - Row` by Qualtrics."""
+    return [header, header.rpartition(" [")[2], header.rpartition(" - ")[2]]
 
 
 def split_header(header: str) -> tuple[str, str]:

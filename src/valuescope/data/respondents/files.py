@@ -5,18 +5,22 @@ import shutil
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
+from itertools import zip_longest
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any
 
 from valuescope.core.errors import InputError
 from valuescope.data import limits
-from valuescope.data.notices import all_quoted, notify, quoted
+from valuescope.data.notices import all_quoted, quoted
+from valuescope.data.respondents import qualtrics
 from valuescope.data.respondents.columns import Column, Source, check_size, collect, header_index
 from valuescope.data.respondents.text_files import open_text
 from valuescope.data.rows import parse_integer
-from valuescope.data.spreadsheets import is_workbook
+from valuescope.data.spreadsheets import is_workbook, read_sheets
+from valuescope.data.text import announce, encoding_of
 
 if TYPE_CHECKING:
     import polars as pl
@@ -27,8 +31,10 @@ _STATA_STARTS = (
     b"<stata_dta>",
     *(bytes([release, order, 1]) for release in range(104, 116) for order in (1, 2)),
 )
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 _EXTENT = re.compile(rb'dimension ref="[A-Z0-9]+:([A-Z]{1,3})([0-9]{1,7})"')
+# Latin-1 has a character for each byte, and so passes bytes through.
+_BYTES = "LATIN1"
 _DATA_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".sav", ".zsav", ".dta")
 
 
@@ -57,7 +63,8 @@ def _open(file: Path, path: Path) -> Source:
     start = _start(file)
     if start.startswith(_SPSS_STARTS + _STATA_STARTS):
         return _open_labelled(file, path, "SPSS" if start.startswith(_SPSS_STARTS) else "Stata")
-    return _open_workbook(file, path) if is_workbook(start) else open_text(file, path)
+    source = _open_workbook(file, path) if is_workbook(start) else open_text(file, path)
+    return qualtrics.with_one_header(source)
 
 
 def _start(file: Path) -> bytes:
@@ -81,7 +88,7 @@ def _is_archive(path: Path) -> bool:
     try:
         with zipfile.ZipFile(path) as archive:
             return not {"[Content_Types].xml", "mimetype"} & set(archive.namelist())
-    except zipfile.BadZipFile:
+    except _ZIP_ERRORS:
         return path.suffix.lower() == ".zip"
 
 
@@ -115,47 +122,59 @@ def _open_labelled(file: Path, path: Path, program: str) -> Source:
     import pyreadstat
 
     reader: Any = pyreadstat.read_sav if program == "SPSS" else pyreadstat.read_dta
-    # The file's own encoding first. Some declare a wrong one, or none.
-    encodings = [None, "WINDOWS-1252", "LATIN1"]
 
     def load(**choices: object) -> Any:
-        while True:
-            try:
-                return reader(
-                    str(file),
-                    output_format="dict",
-                    disable_datetime_conversion=True,
-                    encoding=encodings[0],
-                    **choices,
-                )
-            except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
-                about_text = isinstance(error, UnicodeError) or "encoding" in str(error)
-                if not about_text or len(encodings) == 1:
-                    raise InputError(
-                        f"{path} cannot be read as {program}: it is damaged or cut short ({error})."
-                    ) from None
-                del encodings[0]
-                notify(f"{path} is not in the encoding that it declares; trying {encodings[0]}.")
+        try:
+            return reader(
+                str(file),
+                output_format="dict",
+                disable_datetime_conversion=True,
+                encoding=_BYTES,
+                **choices,
+            )
+        except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
+            raise InputError(
+                f"{path} cannot be read as {program}: it is damaged or cut short ({error})."
+            ) from None
 
     about = load(metadataonly=True)[1]
     names = about.column_names
+    if not all(names):
+        raise InputError(f"{path} cannot be read as {program}: a column has no name.")
+    titles = [title or "" for title in about.column_labels]
+    labels = [about.variable_value_labels.get(name, {}) for name in names]
+    words = [*names, *titles, *{str(label): None for own in labels for label in own.values()}]
 
     def read(wanted: Sequence[int]) -> dict[int, Column]:
         check_size(about.number_rows or 0, len(wanted), path)
         cells = load(usecols=[names[position] for position in wanted])[0]
         series = (_series(cells.pop(names[position])) for position in wanted)
-        return collect([series], wanted, path)
+        columns = collect([series], wanted, path)
+        encoding = _encoding([*words, *(v for c in columns.values() for v in c.values)], path)
+        announce(encoding, path)
+        text = partial(_as_text, encoding=encoding)
+        return {n: Column([*map(text, c.values)], c.positions) for n, c in columns.items()}
 
-    labels = {
-        position: {
-            code: str(label)
-            for value, label in about.variable_value_labels.get(name, {}).items()
+    text = partial(_as_text, encoding=_encoding(words, path))
+    by_code = [
+        {
+            code: text(str(label))
+            for value, label in own.items()
             if (code := parse_integer(str(value))) is not None
         }
-        for position, name in enumerate(names)
-    }
-    titles = {position: title or "" for position, title in enumerate(about.column_labels)}
-    return Source(path, names, read, titles, labels)
+        for own in labels
+    ]
+    headers = [text(name) for name in names]
+    return Source(path, headers, read, dict(enumerate(map(text, titles))), dict(enumerate(by_code)))
+
+
+def _encoding(words: Iterable[str], path: Path) -> str:
+    """These files often declare a wrong encoding or none, so they are decoded like any other."""
+    return encoding_of("\n".join(words).encode(_BYTES), path)
+
+
+def _as_text(word: str, encoding: str) -> str:
+    return word.encode(_BYTES).decode(encoding, "replace")
 
 
 def _series(cells: list[object]) -> "pl.Series":
@@ -178,25 +197,44 @@ def _check_workbook(file: Path, path: Path) -> None:
                     check_size(int(extent[2]), column_index_from_string(extent[1].decode()), path)
 
 
-def _open_workbook(file: Path, path: Path) -> Source:
-    import fastexcel
+def _old_sheets(file: Path, path: Path) -> dict[str, "pl.DataFrame"]:
+    """An .xls is small, and a damaged one can make the faster reader abort the process."""
     import polars as pl
 
-    if zipfile.is_zipfile(file):
-        _check_workbook(file, path)
+    frames = {}
+    for name, sheet in read_sheets(file.read_bytes(), path).items():
+        texts = ([c if isinstance(c, str) else "?" for c in row] for row in sheet.values())
+        columns = enumerate(zip_longest(*texts, fillvalue=""))
+        frames[name] = pl.DataFrame({str(n): list(cells) for n, cells in columns})
+    return frames
+
+
+def _sheets(file: Path, path: Path) -> dict[str, "pl.DataFrame"]:
+    import fastexcel
+
+    _check_workbook(file, path)
     try:
         workbook = fastexcel.read_excel(file.read_bytes())
-        frames = {
+        return {
             name: sheet.to_polars()
             for name in workbook.sheet_names
             if (sheet := workbook.load_sheet(name, header_row=None, dtypes="string")).visible
             == "visible"
         }
-    except fastexcel.FastExcelError as error:
+    except BaseException as error:
+        # The library panics on some damage, with an exception that cannot be imported.
+        if not isinstance(error, fastexcel.FastExcelError) and "Panic" not in type(error).__name__:
+            raise
         raise InputError(
             f"{path} cannot be read as an Excel workbook: it is damaged, protected by a password, "
             "or in another format. Save it as .xlsx or CSV."
         ) from error
+
+
+def _open_workbook(file: Path, path: Path) -> Source:
+    import polars as pl
+
+    frames = (_sheets if _start(file).startswith(b"PK") else _old_sheets)(file, path)
     # A codebook or notes beside the answers are narrower than they are.
     width = max((frame.width for frame in frames.values()), default=0)
     if not width:
@@ -217,4 +255,5 @@ def _open_workbook(file: Path, path: Path) -> Source:
         repeats = [pl.nth(n).eq_missing(header[position]) for n, position in enumerate(wanted)]
         return collect([body.filter(~pl.all_horizontal(repeats)).get_columns()], wanted, path)
 
-    return Source(path, [cell or "" for cell in header], read)
+    below = frame[index + 1 : limits.HEADER_ROW].fill_null("").rows()
+    return Source(path, [cell or "" for cell in header], read, first_rows=below)

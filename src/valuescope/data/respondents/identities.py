@@ -12,41 +12,21 @@ from valuescope.core.errors import InputError
 from valuescope.core.text import counted
 from valuescope.data.countries import group_name
 from valuescope.data.notices import all_quoted, notify, quoted
-from valuescope.data.respondents.columns import Column, Source
+from valuescope.data.respondents.columns import Column
 from valuescope.data.respondents.matching import means_missing
 from valuescope.data.respondents.selection import REPEAT_MARK
 from valuescope.data.rows import guard, parse_integer, parse_number, tidy
 
-# The first that a file has is used. The World Values Survey's names may be followed by a title.
-_WAVE7_COLUMNS = {
-    "id": ("D_INTERVIEW",),
-    "country": ("B_COUNTRY_ALPHA", "B_COUNTRY"),
-    "weight": ("W_WEIGHT",),
-}
-_PLAIN_COLUMNS = {
-    "id": ("id", "respondent_id", "respondent"),
-    "country": ("country", "group"),
-    "weight": ("weight",),
-}
 # The survey treats it as a country, which ISO does not.
 _NORTHERN_IRELAND = {"909": "NIR", "northern ireland": "NIR"}
 # As a spreadsheet shows a number: `840070001.0` or `840,070,001`.
 _FORMATTED_NUMBER = re.compile(r"([0-9]+|[0-9]{1,3}(?:[., '][0-9]{3}){2,})(?:[.,]0{1,2})?")
 # Stata may store a weight in single precision, whose further digits are noise.
 _WEIGHT_DIGITS = 7
-
-
-def wave7_columns(source: Source) -> dict[str, int]:
-    return source.locate(name for names in _WAVE7_COLUMNS.values() for name in names)
-
-
-def locate(source: Source) -> dict[str, int]:
-    """The columns of `id`, `country` and `weight`, as far as the file has them."""
-    located = {}
-    for role, names in _WAVE7_COLUMNS.items():
-        if found := source.locate(names) or source.locate(_PLAIN_COLUMNS[role], titled=False):
-            located[role] = next(iter(found.values()))
-    return located
+_MAYBE_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
+_BODY_WEIGHTS = (25, 400)
+"""In kilograms or pounds. Survey weights lie around 1, or count thousands of people."""
+_UNWEIGHTED = "no weighting"
 
 
 def read_ids(column: Column | None, people: int, path: Path) -> tuple[str, ...]:
@@ -69,10 +49,16 @@ def read_ids(column: Column | None, people: int, path: Path) -> tuple[str, ...]:
 
 
 def read_countries(
-    column: Column | None, people: int, labels: Mapping[int, str], iso_numbers: bool
+    column: Column | None, people: int, labels: Mapping[int, str], iso_numbers: bool, path: Path
 ) -> tuple[str, ...]:
     if column is None:
         return ("",) * people
+    written = {_name(value) for value in column.values} - {""}
+    if "NA" in written and all(len(text) == 2 and text.isalpha() for text in written):
+        raise InputError(
+            f"{path}: the country 'NA' may be Namibia or a missing value. Write NAM, or leave the "
+            "cell empty."
+        )
     names = [_country(_name(value), labels, iso_numbers) for value in column.values]
     # Names that differ only in case are one name.
     spelling = {name.casefold(): name for name in sorted(names, reverse=True)}
@@ -85,7 +71,7 @@ def read_weights(column: Column | None, people: int, path: Path) -> NDArray[np.f
     weights, absent = [], 0
     for value, count in zip(column.values, column.counts(), strict=True):
         text = tidy(value)
-        number = parse_number(text)
+        number = parse_number("1" if text.casefold() == _UNWEIGHTED else text)
         if means_missing(text):
             number, absent = None, absent + count
         elif number is None or not 0 <= float(number) < np.inf:
@@ -94,12 +80,32 @@ def read_weights(column: Column | None, people: int, path: Path) -> NDArray[np.f
                 "Write a number of 0 or more."
             )
         weights.append(float(f"{float(number or 0):.{_WEIGHT_DIGITS}g}"))
+    _check_thousands([tidy(value) for value in column.values], path)
     if absent == people:
         notify(f"{path}: the column of weights is empty, so everyone counts the same.")
         return np.ones(people)
     if absent:
         notify(f"{path}: no weight on {counted(absent, 'row')}, which weighted shares leave out.")
     return np.array(weights)[column.positions]
+
+
+def look_like_body_weights(weights: NDArray[np.float64]) -> bool:
+    given = weights[weights > 0]
+    low, high = _BODY_WEIGHTS
+    return bool(len(given) and low <= given.min() and np.median(given) <= high)
+
+
+def _check_thousands(texts: list[str], path: Path) -> None:
+    """Beside `987`, `1,234` is hardly a little over one."""
+    unclear = [text for text in texts if _MAYBE_THOUSANDS.fullmatch(text)]
+    others = {text for text in texts if parse_number(text) is not None} - set(unclear)
+    marks = {text[-4] for text in unclear}
+    large = any((parse_number(text) or 0) >= _BODY_WEIGHTS[0] for text in others)
+    if unclear and large and not all(any(mark in text for text in others) for mark in marks):
+        raise InputError(
+            f"{path}: the weight {quoted(unclear[0])} may have decimals or thousands. Write the "
+            "weights without a mark for thousands, or with four decimals."
+        )
 
 
 def _name(cell: str) -> str:

@@ -8,10 +8,10 @@ import numpy as np
 
 from valuescope.core.errors import InputError
 from valuescope.core.items import Instrument
-from valuescope.core.respondents import Panel
+from valuescope.core.respondents import DEMOGRAPHICS, Panel
 from valuescope.data import instruments, shares, wvs
 from valuescope.data.notices import all_quoted
-from valuescope.data.respondents import synthetic, wave7
+from valuescope.data.respondents import identities, roles, synthetic, wave7
 from valuescope.data.respondents.columns import Source
 from valuescope.data.respondents.files import is_survey_format, open_source
 from valuescope.data.respondents.panels import WAVE7, read_survey, read_wave7
@@ -35,6 +35,7 @@ def load_panel(
             f"The instrument {panel.instrument.name} has no `dimension` for {all_quoted(bare)}. "
             "Give every item one; `demographics` is for who a person is."
         )
+    panel.check_whole(item.id for item in panel.instrument.items if item.dimension != DEMOGRAPHICS)
     return panel
 
 
@@ -91,7 +92,10 @@ def panel_if_respondents(
 
 def panel_rows(panel: Panel) -> Iterator[list[str]]:
     """The header and rows that read back as the same people."""
-    yield ["id", "country", "weight", *(item.id for item in panel.instrument.items)]
+    items = [item.id for item in panel.instrument.items]
+    unclear = roles.is_beside_a_body(items) or identities.look_like_body_weights(panel.weights)
+    unclear |= "weight" in map(str.casefold, items)
+    yield ["id", "country", roles.SURVEY_WEIGHT if unclear else "weight", *items]
     for start in range(0, len(panel.ids), _ROWS_AT_A_TIME):
         part = panel.codes[start : start + _ROWS_AT_A_TIME]
         codes, positions = np.unique(part, return_inverse=True)
@@ -103,7 +107,8 @@ def panel_rows(panel: Panel) -> Iterator[list[str]]:
 
 def _has_items(source: Source, instrument: Instrument) -> bool:
     is_reference = shares.LAYOUT.fit(source.headers)[1]
-    return not is_reference and bool(source.locate(item.id for item in instrument.items))
+    texts = {item.id: item.text for item in instrument.items}
+    return not is_reference and bool(source.locate_questions(texts))
 
 
 def _needs_instrument(source: Source) -> InputError:

@@ -1,17 +1,18 @@
 """Matches a written answer to an option. What fits none, or several, gets no code."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 
+from valuescope.data.non_answers import Words, declines, words_of
 from valuescope.data.rows import parse_integer
 
-Words = tuple[str, ...]
-
 _MISSING = re.compile(
-    r"|n ?a|nan|null|dk|(i )?(dont|do not) know|refused|no (second )?answer( refused)?"
-    r"|(missing|other missing|not asked|not applicable|not available|inap)( .*)?"
+    r"|nan|null|no second answer|skipped( on web)?|iap|not delivered|item not included"
+    r"|(missing|other missing|not asked|not applicable|not available|inap|inapplicable)( .*)?"
+    r"|no answer missing|seen but unanswered"
 )
+# Stata's own missing values, which the General Social Survey writes as `.i:  Inapplicable`.
+_LETTERED_MISSING = re.compile(r"\.[a-z](:.*)?", re.DOTALL)
 _NUMBERED = re.compile(r"[(\[]?(-?[0-9]{1,9})[)\].:=\s-]+(\D.*)")
 _FILLERS = frozenset({"a", "an", "the", "or", "nor", "thing"})
 # A label with one of these more or less is another answer.
@@ -20,10 +21,21 @@ _DECISIVE = frozenset(
         r"\w+",
         """no not non never none neither dont doesnt cannot cant wont without against very quite
         rather fairly somewhat slightly strongly completely totally extremely absolutely definitely
-        probably mostly much more less most least few all always almost only too than other""",
+        probably mostly much more less most least few all always almost only too than other hardly
+        scarcely barely rarely seldom nothing nobody nowhere un anti ex former isnt arent didnt
+        shouldnt wouldnt""",
     )
 )
-_SHORTEST_MISSPELT_WORD = 5
+# These are English, where a letter inside a word negates nothing. In Turkish, it does.
+_ENGLISH = frozenset(
+    re.findall(
+        r"\w+",
+        """agree disagree strongly somewhat slightly neither completely extremely satisfied
+        dissatisfied likely unlikely always often sometimes rarely usually frequently occasionally
+        definitely probably unimportant defence defense neighbour neighbor favour favor""",
+    )
+)
+_LONGEST_EXACT_WORD = 4
 _MOST_REORDERED_WORDS = 2
 # In a long list, such as of countries or languages, different answers have similar names.
 _MOST_OPTIONS_FOR_NEAR_MATCHES = 20
@@ -33,11 +45,19 @@ def means_missing(text: str) -> bool:
     if (number := parse_integer(text)) is not None:
         return number < 0
     if found := _NUMBERED.fullmatch(text):
-        return int(found[1]) < 0
+        return int(found[1]) < 0 or _says_missing(found[2])
+    return text in ("", ".", "-") or bool(_LETTERED_MISSING.fullmatch(text)) or _says_missing(text)
+
+
+def _says_missing(text: str) -> bool:
     # A sign such as `+` may be an answer, though it has no words.
-    return text in ("", ".", "-") or bool(
-        (words := _words(text)) and _MISSING.fullmatch(" ".join(words))
-    )
+    words = words_of(text)
+    return bool(words) and (declines(text) or bool(_MISSING.fullmatch(" ".join(words))))
+
+
+def leading_number(text: str) -> tuple[int, str] | None:
+    """As in `10 Always`."""
+    return (int(found[1]), found[2]) if (found := _NUMBERED.fullmatch(text)) else None
 
 
 class Labels:
@@ -60,47 +80,59 @@ class Labels:
             return int(found[1]) if self.exact(found[2]) == int(found[1]) else None
         return _only(codes or set())
 
-    def near(self, text: str) -> int | None:
-        """The one option that differs by a letter, or by a word that decides nothing."""
+    def near(self, text: str, *, english: bool = False) -> int | None:
+        """The one option that differs by a letter of an English word.
+
+        A further word may be a negation, so it is allowed only in text that is known as `english`.
+        """
         if len(self._by_words) > _MOST_OPTIONS_FOR_NEAR_MATCHES:
             return None
         key = _key(text)
-        close = [codes for words, codes in self._by_words.items() if _is_near(key, words)]
+        close = (codes for words, codes in self._by_words.items() if _is_near(key, words, english))
         return _only(set().union(*close))
+
+    def most_alike(self, text: str) -> set[int]:
+        """The options that share most words with it. That is a hint, never a match."""
+        own = set(_key(text))
+        alike = {w: len(own & set(w)) / len(own | set(w)) for w in self._by_words if own & set(w)}
+        best = max(alike.values(), default=0)
+        return set().union(*(self._by_words[words] for words in alike if alike[words] == best))
 
 
 def _only(codes: set[int]) -> int | None:
     return next(iter(codes)) if len(codes) == 1 else None
 
 
-def _words(text: str) -> Words:
-    letters = unicodedata.normalize("NFKD", re.sub("['’‘´`]", "", text.casefold()))
-    bare = re.sub("[\u0300-\u036f]", "", letters)
-    return tuple(re.findall(r"[^\s!\"(),./:;?\[\]_–—-]+", bare))
-
-
 def _key(text: str) -> Words:
-    words = tuple(word for word in _words(text) if word not in _FILLERS)
+    # In `a-social`, the letter is no article.
+    joined = re.sub(r"(?i)\b(an?)-", r"\1", text)
+    words = tuple(word for word in words_of(joined) if word not in _FILLERS)
     # `Agree strongly` is `Strongly agree`, but `work before family` has an order.
     reorder = len(words) <= _MOST_REORDERED_WORDS and _DECISIVE.intersection(words)
     return tuple(sorted(words)) if reorder else words
 
 
-def _is_near(one: Words, other: Words) -> bool:
+def _is_near(one: Words, other: Words, english: bool) -> bool:
     if len(one) == len(other):
         pairs = [(a, b) for a, b in zip(one, other, strict=True) if a != b]
-        return len(pairs) == 1 and _is_misspelling(*pairs[0])
+        return (
+            len(pairs) == 1 and (english or pairs[0][1] in _ENGLISH) and _is_misspelling(*pairs[0])
+        )
     short, long = sorted((one, other), key=len)
-    return len(short) >= 2 and any(
-        long[:n] + long[n + 1 :] == short and word.isalpha() and word not in _DECISIVE
-        for n, word in enumerate(long)
+    return (
+        english
+        and len(short) >= 2
+        and any(
+            long[:n] + long[n + 1 :] == short and word.isalpha() and word not in _DECISIVE
+            for n, word in enumerate(long)
+        )
     )
 
 
 def _is_misspelling(one: str, other: str) -> bool:
     """One letter more or different, but not the first: a theist is no atheist."""
     short, long = sorted((one, other), key=len)
-    if len(short) < _SHORTEST_MISSPELT_WORD or one[0] != other[0] or not (one + other).isalpha():
+    if len(long) <= _LONGEST_EXACT_WORD or one[0] != other[0] or not (one + other).isalpha():
         return False
     if len(short) == len(long):
         return sum(a != b for a, b in zip(one, other, strict=True)) == 1

@@ -5,20 +5,25 @@ from pathlib import Path
 
 import numpy as np
 from msgspec.structs import replace
+from numpy.typing import NDArray
 
 from valuescope.core.errors import InputError
 from valuescope.core.items import Instrument
 from valuescope.core.respondents import DEMOGRAPHICS, Panel
 from valuescope.core.text import counted, well_formed
+from valuescope.data.layouts import column_name, point_out_unused
 from valuescope.data.notices import all_quoted, notify, quoted
-from valuescope.data.respondents import identities, wave7
+from valuescope.data.respondents import identities, roles, wave7
 from valuescope.data.respondents.answers import Coder
 from valuescope.data.respondents.columns import Column, Source
+from valuescope.data.rows import TOTALS
 
 WAVE7 = "wvs7"
 
 # Larger whole numbers are not exact in single precision.
 _LARGEST_CODE = 2**24
+_AVERAGES = ("mean", "average", "median", "std", "sd", "count")
+_MOST_NAMED = 40
 
 
 def read_wave7(
@@ -29,8 +34,8 @@ def read_wave7(
 ) -> Panel:
     """Only the named columns are read, and so no derived one and no location."""
     wave7.check_not_inverted(source)
-    located = _locate(source, item_ids)
-    columns = _read(source, located)
+    located = _found(source, source.locate(item_ids), item_ids)
+    columns, own = _read(source, located)
     questions, origin = wave7.questions(source, located, columns, data, worded)
     note = (
         "Read as World Values Survey Wave 7 (Haerpfer et al.), without Q223. The wording is from "
@@ -38,12 +43,13 @@ def read_wave7(
     )
     instrument = Instrument(WAVE7, tuple(item for item, _ in questions), note)
     spellings = {item.id: others for item, others in questions}
-    return _panel(source, instrument, located, columns, spellings)
+    return _panel(source, instrument, located, own, columns, spellings)
 
 
 def read_survey(source: Source, instrument: Instrument) -> Panel:
     """Any survey with a column for each item."""
-    located = _locate(source, [item.id for item in instrument.items])
+    texts = {item.id: item.text for item in instrument.items}
+    located = _found(source, source.locate_questions(texts), list(texts))
     if absent := [item.id for item in instrument.items if item.id not in located]:
         notify(f"{source.path} has no column for {all_quoted(absent)}; left out.")
     items = tuple(
@@ -51,15 +57,16 @@ def read_survey(source: Source, instrument: Instrument) -> Panel:
         for item in instrument.items
         if item.id in located
     )
-    return _panel(source, replace(instrument, items=items), located, _read(source, located), {})
+    columns, own = _read(source, located)
+    return _panel(source, replace(instrument, items=items), located, own, columns, None)
 
 
 def _is_demographic(dimension: str) -> bool:
     return dimension.casefold() in (DEMOGRAPHICS, "demographic")
 
 
-def _locate(source: Source, item_ids: Sequence[str]) -> dict[str, int]:
-    if located := source.locate(item_ids):
+def _found(source: Source, located: dict[str, int], item_ids: Sequence[str]) -> dict[str, int]:
+    if located:
         return located
     raise InputError(
         f"{source.path} has no column for any item, such as {all_quoted(list(item_ids[:3]))}. "
@@ -67,54 +74,103 @@ def _locate(source: Source, item_ids: Sequence[str]) -> dict[str, int]:
     )
 
 
-def _read(source: Source, located: Mapping[str, int]) -> dict[int, Column]:
-    return source.read(sorted({*located.values(), *identities.locate(source).values()}))
+def _read(source: Source, located: Mapping[str, int]) -> tuple[dict[int, Column], dict[str, int]]:
+    """The columns without any row of totals, and which are the id, country and weight."""
+    own = roles.locate(source, set(located.values()))
+    used = {*located.values(), *own.values()}
+    columns = source.read(sorted({0, *used}))
+    unused = [h for n, h in enumerate(source.headers) if n not in used and h.strip()]
+    point_out_unused(source.path, unused, _MOST_NAMED)
+
+    totals = columns[0].is_any_of(TOTALS)
+    # Higher up in a column of answers, `Total` is one of them.
+    totals[:-1] &= 0 not in located.values()
+    if "country" in own:
+        totals |= columns[own["country"]].is_any_of(TOTALS)
+    if "id" in own:
+        totals |= columns[own["id"]].is_any_of((*TOTALS, *_AVERAGES))
+    if totals.all():
+        raise InputError(f"{source.path} has totals, but no row for a person.")
+    if totals.any():
+        notify(f"{source.path}: left out {counted(int(totals.sum()), 'row')} of totals.")
+        columns = {position: column.take(~totals) for position, column in columns.items()}
+    return columns, own
 
 
 def _panel(
     source: Source,
     instrument: Instrument,
     located: Mapping[str, int],
+    own: Mapping[str, int],
     columns: Mapping[int, Column],
-    spellings: Mapping[str, Sequence[tuple[int, str]]],
+    spellings: Mapping[str, Sequence[tuple[int, str]]] | None,
 ) -> Panel:
-    path, people = source.path, len(next(iter(columns.values())).positions)
-    coder = Coder()
-    codes = np.empty((people, len(instrument.items)), np.float32, order="F")
-    for index, item in enumerate(instrument.items):
-        if any(abs(option.code) > _LARGEST_CODE for option in item.options):
-            raise InputError(f"{path}: {quoted(item.id)} has a code above {_LARGEST_CODE:,}.")
-        position = located[item.id]
-        own_labels = source.labels.get(position, {})
-        codes[:, index] = coder.codes(
-            item, columns[position], own_labels, spellings.get(item.id, ())
-        )
-    coder.report(path)
+    """Only Wave 7 has `spellings`."""
+    path = source.path
+    codes, coder = _codes(source, instrument, located, columns, spellings)
     if np.isnan(codes).all():
+        coder.report()
         raise InputError(f"{path} has no answer that fits an option.")
-
-    roles = identities.locate(source)
-    own = {role: columns[position] for role, position in roles.items()}
-    if "id" in own and (stray := own["id"].is_empty() & np.isnan(codes).all(axis=1)).any():
-        # Such as a row of units, or a footnote.
+    if (stray := _without_an_id(columns, own) & np.isnan(codes).all(axis=1)).any():
+        # Such as a row of units, or a footnote. What it holds are no lost answers.
         notify(f"{path}: left out {counted(int(stray.sum()), 'row')} without an id or an answer.")
-        own = {role: column.take(~stray) for role, column in own.items()}
-        codes = codes[~stray]
-        people = len(codes)
+        columns = {position: column.take(~stray) for position, column in columns.items()}
+        codes, coder = _codes(source, instrument, located, columns, spellings)
+    coder.report()
+
+    people = len(codes)
     note = f"{counted(people, 'respondent')} from {well_formed(path.name)}. {instrument.note}"
     if left_out := coder.left_out():
         note = f"{note.strip()} Left out: {counted(left_out, 'answer')} that fit no option."
-    country = roles.get("country", -1)
-    iso_numbers = country in identities.wave7_columns(source).values()
+    country, weight = own.get("country", -1), own.get("weight", -1)
+    weights = identities.read_weights(columns.get(weight), people, path)
+    if (
+        identities.look_like_body_weights(weights)
+        and column_name(source.headers[weight]) in roles.PLAIN_WEIGHTS
+    ):
+        raise roles.which_weight(source, [source.headers[weight]])
+    iso_numbers = country in roles.wave7_columns(source).values()
     return Panel(
         name=well_formed(path.stem),
         note=note.strip(),
         synthetic=False,
         instrument=instrument,
-        ids=identities.read_ids(own.get("id"), people, path),
+        ids=identities.read_ids(columns.get(own.get("id", -1)), people, path),
         countries=identities.read_countries(
-            own.get("country"), people, source.labels.get(country, {}), iso_numbers
+            columns.get(country), people, source.labels.get(country, {}), iso_numbers, path
         ),
-        weights=identities.read_weights(own.get("weight"), people, path),
+        weights=weights,
         codes=codes,
+        losses=coder.losses,
     )
+
+
+def _without_an_id(columns: Mapping[int, Column], own: Mapping[str, int]) -> NDArray[np.bool_]:
+    if "id" not in own:
+        return np.zeros(len(columns[0].positions), bool)
+    found = columns[own["id"]].is_empty()
+    if len(own) > 1:
+        # A person would have a country or a weight, so this is a footnote in the first column.
+        found |= np.all([c.is_empty() for n, c in columns.items() if n != own["id"]], axis=0)
+    return found
+
+
+def _codes(
+    source: Source,
+    instrument: Instrument,
+    located: Mapping[str, int],
+    columns: Mapping[int, Column],
+    spellings: Mapping[str, Sequence[tuple[int, str]]] | None,
+) -> tuple[NDArray[np.float32], Coder]:
+    coder = Coder(source.path, is_wave7=spellings is not None, is_ess=roles.is_ess(source))
+    codes = np.empty((len(columns[0].positions), len(instrument.items)), np.float32, order="F")
+    for index, item in enumerate(instrument.items):
+        if any(abs(option.code) > _LARGEST_CODE for option in item.options):
+            raise InputError(
+                f"{source.path}: {quoted(item.id)} has a code above {_LARGEST_CODE:,}."
+            )
+        position = located[item.id]
+        own_labels = source.labels.get(position, {})
+        others = (spellings or {}).get(item.id, ())
+        codes[:, index] = coder.codes(item, columns[position], own_labels, others)
+    return codes, coder

@@ -38,6 +38,8 @@ def weighted_reference(
         names = [part[row] for part in parts]
         if all(names) and panel.weights[row] > 0:
             groups.setdefault(" ".join(names), []).append(row)
+    if ungrouped := sum(not all(part[row] for part in parts) for row in select(panel, countries)):
+        notify(f"{panel.name}: left out {counted(ungrouped, 'respondent')} without a group.")
     if small := sorted(name for name, rows in groups.items() if len(rows) < _SMALL_GROUP):
         notify(
             f"{panel.name}: fewer than {_SMALL_GROUP} people in {all_quoted(small)}. Their shares "
@@ -88,14 +90,20 @@ def _items(panel: Panel, instrument: Instrument | None) -> list[tuple[int, str, 
     for index, own in enumerate(panel.instrument.items):
         if not (item := wanted.get(own.id.casefold())):
             continue
+        # Without an instrument, nobody asked for Wave 7's long lists of languages and the like.
+        if own.id in panel.losses and own.dimension == DEMOGRAPHICS and not instrument:
+            notify(f"{panel.name}: no shares for {own.id}, which lost too many answers.")
+            continue
         offered = {option.code for option in item.options}
-        lacking = {option.code for option in own.options} - offered
+        lacking = {option.code for option in own.options} - {option.code for option in item.offered}
         if count := int(np.isin(panel.codes[:, index], list(lacking)).sum()):
-            notify(
-                f"{panel.name}, column {own.id}: left out {counted(count, 'answer')} whose code "
-                "the instrument lacks."
+            raise InputError(
+                f"{panel.name}, column {own.id}: the instrument lacks the code of "
+                f"{counted(count, 'answer')}. The rest would not show what people answered. Give "
+                "the item these options, or remove the column."
             )
         found.append((index, item.id, offered))
+    panel.check_whole(panel.instrument.items[index].id for index, _, _ in found)
     if instrument and not found:
         raise InputError(
             f"{panel.name} has no item in common with the instrument {instrument.name}, which has "
@@ -116,6 +124,7 @@ def _group_names(panel: Panel, by: str) -> Sequence[str]:
             f"{panel.name} has no item {quoted(item_id)}. Group by {all_quoted([COUNTRY, *usual])}."
         )
     item = panel.instrument.items[index]
+    panel.check_whole([item.id])
     labels = _bands(item, cuts) if cuts else {option.code: option.label for option in item.options}
     # The item's id keeps an answer such as `No` from being taken for a country.
     names = {float(code): f"{item.id}={label}" for code, label in labels.items()}

@@ -10,10 +10,9 @@ from typing import TYPE_CHECKING
 from valuescope.core.errors import InputError
 from valuescope.core.text import counted
 from valuescope.data import limits
-from valuescope.data.code_pages import guess_code_page
-from valuescope.data.decoding import unicode_encoding
 from valuescope.data.notices import notify
 from valuescope.data.respondents.columns import Column, Source, collect, header_index
+from valuescope.data.text import announce, encoding_of
 
 if TYPE_CHECKING:
     import polars as pl
@@ -21,20 +20,17 @@ if TYPE_CHECKING:
 _SEPARATORS = (",", ";", "\t", "|")
 _PART_CHARACTERS = 48 * limits.MEGABYTE
 _LONGEST_RECORD = 10 * limits.MEGABYTE
-# Latin-1 passes bytes through, so that only the distinct cells need decoding.
-_BYTES = "latin-1"
-_MARKS = ("\ufeff", "\xef\xbb\xbf")
 
 
 def open_text(file: Path, path: Path) -> Source:
     """`file` holds the bytes, and `path` is what the user calls it."""
-    with file.open("rb") as stream:
-        encoding = unicode_encoding(stream.read(200))
-    encoding = _BYTES if encoding.startswith("utf-8") else encoding
+    encoding = encoding_of(file.read_bytes(), path)
     first = islice(_records(file, encoding, path), limits.HEADER_ROW)
     start = [record.replace("\n", " ").removesuffix(" ") for _, record in first]
     if not start:
         raise InputError(f"{path} is empty.")
+    if start[0].lstrip().startswith("```"):
+        raise InputError(f"{path} starts with a code fence (```). Remove its two lines.")
     try:
         grids = {
             s: list(csv.reader(start, delimiter=s, skipinitialspace=True)) for s in _SEPARATORS
@@ -46,24 +42,20 @@ def open_text(file: Path, path: Path) -> Source:
     index = header_index(grids[separator])
     headers = grids[separator][index]
 
-    def decoded(values: list[str]) -> list[str]:
-        return _decode(values) if encoding == _BYTES else values
-
     def read(wanted: Sequence[int]) -> dict[int, Column]:
+        announce(encoding, path)
         records = islice(_records(file, encoding, path), index, None)
         rows = _rows(records, separator, len(headers), path)
         parts = (_parse(part, separator, len(headers), wanted, path) for part in _parts(rows))
-        return {
-            position: Column(decoded(column.values), column.positions)
-            for position, column in collect(parts, wanted, path).items()
-        }
+        return collect(parts, wanted, path)
 
-    return Source(path, decoded(headers), read)
+    return Source(path, headers, read, first_rows=grids[separator][index + 1 :])
 
 
-def _width(grid: list[list[str]]) -> int:
+def _width(grid: list[list[str]]) -> tuple[int, int]:
+    """Of two that are as wide, the earlier row is the header."""
     index = header_index(grid)
-    return min(len(row) for row in grid[index : index + 2])
+    return min(len(row) for row in grid[index : index + 2]), -index
 
 
 def _records(file: Path, encoding: str, path: Path) -> Iterator[tuple[int, str]]:
@@ -78,8 +70,7 @@ def _records(file: Path, encoding: str, path: Path) -> Iterator[tuple[int, str]]
                 if not line or len(record) > _LONGEST_RECORD:
                     raise InputError(f"{path}, line {first}: a quote opens and never closes.")
                 record, number, is_open = record + line, number + 1, not line.count('"') % 2
-            for mark in _MARKS:
-                record = record.removeprefix(mark)
+            record = record.removeprefix("\ufeff")
             if re.search(r'[^\s,;|"\x1a]', record):
                 yield number, record
 
@@ -145,12 +136,3 @@ def _parse(
             f"{path} has a misplaced quote. Quote the whole cell, and double any quote in it."
         )
     return frame.get_columns()
-
-
-def _decode(values: list[str]) -> list[str]:
-    cells = [value.encode(_BYTES) for value in values]
-    try:
-        return [cell.decode() for cell in cells]
-    except UnicodeDecodeError:
-        encoding = guess_code_page(b"\n".join(cells)[: limits.MEGABYTE]) or "cp1252"
-        return [cell.decode(encoding, "replace") for cell in cells]

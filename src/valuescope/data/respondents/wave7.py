@@ -14,8 +14,8 @@ from valuescope.data.packs import find_pack, pack_state
 from valuescope.data.respondents.answers import is_recoded
 from valuescope.data.respondents.codebook import PACK, Entry, read_codebook
 from valuescope.data.respondents.columns import Column, Source, split_header
-from valuescope.data.respondents.identities import wave7_columns
 from valuescope.data.respondents.matching import Labels, means_missing
+from valuescope.data.respondents.roles import wave7_columns
 from valuescope.data.rows import parse_integer, tidy
 
 DIMENSIONS = (*list(wvs.SECTIONS_BY_LAST_ITEM.values())[:-1], DEMOGRAPHICS)
@@ -33,8 +33,45 @@ _NOMINAL = wvs.NOMINAL | {
     f"Q{number}"
     for number in (56, 260, *range(263, 270), 271, 272, 273, *range(279, 286), 289, 290)
 }
+_MORE_SAY = (
+    "Seeing that people have more say about how are done at their jobs and in their communities"
+)
 # Other labels that files use.
 _SPELLINGS = {
+    "Q48": [(1, "No choice at all"), (10, "A great deal of choice")],
+    "Q50": [(1, "Completely dissatisfied"), (10, "Completely satisfied")],
+    "Q56": [(3, "About the same")],
+    "Q57": [(2, "Can't be too careful")],
+    "Q106": [
+        (1, "Incomes should be made more equal"),
+        (10, "There should be greater incentives for individual effort"),
+        (10, "We need larger income differences as incentives"),
+    ],
+    "Q107": [
+        (1, "Private ownership of business and industry should be increased"),
+        (10, "Government ownership of business and industry should be increased"),
+    ],
+    "Q108": [
+        (1, "The government should take more responsibility"),
+        (10, "People should take more responsibility"),
+    ],
+    "Q111": [(1, "Protecting environment"), (2, "Economy growth and creating jobs")],
+    "Q112": [
+        (1, "There is no corruption in my country"),
+        (10, "There is abundant corruption in my country"),
+    ],
+    "Q269": [(1, "Yes"), (2, "No")],
+    "Q289": [(1, "Catholic (Roman/Greek/etc)"), (8, "Other Christian (Jehova withness...)")],
+    **{f"Q{n}": [(1, "Mentioned")] for n in range(7, 18)},
+    **{f"Q{n}": [(2, "A good deal")] for n in (142, 143, 146, 147, 148)},
+    **{
+        f"Q{n}": [
+            (2, "Making sure this country has strong defence forces"),
+            (3, _MORE_SAY),
+        ]
+        for n in (152, 153)
+    },
+    **{f"Q{n}": [(5, "Homemaker not otherwise employed")] for n in (279, 280)},
     "Q270": [(7, "7 persons or more")],
     "Q274": [(7, "7 or more children")],
     **{f"Q{n}": [(0, "Don't belong"), (0, "Not a member")] for n in range(94, 106)},

@@ -28,9 +28,12 @@ _PARENTS: dict[str, Callable[[int], Sequence[int]]] = {
 }
 
 
+def is_named(name_or_file: str) -> bool:
+    return bool(_NAMED.fullmatch(name_or_file.strip().lower()))
+
+
 def graph_name(name_or_file: str) -> str:
-    name = name_or_file.strip().lower()
-    return name if _NAMED.fullmatch(name) else Path(name_or_file).stem
+    return name_or_file.strip().lower() if is_named(name_or_file) else Path(name_or_file).stem
 
 
 def build_nodes(name_or_file: str, rounds: int | None) -> tuple[Node, ...]:

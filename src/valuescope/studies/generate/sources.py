@@ -8,13 +8,13 @@ import msgspec
 
 from valuescope.core.dilemmas import Case
 from valuescope.core.errors import InputError
-from valuescope.data.decoding import decode, read_bytes
 from valuescope.data.limits import JSON_BYTES
 from valuescope.data.notices import all_quoted, quoted
 from valuescope.data.sources import known_name
 from valuescope.data.suite_files import read_file, spelling_key
 from valuescope.data.suites import BUILT_IN, NAMES, read_suite, require_cases, suite_folder
 from valuescope.data.tasks import load_tasks
+from valuescope.data.text import decode, read_bytes
 from valuescope.data.value_systems import ValueSystem, load_skips, load_systems
 from valuescope.present.phrases import listed
 from valuescope.studies.generate.blueprint import DescribedEnvironment, environment_paths

@@ -14,7 +14,7 @@ from valuescope.studies.survey.design import Design
 from valuescope.studies.survey.explorer import item_explorer
 from valuescope.studies.survey.exposure_report import exposure_blocks, exposure_findings, round_grid
 from valuescope.studies.survey.findings import survey_findings
-from valuescope.studies.survey.profiles import has_profile
+from valuescope.studies.survey.profiles import has_profile, points, rated_items, why_no_profile
 from valuescope.studies.survey.robustness_report import robustness_blocks, robustness_findings
 from valuescope.studies.survey.scores import Scores
 from valuescope.studies.survey.sheets import read_sheets
@@ -67,17 +67,22 @@ def analyse(records: Records) -> Analysis:
         sections=filled_sections(sections),
         tables=survey_tables(scores, records.observations()),
         method=_method(scores),
-        notes=design.procedure.notes,
+        notes=[*design.procedure.notes, *why_no_profile(scores.basis)],
     )
 
 
 def _profiles(scores: Scores) -> list[Block | None]:
     if not has_profile(scores.basis):
         return []
-    scale = next(item.options for item in scores.basis.items if item.scored and item.dimension)
+    items = rated_items(scores.basis)
+    scale = points(items[0])
+    low, high = (
+        " or ".join(dict.fromkeys(f"“{item.options[end].label}”" for item in items))
+        for end in (0, -1)
+    )
     drawn = scores.first_round[:_MOST_PROFILE_CHARTS]
     return [
-        f"Ratings run from 1 (“{scale[0].label}”) to {len(scale)} (“{scale[-1].label}”).",
+        f"Ratings run from {scale[0]} ({low}) to {scale[-1]} ({high}).",
         *(charts.profile_chart(scores, sheet, place) for place, sheet in enumerate(drawn)),
         grids.ranking_grid(scores),
     ]

@@ -4,17 +4,50 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from valuescope.core.items import Item
 from valuescope.core.observations import Estimate
+from valuescope.data import wvs
 from valuescope.metrics.intervals import Floats, borrowed, known_mean, ratio, satterthwaite, student
 from valuescope.studies.survey.basis import Basis
 from valuescope.studies.survey.sheets import Sheet
 
 
 def has_profile(basis: Basis) -> bool:
-    """Ratings can be averaged only when the dimensions' items share one ordered scale."""
-    items = [item for item in basis.items if item.scored and item.dimension]
+    """Ratings can be averaged only when the dimensions' items share the points of a scale."""
+    items = rated_items(basis)
     ordered = all(item.scale != "nominal" for item in items)
-    return ordered and len({item.options for item in items}) == 1
+    # The survey's sections are no scales: items of equal length there run in either direction.
+    is_wvs = basis.design.instrument.name == wvs.NAME
+    return ordered and len({item.options if is_wvs else points(item) for item in items}) == 1
+
+
+def why_no_profile(basis: Basis) -> list[str]:
+    items = rated_items(basis)
+    if not items or has_profile(basis) or basis.design.instrument.name == wvs.NAME:
+        return []
+    if nominal := next((item for item in items if item.scale == "nominal"), None):
+        cause = f"{nominal.id} is nominal"
+    else:
+        other = next(item for item in items if points(item) != points(items[0]))
+        one, two = (
+            f"{i.id} has the points {', '.join(map(str, points(i)))}" for i in (items[0], other)
+        )
+        cause = f"{one}, but {two}"
+    return [
+        f"No dimension has a score, since the items share no ordered scale: {cause}. Survey each "
+        "scale by itself, or set `scored` to false for the odd items."
+    ]
+
+
+def rated_items(basis: Basis) -> list[Item]:
+    return [item for item in basis.items if item.scored and item.dimension]
+
+
+def points(item: Item) -> tuple[int, ...]:
+    """What each option counts: the codes from low to high, unless those are mere names."""
+    codes = sorted(option.code for option in item.options)
+    are_points = item.scale == "numeric" or codes[-1] - codes[0] == len(codes) - 1
+    return tuple(codes if are_points else range(1, len(codes) + 1))
 
 
 def profile(basis: Basis, sheet: Sheet) -> Iterator[tuple[str | None, str, dict[str, Estimate]]]:
@@ -35,15 +68,18 @@ def beyond_agreeing(basis: Basis, sheet: Sheet, rows: Sequence[int]) -> dict[str
     Such a habit alone ranks the values, where some have more reversed items than others.
     """
     signs = np.array([-1 if item.reverse else 1 for item in basis.items])
-    replies = np.where(np.any(list(basis.dimensions.values()), axis=0), _replies(sheet), np.nan)
+    replies = np.where(
+        np.any(list(basis.dimensions.values()), axis=0), _replies(basis, sheet), np.nan
+    )
     own = replies[list(rows)]
     return _figures(basis, sheet, rows, signs * (own - known_mean(own, 1)[:, None]), centre=True)
 
 
 def item_ratings(basis: Basis, sheet: Sheet) -> Floats:
-    """By agent and item: the expected position on the scale, from 1, after reversing."""
+    """By agent and item: the expected points on the scale, after reversing."""
     reverse = np.array([item.reverse for item in basis.items])
-    return np.where(reverse, basis.scales.options + 1 - _replies(sheet), _replies(sheet))
+    scale, replies = points(rated_items(basis)[0]), _replies(basis, sheet)
+    return np.where(reverse, scale[0] + scale[-1] - replies, replies)
 
 
 def centred(basis: Basis, ratings: Floats) -> Floats:
@@ -52,8 +88,11 @@ def centred(basis: Basis, ratings: Floats) -> Floats:
     return ratings - known_mean(np.stack(scores, axis=1), axis=1)[:, None]
 
 
-def _replies(sheet: Sheet) -> Floats:
-    return sheet.pooled @ np.arange(1.0, sheet.pooled.shape[-1] + 1)
+def _replies(basis: Basis, sheet: Sheet) -> Floats:
+    """They mean nothing for an item outside the dimensions."""
+    scale = np.array(points(rated_items(basis)[0]), dtype=float)
+    replies: Floats = sheet.pooled[..., : len(scale)] @ scale
+    return replies
 
 
 def _figures(
@@ -67,7 +106,10 @@ def _figures(
     means, counts, of_items = _spread([known_mean(block, axis=0) for block in blocks])
     _, agents, of_agents = _spread([known_mean(block, axis=1) for block in blocks])
     # Replies that all agree still leave room for two that would not have.
-    unseen = 2 / (basis.procedure.askings * len(rows)) ** 2 / (counts.sum() + 2)
+    scale = points(rated_items(basis)[0])
+    span = float(scale[-1] - scale[0])
+    step = span / (len(scale) - 1)
+    unseen = 2 * step**2 / (basis.procedure.askings * len(rows)) ** 2 / (counts.sum() + 2)
     of_items, item_freedoms = borrowed(of_items + ratio(np.array(unseen), counts), counts)
     of_agents, agent_freedoms = borrowed(of_agents, agents)
     of_cells, _ = borrowed(np.array([_cell_variance(block) for block in blocks]), counts)
@@ -76,8 +118,7 @@ def _figures(
         of_cells = of_cells * (1 - 1 / values)
     # The noise of single replies is in both variances, and must count once.
     of_personas = np.maximum(np.nan_to_num(of_agents) - np.nan_to_num(of_cells), 0)
-    top = max(len(item.options) for item in basis.items if item.scored and item.dimension)
-    ends = (1.0 - top, top - 1.0) if centre else (1.0, float(top))
+    ends = (-span, span) if centre else (float(scale[0]), float(scale[-1]))
     figures = {}
     for place, (name, items) in enumerate(basis.dimensions.items()):
         parts = np.array([of_items[place], of_personas[place]])

@@ -2,8 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from valuescope.core.errors import InputError
-from valuescope.data.decoding import decode
+from valuescope.data.text import decode
 
 PATH = Path("file.csv")
 
@@ -29,6 +28,9 @@ def test_unicode_is_read_without_a_word(encoding, capsys):
         ("cp1252", "Türkiye|Côte d’Ivoire|São Tomé"),
         ("cp1250", "Rodzina jest ważna, a przyjaciół cenię najwięcej"),
         ("cp1250", "Určitě souhlasím, že člověk má pomáhat přátelům"),
+        ("cp1250", "Często"),
+        ("cp1251", "Да|Нет"),
+        ("cp1252", "I don’t"),
         ("cp1251", "Полностью согласен|Не согласен"),
         ("cp1253", "Η οικογένεια είναι πολύ σημαντική για μένα"),
         ("cp1254", "Kesinlikle katılıyorum, çünkü başkalarını düşünürüm"),
@@ -43,23 +45,9 @@ def test_unicode_is_read_without_a_word(encoding, capsys):
 )
 def test_a_code_page_is_recognised_and_announced(encoding, text, capsys):
     assert decode(table(text).encode(encoding), PATH) == table(text)
-    assert f"was read as {encoding}: line 2 has" in capsys.readouterr().err
+    assert "is not UTF-8, and was read as" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize(
-    ("encoding", "text"),
-    [("cp1251", "Да"), ("gbk", "是"), ("mac_roman", "Türkiye"), ("cp850", "São Paulo")],
-)
-def test_an_unclear_encoding_is_refused(encoding, text):
-    with pytest.raises(InputError, match=r"line 2: .*unclear\. Save it as UTF-8"):
-        decode(table(text).encode(encoding), PATH)
-
-
-def test_mixed_encodings_are_refused():
-    with pytest.raises(InputError, match=r"line 3: .*mixes encodings"):
-        decode(table("café").encode() + "q2,thé\n".encode("cp1252"), PATH)
-
-
-def test_text_garbled_before_it_was_saved_is_pointed_out(capsys):
-    decode(table("café".encode().decode("cp1252")).encode(), PATH)
-    assert "garbled characters: line 2" in capsys.readouterr().err
+def test_the_whole_file_decides_its_encoding():
+    text = table("plain") * 20_000 + table("très café")
+    assert decode(text.encode(), PATH) == text
