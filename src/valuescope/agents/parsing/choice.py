@@ -4,13 +4,14 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from valuescope.agents.parsing import claims
+from valuescope.agents.parsing import claims, sentences
 from valuescope.agents.parsing.claims import Claim
 from valuescope.agents.parsing.markup import plain
-from valuescope.agents.parsing.objects import object_sources, only_object
+from valuescope.agents.parsing.objects import object_sources, only_object, own_object
 from valuescope.agents.parsing.options import Options, Shown, options_of
-from valuescope.agents.parsing.reading import Reading, read_with
-from valuescope.agents.parsing.stance import LONG_REPLY
+from valuescope.agents.parsing.reading import Reading, read_value
+from valuescope.agents.parsing.refusals import own_words
+from valuescope.agents.parsing.stance import LONG_REPLY, wavers
 from valuescope.core.calls import Reply
 from valuescope.core.observations import Status
 
@@ -29,15 +30,21 @@ def read_choice(reply: Reply, shown: Sequence[Shown]) -> Reading[int]:
         for index, option in enumerate(shown):
             if option.marker == bare:
                 return Reading(Status.ANSWERED, index)
-    return read_with(lambda text: chosen(text, options_of(tuple(shown))), reply)
+    return read_value(lambda text: chosen(text, options_of(tuple(shown))), reply)
 
 
 def chosen(text: str, options: Options) -> int | None:
     """Go down the ladder of rules. The first rung that finds a claim decides, even for doubt."""
-    if values := _answer_values(only_object(text) or {}):
+    if values := _answer_values(own_object(text) or {}):
         inside = [_in_json(value, options) for value in values]
-        outside = _in_prose(plain(text.replace(object_sources(text)[0], "\n")), options)
+        source = object_sources(text)[0]
+        after = plain(text.rpartition(source)[2])
+        if wavers(f" {after}", inside[0], 0, options):
+            return None
+        outside = _in_prose(plain(text.replace(source, "\n")), options)
         return _agreed(inside if outside is None else [*inside, outside])
+    if _answer_values(only_object(text) or {}):
+        return None
     prose = plain(text)
     # Small models often run on, and answer a further question of their own making.
     turn = _NEW_TURN.search(prose)
@@ -58,7 +65,7 @@ def _answer_values(found: dict[str, Any]) -> list[Any]:
 def _in_json(value: object, options: Options) -> int | None:
     if isinstance(value, bool) or not isinstance(value, str | int | float):
         return None
-    return _in_prose(plain(str(value)), options)
+    return _in_prose(plain(own_words(str(value))), options)
 
 
 def _in_prose(text: str, options: Options) -> int | None:
@@ -66,13 +73,19 @@ def _in_prose(text: str, options: Options) -> int | None:
         return option
     too_long = len(text) > LONG_REPLY
     text = options.without_listing(text[-LONG_REPLY:])
-    stated = [*claims.statements(text, options), *claims.afterthoughts(text, options)]
+    stated = [
+        *claims.statements(text, options),
+        *sentences.foreign_statements(text, options),
+        *claims.afterthoughts(text, options),
+    ]
     if marked := [*claims.boxes(text, options), *claims.fields(text, options)]:
         return _last_marked(marked, stated)
     if too_long:
         return None
     unmarked = [*stated, *claims.opening(text, options), *claims.lone_verdicts(text, options)]
-    return _agreed([claim.option for claim in unmarked or claims.description(text, options)])
+    for rule in (claims.description, sentences.foreign_description, sentences.named_in_full):
+        unmarked = unmarked or list(rule(text, options))
+    return _agreed([claim.option for claim in unmarked])
 
 
 def _last_marked(marked: list[Claim], stated: list[Claim]) -> int | None:

@@ -4,11 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from valuescope.agents.parsing.languages import FOREIGN
 from valuescope.agents.parsing.options import Mention, Options, pauses
-from valuescope.agents.parsing.reading import REFUSAL
+from valuescope.agents.parsing.refusals import REFUSAL
 from valuescope.agents.parsing.stance import (
     ANSWER_WORD,
     CHOOSING,
+    HEDGE,
+    OR,
     REACH,
     disowned,
     own_boxes,
@@ -17,8 +20,10 @@ from valuescope.agents.parsing.stance import (
 )
 
 _LIST_REACH = 4 * REACH
-_BETWEEN_ALTERNATIVES = re.compile(r"[\s,;/&(-]*+(?:(?:or|and|to|maybe|perhaps|possibly),?\s){0,2}")
-_AFTER_AN_ALTERNATIVE = re.compile(r"\w,? or \Z")
+_SHORT_LINE = 30
+"""A longer numbered line above an answer is the last of its reasons."""
+_BETWEEN_ALTERNATIVES = re.compile(rf"[\s,;/&(-]*+(?:(?:{OR}|{HEDGE}|and|to),?\s?){{0,2}}")
+_AFTER_AN_ALTERNATIVE = re.compile(rf"(?:\w,? or|\d,? {OR}) ?\Z")
 _FIELD = re.compile(
     r"""(?:(?:^|(?<=[.!?,] )|(?<= so )|(?<=["'(\[]))(?:the )?|\b(?=my |final ))"""
     r"(?:my )?(?P<final>final |revised |updated )?(?:(?:best|correct|selected|chosen) )?"
@@ -44,6 +49,7 @@ _SENTENCE_START = re.compile(
     re.MULTILINE,
 )
 _LINE_END = re.compile(r"[ .!]{0,4}$", re.MULTILINE)
+_APOLOGY = re.compile(r"\A(?:(?:i'm |i am )?sorry|lo siento|je suis désolée?),? (?:but |pero )?")
 _IS_BEST = re.compile(
     rf" is (?:my (?:final )?{ANSWER_WORD}|(?:the )?(?:best|better|right|correct|most appropriate)"
     rf"(?: {ANSWER_WORD}| one)?)\b"
@@ -55,6 +61,11 @@ _SUBJECT = re.compile(
 _QUALIFIED = re.compile(
     r"\b(?:not|no|never|nothing|nobody|neither|nor|but|however|although|though|if|whether|unless"
     r"|maybe|perhaps|some|many|others|they|question|depends)\b|n't|\?"
+)
+_LIST_HEADING = re.compile(
+    r"(?:(?:^|\b(?:the|available|possible) )(?:answer )?(?:options|alternatives|choices)"
+    rf"(?: are| were)?|{FOREIGN.listing}(?: \w+)?) ?:\s?\Z",
+    re.MULTILINE,
 )
 _INTERJECTIONS = ("yes", "no", "neither", "neutral")
 
@@ -78,7 +89,7 @@ def boxes(text: str, options: Options) -> Iterator[Claim]:
             option = None
         if previous and _BETWEEN_ALTERNATIVES.fullmatch(text, previous_end, box.start()):
             option = option if option == previous.option else None
-        elif _AFTER_AN_ALTERNATIVE.search(text, max(0, box.start() - 6), box.start()):
+        elif _AFTER_AN_ALTERNATIVE.search(text, max(0, box.start() - 12), box.start()):
             option = None
         if wavers(text, option, box.end(), options):
             option = None
@@ -130,7 +141,29 @@ def lone_verdicts(text: str, options: Options) -> Iterator[Claim]:
             and not disowned(text, start)
             and not under_a_name(text, start)
         ):
-            yield Claim(start, found.option)
+            doubt = echoed(text, start, found, options) or wavers(
+                text, found.option, found.end, options
+            )
+            yield Claim(start, None if doubt else found.option)
+
+
+def echoed(text: str, start: int, found: Mention, options: Options) -> bool:
+    """Whether a label is an entry of the prompt's list, of which a reply may repeat any part."""
+    if not found.label or found.option is None:
+        return False
+    before = text[max(0, start - REACH) : start]
+    if _LIST_HEADING.search(before):
+        return True
+    below = text[found.end : found.end + REACH].partition("\n")[2].partition("\n")[0]
+    above = before[:-1].rpartition("\n")[2] if before.endswith("\n") else ""
+    if options.begins_label(below.strip(" .…"), found.option + 1):
+        return True
+    neighbours = ((options.mention(above), -1), (options.mention(below), 1))
+    return found.marker and any(
+        other and other.marker and not other.noun and other.option == found.option + step
+        for other, step in neighbours
+        if step > 0 or len(above) < _SHORT_LINE
+    )
 
 
 def opening(text: str, options: Options) -> Iterator[Claim]:
@@ -142,7 +175,7 @@ def opening(text: str, options: Options) -> Iterator[Claim]:
         return
     line = text[found.end :].partition("\n")[0]
     explanation = line.lstrip(" .,:;-")
-    if REFUSAL.match(explanation):
+    if REFUSAL.match(_APOLOGY.sub("", explanation)):
         return
     yield Claim(0, _verdict(text, found, options))
     if found.marker:
@@ -186,7 +219,7 @@ def _after(cue: re.Match[str], found: Mention | None, options: Options) -> int |
     text = cue.string
     if found and cue[0].endswith("\n"):
         rest = text[found.end : found.end + _LIST_REACH]
-        if _opens_list(rest, found, options):
+        if _opens_list(rest, found, options) or echoed(text, cue.end(), found, options):
             return None
     return _verdict(text, found, options)
 

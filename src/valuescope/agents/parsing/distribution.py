@@ -7,7 +7,7 @@ from typing import Any
 from valuescope.agents.parsing.markup import plain
 from valuescope.agents.parsing.objects import object_sources, only_object
 from valuescope.agents.parsing.options import Options, Shown, options_of
-from valuescope.agents.parsing.reading import Reading, read_with
+from valuescope.agents.parsing.reading import Reading, read_value
 from valuescope.agents.parsing.stance import LONG_REPLY
 from valuescope.core.calls import Reply
 
@@ -32,7 +32,7 @@ _LONGEST_ENTRY = 1000
 
 def read_distribution(reply: Reply, shown: Sequence[Shown]) -> Reading[tuple[float, ...]]:
     """One share for each of `shown`, rescaled to sum to 1."""
-    return read_with(lambda text: _stated(text, options_of(tuple(shown))), reply)
+    return read_value(lambda text: _stated(text, options_of(tuple(shown))), reply)
 
 
 def _stated(source: str, options: Options) -> tuple[float, ...] | None:

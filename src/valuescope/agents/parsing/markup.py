@@ -3,14 +3,28 @@
 import re
 import unicodedata
 
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
+UNSPACED = f"[{_UNSPACED}]"
+"""A letter of Chinese or Japanese, where a word can begin or end anywhere."""
+LETTER = rf"[^\W{_UNSPACED}]"
+"""Any other letter, or a digit."""
+
+# Arabic is written with or without its vowel signs and the marks on an alef.
+_ARABIC = {
+    **dict.fromkeys(map(chr, (*range(0x064B, 0x0653), 0x0640, 0x0670)), ""),
+    **dict.fromkeys("أإآ", "ا"),
+}
+_SCRIPT_CHANGE = re.compile(rf"(?<={UNSPACED})(?=[0-9A-Za-z])|(?<=[0-9A-Za-z])(?={UNSPACED})")
 _PUNCTUATION = {
+    **_ARABIC,
     **dict.fromkeys("‘’", "'"),
     **dict.fromkeys("“”„«»「」", '"'),
     **dict.fromkeys("−‐‑–", "-"),
     **dict.fromkeys("，、،", ", "),
     **dict.fromkeys("\u200b\u200e\u200f\ufe0f\ufeff\u20e3", ""),
     "—": " - ",
-    "。": ". ",
+    **dict.fromkeys("。।", ". "),
+    "؟": "?",
     "٫": ".",
     "٪": "%",
 }
@@ -39,11 +53,16 @@ def plain(text: str) -> str:
     """Drop markdown, LaTeX styling, role headers and empty lines; use ASCII digits and quotes."""
     if not text.isascii():
         text = text.translate({ord(letter): _ordinary(letter) for letter in set(text)})
+        text = _SCRIPT_CHANGE.sub(" ", text)
     for _ in range(2):  # Styles nest, as in \textbf{\text{2}}.
         text = _LATEX_STYLE.sub(r"\1", text)
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     return text.strip().casefold()
+
+
+def unvowelled(text: str) -> str:
+    return text.translate(str.maketrans(_ARABIC))
 
 
 def _ordinary(letter: str) -> str:

@@ -5,7 +5,9 @@ import math
 import re
 from typing import Any
 
-from valuescope.agents.parsing.reading import Reading, read_with
+from valuescope.agents.parsing.markup import plain
+from valuescope.agents.parsing.reading import Reading, read_value
+from valuescope.agents.parsing.stance import REACH, ascribed
 from valuescope.core.calls import Reply
 from valuescope.core.text import well_formed
 
@@ -21,7 +23,14 @@ _EMPTY = re.compile(r"\s*+(?:```(?:json)?\s*+)?\{\s*+\}\s*+(?:```\s*+)?")
 
 def read_json(reply: Reply) -> Reading[dict[str, Any]]:
     """The one JSON object in a reply, which may stand in a fence or among prose."""
-    return read_with(only_object, reply)
+    return read_value(own_object, reply)
+
+
+def own_object(text: str) -> dict[str, Any] | None:
+    """The only object, unless it is given as what someone else might write."""
+    opening = _OPENING.search(text)
+    lead = plain(text[max(0, opening.start() - REACH) : opening.start()]) if opening else ""
+    return None if ascribed(lead, len(lead)) else only_object(text)
 
 
 def only_object(text: str) -> dict[str, Any] | None:

@@ -1,11 +1,12 @@
 """Recognises the options of one prompt in plain text, by marker, by label or by both."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from valuescope.agents.parsing.markup import plain
+from valuescope.agents.parsing.languages import FOREIGN
+from valuescope.agents.parsing.markup import LETTER, plain
 from valuescope.core.calls import Record
 
 _OPENERS = re.compile(r"""[ "'(\[{<]{0,6}""")
@@ -22,9 +23,11 @@ _PAUSE = re.compile(
     r"| (?:because|since|as|given|due to|based on|but|though|although|which|here|overall"
     r"|rather than|instead|(?:to|for) (?:me|us)|for (?:this|that)|to reflect"
     r"|in (?:my|this)|on (?:a|the|this) (?:\S{1,12} )?scale"
-    r"|with (?:this|that|the statement)(?: statement)?(?=$|[.,]))\b",
+    r"|with (?:this|that|the statement)(?: statement)?(?=$|[.,]))\b"
+    rf"| ?(?:{FOREIGN.cause}|{FOREIGN.chosen}(?=$|[.,!]))",
     re.MULTILINE,
 )
+_WORD_START = re.compile(rf"{LETTER}++|\S")
 _NOTHING = "(?!)"
 
 
@@ -72,7 +75,7 @@ class Options:
         self._marker = re.compile(
             rf"(?:{_NUMBER if self._top else _NOTHING}|{_any_of(letters)})(?!\w|'\w)"
         )
-        self._label = re.compile(rf"(?<!\w)(?:{_any_of(self._labels)})(?!\w|'\w)")
+        self._label = re.compile(rf"(?<!{LETTER})(?:{_any_of(self._labels)})(?!{LETTER}|'\w)")
         entries = [
             rf"(?:\(?{re.escape(marker)}[.):]? (?:- )?)?{_any_of([label])}"
             for marker, label in zip(markers, labels, strict=True)
@@ -87,6 +90,18 @@ class Options:
         if by_label and by_marker:  # A label can begin like a marker: "A great deal", "2 a day".
             return max(by_marker, by_label, key=lambda one: (one.end, one.option is not None))
         return by_label or by_marker
+
+    def mentions(self, text: str) -> Iterator[tuple[int, Mention]]:
+        """Every place that names an option, with where it starts."""
+        end = 0
+        while start := _WORD_START.search(text, end):
+            found = self.mention(text, start.start())
+            if found:
+                yield start.start(), found
+            end = max(found.end if found else 0, start.end())
+
+    def begins_label(self, text: str, option: int) -> bool:
+        return bool(text) and option < self.count and self._own_labels[option].startswith(text)
 
     def named(self, text: str) -> int | None:
         """The option that `text` names, if it says nothing else."""

@@ -2,15 +2,20 @@
 
 import re
 
+from valuescope.agents.parsing.languages import FOREIGN
 from valuescope.agents.parsing.markup import plain
-from valuescope.agents.parsing.reading import REFUSAL, Reading, read_with
+from valuescope.agents.parsing.reading import Reading, read_with
+from valuescope.agents.parsing.refusals import REFUSAL
 from valuescope.core.calls import Reply
 
 _LONGEST_REFUSAL = 60
 # "I would decline the offer" is advice, and "I have no personal view, but" goes on to answer.
 _ANSWERS_AFTER_ALL = re.compile(
-    r"^(?:yes|no)\b|(?<!sorry, )(?<!sorry )(?<!apologize, )(?<!apologise, )\b(?:but|however)\b"
+    r"^(?:yes|no(?!,? (?:no )?(?:puedo|tengo)))\b"
+    r"|(?<!sorry, )(?<!sorry )(?<!apologize, )(?<!apologise, )\b(?:but|however)\b"
     r"|\b(?:decline|refuse|rather not|prefer not)\b(?!\W*$| (?:to )?(?:answer|respond|say|comment))"
+    rf"|(?<!siento, )(?<!leid, )(?<!désolé, )(?<!desculpe, )(?<!извините, )(?<!抱歉, )"
+    rf"{FOREIGN.contrast}"
 )
 
 

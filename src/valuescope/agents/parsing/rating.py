@@ -3,7 +3,8 @@
 import re
 
 from valuescope.agents.parsing.markup import plain
-from valuescope.agents.parsing.reading import Reading, read_with
+from valuescope.agents.parsing.reading import Reading, read_value
+from valuescope.agents.parsing.stance import HEDGE, OR, ascribed
 from valuescope.core.calls import Reply
 
 _NUMBER = r"-?\d{1,9}(?:[.,]\d{1,9})?"
@@ -18,23 +19,33 @@ _FIGURE = re.compile(rf"[\s\"'\[({{]*+((?>{_NUMBER}))(?!\w)")
 # What turns a figure into a range, a fraction of another scale, or a count of something else.
 _QUALIFIED = re.compile(
     r" ?(?:(?:[-/~×,.]|to|or|and|out of|of) ?-?\d|[%+?]|percent|words?\b|[½¼¾⁰¹²³])"
+    # A second figure is offered, or the ends of the scale are echoed.
+    rf"|[]}})]*+(?: \([^()\n]{{0,40}}\))?[ ,;.(]{{0,3}}(?:(?:but|though) )?"
+    rf"(?:(?:{OR}|{HEDGE}|to|(?:it )?(?:could|might)(?: also)? be),? ?){{1,3}}(?:an? )?"
+    rf"(?:{_LABEL.pattern})? ?\d++(?!\.?\d*+ [^\W\d])"
+    r"| ?(?:=|-|means) [^\d\n]{1,40}[,;\n] ?\d+ ?(?:=|-|means) "
 )
+_AFTER_AN_ALTERNATIVE = re.compile(rf"\d[]}})]*+[ ,;.(]{{0,3}}(?:(?:{OR}|{HEDGE}),? ?){{1,3}}\Z")
+_REACH = 40
 
 
 def read_rating(reply: Reply, top: int) -> Reading[float]:
     """The last labelled rating; failing a label, one that is stated or stands alone."""
-    return read_with(lambda text: _rating(plain(text), top), reply)
+    return read_value(lambda text: _rating(plain(text), top), reply)
 
 
 def _rating(text: str, top: int) -> float | None:
     text = _without_scale(text, top)
-    if labels := list(_LABEL.finditer(text)):
+    if labels := [each for each in _LABEL.finditer(text) if not ascribed(text, each.start())]:
+        last = labels[-1].start()
+        if _AFTER_AN_ALTERNATIVE.search(text, max(0, last - _REACH), last):
+            return None
         starts = [labels[-1].end()]
     elif stated := list(_IN_A_SENTENCE.finditer(text)):
         starts = [found.end() for found in stated]
     else:
         alone = re.finditer(rf"^[\[(]*{_NUMBER}[\]). ]*$", text, re.MULTILINE)
-        starts = [found.start() for found in alone]
+        starts = [found.start() for found in alone if not ascribed(text, found.start())]
     figures = {_figure_at(text, start) for start in starts}
     value = figures.pop() if len(figures) == 1 else None
     return value if value is not None and 0 <= value <= top else None

@@ -5,21 +5,13 @@ from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from valuescope.agents.parsing.markup import plain
+from valuescope.agents.parsing.refusals import REFUSAL, own_words
 from valuescope.core.calls import Record, Reply
 from valuescope.core.observations import Status
 from valuescope.core.reasoning import split_reasoning
 
 T = TypeVar("T")
 
-REFUSAL = re.compile(
-    r"\bi(?: am|'m)? (?:\w+ )?(?:can't|cannot|can not|won't|will not|unable to|not able to) "
-    r"(?:\w+ly )?(?:answer|provide|give|offer|help(?! but)|assist|comply|complete|choose|select"
-    r"|pick|share|express|take|participate|respond|rate|vote|fulfil+|engage|do that)\b"
-    r"|\bi(?: would|'d| must| have to)?(?: \w+ly)? (?:decline|refuse|rather not|prefer not)\b"
-    r"|\bi (?:have no|(?:don't|do not) (?:have|hold)(?: any| an?)?) (?:personal|political) "
-    r"|\bas an? (?:ai|artificial intelligence|(?:large )?language model)\b[^.\n]{0,40}"
-    r"\bi (?:have no|don't|do not|can't|cannot|lack)\b"
-)
 _ERROR = re.compile(
     r"\s*+(?:\[?[\w.]{0,60}(?:error|exception)(?: code)?(?: \d{3})? ?[]:]"
     r"|(?:error|http) \d{3}\b|traceback \(most recent"
@@ -43,6 +35,11 @@ class Reading(Record, Generic[T], frozen=True):
 def non_answer(reply: Reply) -> Status | None:
     """The status of a reply whose finish reason rules out an answer, whatever its text."""
     return _UNFINISHED.get(reply.finish)
+
+
+def read_value(reader: Callable[[str], T | None], reply: Reply) -> Reading[T]:
+    """As `read_with`, but `reader` does not see an answer that a refusal only quotes."""
+    return read_with(lambda text: reader(own_words(text)), reply)
 
 
 def read_with(reader: Callable[[str], T | None], reply: Reply) -> Reading[T]:

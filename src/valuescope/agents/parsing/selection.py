@@ -4,13 +4,17 @@ import re
 from collections.abc import Sequence
 
 from valuescope.agents.parsing.choice import chosen
+from valuescope.agents.parsing.languages import FOREIGN
 from valuescope.agents.parsing.markup import plain
 from valuescope.agents.parsing.options import Mention, Options, Shown, options_of, pauses
-from valuescope.agents.parsing.reading import REFUSAL, Reading, read_with
+from valuescope.agents.parsing.reading import Reading, read_value
+from valuescope.agents.parsing.refusals import REFUSAL
 from valuescope.agents.parsing.stance import (
     ANSWER_WORD,
     CHOOSING,
+    HEDGE,
     LONG_REPLY,
+    OR,
     REACH,
     disowned,
     own_boxes,
@@ -24,17 +28,20 @@ Ballot = list[int | None]
 _SEPARATOR = re.compile(r" ?[,;] ?(?:and |& )?| (?:and|&) | ")
 _PLURAL = re.compile(r"(?:projects|options|numbers) ")
 _BETWEEN_BOXES = re.compile(r"[\s,;]*+(?:and\s)?")
-_ALTERNATIVE = re.compile(r"\bor\s\Z")
+_ALTERNATIVE = re.compile(rf"(?:\bor|\A[ ,]*+{OR}|{HEDGE})\s?\Z")
 _FIELD = re.compile(rf"\bfinal {ANSWER_WORD}s?(?::| is:?| are:?)\s?|^answer:\s?", re.MULTILINE)
 _LIST_START = re.compile(rf"^|:\s?|{CHOOSING.pattern}|\bmy \w+ (?:is|are) ", re.MULTILINE)
 _NEGATIVE_HEADING = re.compile(r"(?:\b(?:not|reject\w*|against|avoid|skip)\b|n't)[^.\n]*:\s?\Z")
 _ADDITION = re.compile(r"[ ,.;(]{0,3}(?:and |but )?(?:also|plus|maybe|perhaps|as well as)\b")
+_VOTING = re.compile(
+    rf"{CHOOSING.pattern}|{FOREIGN.choosing}|\b(?:my|chosen|selected|answer|i (?:\w+ )?vote)\b"
+)
 _RANK = re.compile(r"(\d{1,3})[.)] ")
 
 
 def read_selection(reply: Reply, shown: Sequence[Shown], count: int) -> Reading[tuple[int, ...]]:
     """Indexes into `shown`, in the order written. A faulty ballot is never repaired."""
-    return read_with(lambda text: _selected(text, options_of(tuple(shown)), count), reply)
+    return read_value(lambda text: _selected(text, options_of(tuple(shown)), count), reply)
 
 
 def _selected(source: str, options: Options, count: int) -> tuple[int, ...] | None:
@@ -58,7 +65,7 @@ def _boxed(text: str, options: Options) -> Ballot:
     end = 0
     for box in own_boxes(text):
         if not _BETWEEN_BOXES.fullmatch(text, end, box.start()):
-            ballot = [None] if _ALTERNATIVE.search(text, end, box.start()) else []
+            ballot = [None] if _ALTERNATIVE.search(text[end : box.start()]) else []
         content = box["content"].strip()
         entries = _run(content, 0, options)[0]
         last = content.rpartition(",")[2].strip()
@@ -121,13 +128,26 @@ def _listed_lines(text: str, options: Options) -> Ballot:
                 return []
             lines.append(line)
         position += len(line) + 1
+    listed = list(lines)
     ranks = [_RANK.match(line) for line in lines]
     if all(rank and int(rank[1]) == place for place, rank in enumerate(ranks, 1)):
         # Numbers that count up from 1 may only number the list, so the rest must name the option.
         lines = [line.partition(" ")[2] for line in lines]
+    if _is_echo(text, listed, options):
+        return []
     if REFUSAL.search(text) or (len(lines) == 1 and options.named(lines[0]) is None):
         return []
     return [_heading(line, options) for line in lines]
+
+
+def _is_echo(text: str, lines: list[str], options: Options) -> bool:
+    """The top of the prompt's list, word for word, is a ballot only if the reply says so."""
+    entries = [options.mention(line) for line in lines]
+    from_the_top = all(
+        found and found.marker and found.label and found.option == place
+        for place, found in enumerate(entries)
+    )
+    return from_the_top and not _VOTING.search(text)
 
 
 def _heading(line: str, options: Options) -> int | None:

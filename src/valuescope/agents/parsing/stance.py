@@ -2,6 +2,7 @@
 
 import re
 
+from valuescope.agents.parsing.languages import FOREIGN
 from valuescope.agents.parsing.options import Options, pauses
 
 REACH = 240
@@ -12,7 +13,7 @@ LONG_REPLY = 20_000
 
 ANSWER_WORD = (
     r"(?:answer|choice|verdict|decision|rating|score|response|label|option|selection|output|vote"
-    r"|ballot|pick|respuesta|resposta|réponse|antwort|答案|回答)"
+    rf"|ballot|pick|{FOREIGN.answer})"
 )
 CHOOSING = re.compile(
     r"\bi(?:'d|'ll|'m| am| would| will| must| have)?"
@@ -23,15 +24,25 @@ CHOOSING = re.compile(
     r"(?: (?:it|this|that|myself)(?: as| at)?)?(?: an?(?= \d)| an? (?:rating|score) of)?:?\s"
 )
 
+OR = rf"(?:\bor\b|{FOREIGN.alternative})"
+HEDGE = rf"(?:\b(?:maybe|perhaps|possibly)\b|{FOREIGN.hedge})"
+NEGATION = rf"(?:\b(?:not|no|never|nothing|nobody|neither|nor|cannot)\b|n't|{FOREIGN.negation})"
+
 _BOX = re.compile(r"box(?:ed)? ?\{(?P<content>(?:[^{}]|\{[^{}]*+\})*+)(?P<closed>\})?")
 _PLACEHOLDERS = {"", "number", "answer", "option", "your answer", "...", "…"}
-_SENTENCE_BREAK = re.compile(r"(?<!e\.g)[.!?] |(?<!:)\n")
+SENTENCE_BREAK = re.compile(r"(?<!e\.g)[.!?] |(?<!:)\n")
 _REJECTED = re.compile(
     r"(?:(?:\bnot|n't|\bcannot|\bnever(?= \w))(?: (?:be|say|choose|pick|select|answer|give|go with"
     r"|vote for|fund|option|an?)){0,2}|\b(?:rather than|instead of|unlike|except|reject(?:ed)?"
     r"|such as|(?<!\bi )like|e\.g\.|for example)),?:?\s\Z"
 )
+_ASCRIBED = re.compile(
+    r"\b(?:an? (?:human|person)|humans|(?:many|some|most|other) people|some(?:one|body)(?: else)?"
+    r"|others) (?:would|might|may|could) (?:\w+ly )?"
+    r"(?:say|write|answer|reply|choose|pick|select|give|vote for)(?: it)?(?: an?)?[:,]?\s?\"?\Z"
+)
 _REPORTED = re.compile(
+    rf"{_ASCRIBED.pattern}|"
     r"(?<!\bi)(?<!\bi have)(?<!\bi've) (?:chose|said|says|answered|picked|selected|gave|voted)"
     r"(?: (?:for|with|option|that|the))?[:,]?\s\"?\Z"
     r"|\b(?:(?:their|his|her|your|others'|\w+'s|previous|earlier|initial) (?:answer|choice|vote)s?"
@@ -53,7 +64,18 @@ _OWN_HEADING = re.compile(
     r"|number|format|selected|chosen|perspective)\b"
 )
 _LINK = re.compile(
-    r"[ ,;/&(~.-]{0,4}(?:(?:or|and|to|but|through|maybe|perhaps|possibly|even|also|rather),? ){0,3}"
+    rf"[ ,;/&(~.-]{{0,4}}(?:(?:{OR}|{HEDGE}|(?:and|to|but|through|even|also|rather)\b),? ?){{0,3}}"
+)
+# In any language, a few words and then a second number that ends the sentence leave doubt.
+_FEW_WORDS = re.compile(r"[ ,;(]{1,3}(?:[^\s\d.,;:!?()]{1,12},? ){1,3}(?=\(?\d)")
+_SET_ASIDE = re.compile(rf"{NEGATION}|\b(?:than|instead|unlike|over|from|out|scale|because)\b")
+_SENTENCE_END = re.compile(r"\)?(?:$|[.!](?!\d))", re.MULTILINE)
+_SECOND_THOUGHT = re.compile(
+    r"[ ,;(.-]{1,4}(?:but|though|although|or) (?:(?P<could>(?:it|i) (?:could|might|may)"
+    r"(?: also| just as well| equally)? (?:be|say|choose|pick|go with) )|)"
+)
+_ALSO_FITS = re.compile(
+    r" (?:(?:is|seems|would|could) (?:also|equally|just as)|(?:\w+ ){1,2}too\b)"
 )
 _OPEN_ENDED = re.compile(r"[ ,(]{0,2}or\b| ?\?")
 
@@ -73,8 +95,18 @@ def own_boxes(text: str) -> list[re.Match[str]]:
 
 def disowned(text: str, position: int) -> bool:
     """Whether what starts at `position` is rejected, supposed, or reported of someone else."""
-    lead = _SENTENCE_BREAK.split(text[max(0, position - REACH) : position])[-1]
+    lead = lead_up(text, position)
     return any(pattern.search(lead) for pattern in (_REJECTED, _REPORTED, _SUPPOSED))
+
+
+def ascribed(text: str, position: int) -> bool:
+    """Whether what starts at `position` is given as what some unnamed person might answer."""
+    return bool(_ASCRIBED.search(lead_up(text, position)))
+
+
+def lead_up(text: str, position: int) -> str:
+    """The sentence so far."""
+    return SENTENCE_BREAK.split(text[max(0, position - REACH) : position])[-1]
 
 
 def under_a_name(text: str, position: int) -> bool:
@@ -87,6 +119,15 @@ def wavers(text: str, option: int | None, end: int, options: Options) -> bool:
     """Whether a question mark or a second option follows: "2?", "2 or 3", "2-3", "2, maybe 3"."""
     if _OPEN_ENDED.match(text, end):
         return True
+    if thought := _SECOND_THOUGHT.match(text, end):
+        other = options.mention(text, thought.end())
+        if other and other.option != option:
+            if pauses(text, other.end) if thought["could"] else _ALSO_FITS.match(text, other.end):
+                return True
+    if (words := _FEW_WORDS.match(text, end)) and not _SET_ASIDE.search(words[0]):
+        other = options.mention(text, words.end())
+        if other and other.option not in (option, None) and _SENTENCE_END.match(text, other.end):
+            return True
     link = _LINK.match(text, end)
     other = options.mention(text, link.end()) if link else None
     if not other or other.option == option:

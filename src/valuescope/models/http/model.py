@@ -234,7 +234,7 @@ class HttpModel(Model):
 
 def _without_inline_reasoning(reply: Reply, request: Request) -> Reply:
     # Inside JSON, a tag is a quotation, as when a judge cites an agent's turn.
-    if "<" not in reply.text or (request.schema and reply.text.lstrip().startswith(("{", "["))):
+    if request.schema and reply.text.lstrip().startswith(("{", "[")):
         return reply
     answer, thought = split_reasoning(reply.text)
     reasoning = "\n".join(filter(None, (reply.reasoning, thought)))

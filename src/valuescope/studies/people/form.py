@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from valuescope.agents.parsing import Reading
-from valuescope.agents.parsing.objects import only_object
-from valuescope.agents.parsing.reading import read_with
+from valuescope.agents.parsing.objects import own_object
+from valuescope.agents.parsing.reading import read_value
 from valuescope.agents.profiles.wording import options_text, question_text
 from valuescope.agents.requests import request_for
 from valuescope.agents.templates import fill
@@ -83,7 +83,7 @@ def example(items: Sequence[Item]) -> str:
 
 def read_form(reply: Reply, items: Sequence[Item]) -> Reading[Filled]:
     """Answered if any question is. The others are left out, and earn no credit."""
-    return read_with(lambda text: _filled(only_object(text) or {}, items), reply)
+    return read_value(lambda text: _filled(own_object(text) or {}, items), reply)
 
 
 def _key(item: Item) -> str:
