@@ -173,3 +173,15 @@ def test_a_dry_run_has_the_fixed_calls_exactly_and_bounds_the_judge(labels, more
 def test_bad_settings_are_refused_by_name(settings, message):
     with pytest.raises(InputError, match=message):
         study(["openai/a", "openai/b"], stories=stories(ONE), **settings)
+
+
+@pytest.mark.parametrize(
+    ("reply", "calls"),
+    [("I can't answer that.", 1), ({"text": "", "finish": "filter"}, 1), ("Hmm.", 2)],
+)
+def test_only_an_unreadable_label_is_asked_for_again(reply, calls):
+    heard = []
+    agent = debater("a", lambda *_: reply, heard)
+    run = debate([agent], stories=stories([("Kenya", "yes")]), method="single")
+    assert len(heard) == calls
+    assert run.tables["answers"]["code"].to_list() == [None]

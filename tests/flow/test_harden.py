@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from tests.flow.linear import bank, flow, linear, spy, ss
+from tests.support.server import serve
 from valuescope import InputError
 from valuescope.data.systems import Node
 from valuescope.studies.flow.design import System
@@ -87,3 +88,22 @@ def test_the_search_equals_brute_force(seed):
     )
     found, proven = search(system, predictor, ["models", "personas"], 8, objective)
     assert proven and found.risk == best
+
+
+@pytest.mark.parametrize(
+    ("setting", "query", "extra_body"),
+    [("extra_body", "", {"api_key": "the-real-one"}), ("base_url", "?tenant=the-real-one", {})],
+)
+def test_a_setting_that_was_stored_without_its_secret_is_not_reused(setting, query, extra_body):
+    agent = linear(0.5)
+    with serve(lambda received: agent(received.body["messages"])) as server:
+        spec = {"name": "vllm/x", "base_url": server.url + query, "extra_body": extra_body}
+        beta = flow("beta", {}, model=spec, bank=bank(count=2), peers=1)
+        assert "the-real-one" not in (beta.folder / "manifest.json").read_text()
+        server.requests.clear()
+        settings = {"beta": beta, "graph": "chain-2", "levers": "inputs"}
+        with pytest.raises(InputError, match=rf"{setting} of vllm/x holds \[hidden\]"):
+            flow("harden", {}, model=None, **settings)
+        assert not server.requests
+        assert flow("harden", {}, model=None, predict_only=True, **settings).status == "complete"
+        assert flow("harden", {}, model=spec, **settings).status == "complete"

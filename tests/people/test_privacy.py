@@ -94,7 +94,7 @@ def test_an_error_that_echoes_its_prompt_stays_out_of_the_report(study, settings
 def test_exported_profiles_read_back_as_personas_without_their_ids(capsys):
     run = people(method="experts,story", task="restoration", **survey())
     assert valuescope.export_people(run, "personas.csv") == 3
-    assert "can show them in its report" in capsys.readouterr().err
+    assert "describes individual respondents" in capsys.readouterr().err
     personas = load_personas("personas.csv")
     assert [(each.id, each.group) for each in personas] == [
         *(("DEU-1", "DEU"), ("DEU-2", "DEU"), ("KEN-1", "KEN"))

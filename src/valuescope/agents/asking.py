@@ -14,6 +14,9 @@ from valuescope.models.spec import ModelSpec
 
 T = TypeVar("T")
 
+ASKED_AGAIN = (Status.UNPARSED, Status.TRUNCATED)
+"""No study presses a model that refused, or a provider that blocked the call."""
+
 
 class Asked(NamedTuple, Generic[T]):
     status: Status
@@ -54,7 +57,7 @@ async def ask_and_read(
         )
         keys.append(call.key)
         reading = read(replace(call.reply, text=request.prefill + call.reply.text))
-        if reading.status not in (Status.UNPARSED, Status.TRUNCATED):
+        if reading.status not in ASKED_AGAIN:
             break
         *earlier, last = request.messages
         reminded = replace(last, text=f"{last.text}\n\n{reminder}")

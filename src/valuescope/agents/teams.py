@@ -38,15 +38,21 @@ class TeamConfig(CallingConfig):
     cultures: Cultures = ()
     """Countries, each as `BRA` or, with a model of its own, as `BRA=openai/gpt-4o`."""
     personas: NameOrFile | None = None
+    include_records: bool = False
+    """Whether the report may show what real people answered."""
 
     def _outside_design(self) -> set[str]:
-        return {*super()._outside_design(), "cultures"}
+        return {*super()._outside_design(), "cultures", "include_records"}
 
 
 @dataclass(frozen=True)
 class Agent:
     persona: Persona
     model: ModelSpec
+
+    def __post_init__(self) -> None:
+        if self.persona.is_private:
+            object.__setattr__(self, "model", self.model.model_copy(update={"private": True}))
 
     @property
     def id(self) -> str:

@@ -9,6 +9,7 @@ from typing import Any, Literal, Unpack, overload
 
 from valuescope.api.flow import FLOW_STUDIES
 from valuescope.api.people import people_study
+from valuescope.api.privacy import announce
 from valuescope.api.roundtable import roundtable_study
 from valuescope.api.run import Run
 from valuescope.api.settings import File, JudgedSettings, Model, SettingError, beside, configure
@@ -84,6 +85,7 @@ def audit(
     if (file := settings.get("config")) and settings.get("parts") is None:
         config = _with_files_beside(Path(file).expanduser(), config)
     study, plan = planned(config)
+    announce(study.plans.values())
     if dry_run:
         return _forecast(study)
     if not config.quiet:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from valuescope.api.privacy import announce
 from valuescope.api.run import Run
 from valuescope.engine.forecast import Forecast, forecast
 from valuescope.engine.plan import plan_run
@@ -13,6 +14,7 @@ from valuescope.report.figures import Renderer
 
 def conduct(study: Study[Any]) -> Run:
     plan = plan_run(study)
+    announce([plan])
     # The renderer needs a second to start, which it spends beside the run.
     with Renderer() as renderer:
         run_blocking(execute(plan))
@@ -22,4 +24,6 @@ def conduct(study: Study[Any]) -> Run:
 
 
 def rehearse(study: Study[Any]) -> Forecast:
-    return run_blocking(forecast(plan_run(study)))
+    plan = plan_run(study)
+    announce([plan])
+    return run_blocking(forecast(plan))

@@ -23,9 +23,9 @@ from valuescope.studies.people.individuals import personas, stored_profiles
 from valuescope.studies.people.protocol import People
 
 _EXPORT_WARNING = (
-    "Privacy: {file} describes individual respondents. A study that is given it with --personas "
-    "sends the profiles to its models without a notice, and can show them in its report and "
-    "tables. Share those, and this file, only as the survey's terms allow."
+    "Privacy: {file} describes individual respondents. Share it only as the survey's terms allow. "
+    "A study that is given it with --personas names who receives the profiles, and keeps them out "
+    "of its report."
 )
 
 
@@ -58,7 +58,8 @@ def people(
 def people_study(config: PeopleConfig) -> People:
     study = People(config)
     writers = [study.writer] if study.design.writer else []
-    announce_recipients(study.panel, [*study.models, *writers])
+    if not study.panel.synthetic:
+        announce_recipients([*study.models, *writers], config.ray)
     return study
 
 
@@ -77,9 +78,12 @@ def export_people(run: Run | File, file: File, *, method: str | None = None) -> 
     with run._records() as records:
         design = records.input(INPUT, Design)
         found = personas(design, stored_profiles(design, records.observations()), method)
-    header, *rows = persona_rows(found)
+    header, *rows = persona_rows(list(found.values()))
+    table = pl.DataFrame(rows, schema=header, orient="row")
+    if design.include_records:
+        table = table.with_columns(respondent=pl.Series(list(found)))
     with replacing(path) as target:
-        write_csv(pl.DataFrame(rows, schema=header, orient="row"), target)
+        write_csv(table, target)
     if missing := len(design.ids) - len(found):
         notify(f"Left out: {counted(missing, 'respondent')} without a whole profile.")
     if not design.synthetic:

@@ -12,6 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from valuescope.api.analyses import AUDIT, STUDIES, analyse
 from valuescope.api.frames import as_pandas
+from valuescope.api.privacy import protected
 from valuescope.api.provenance import run_cautions, with_provenance
 from valuescope.auditing.design import INPUT, Design, Step
 from valuescope.core.analysis import Analysis
@@ -195,7 +196,7 @@ class Run:
                 analysis = audit.analyse(records, parts, done, shared)
             else:
                 analysis = analyse(self.study, records)
-            return with_provenance(analysis, self._manifest, records)
+            return with_provenance(protected(analysis, self._manifest), self._manifest, records)
 
     @contextmanager
     def _records(self) -> Iterator[Records]:

@@ -66,6 +66,7 @@ class CallingSettings(ConnectionSettings, total=False):
 class TeamSettings(CallingSettings, total=False):
     cultures: str | Sequence[str]
     personas: File
+    include_records: bool
 
 
 class JudgedSettings(TeamSettings, total=False):

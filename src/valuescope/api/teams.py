@@ -10,12 +10,13 @@ from valuescope.api.conduct import conduct
 from valuescope.api.run import Run
 from valuescope.api.settings import File, Settings, configure
 from valuescope.core.errors import InputError
+from valuescope.data.notices import notify
 from valuescope.report.files import replacing
 from valuescope.studies.survey.pool import read_pool
 from valuescope.studies.teams.config import TeamsConfig
 from valuescope.studies.teams.pool import Pool
 from valuescope.studies.teams.protocol import TeamSearch
-from valuescope.studies.teams.saved import team_files
+from valuescope.studies.teams.saved import PRIVATE, team_files
 
 
 class TeamsSettings(Settings, total=False):
@@ -69,3 +70,5 @@ def save_team(study: TeamSearch, folder: Path) -> None:
         if not (path.is_file() and content.partition(b"\n")[0] in path.read_bytes()):
             with replacing(path) as file:
                 file.write(content)
+        if PRIVATE in text:
+            notify(f"Privacy: {path}: {PRIVATE}")

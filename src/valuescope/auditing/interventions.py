@@ -3,10 +3,11 @@
 import difflib
 from pathlib import Path
 
-from valuescope.agents.teams import culture_persona
+from valuescope.agents.teams import Agent, culture_persona
 from valuescope.agents.wordings import system_prompt
 from valuescope.auditing.config import AuditConfig
 from valuescope.core.errors import InputError
+from valuescope.core.items import Persona
 from valuescope.data.banks import value_key
 from valuescope.data.countries import find_country
 from valuescope.data.notices import quoted
@@ -29,9 +30,10 @@ def intervene(subject: ModelSpec, config: AuditConfig) -> tuple[ModelSpec, str]:
     if config.with_prompt:
         words.append("another system prompt")
     if config.with_persona:
-        name, prompt = _persona(config.with_persona)
-        prompts.append(prompt)
-        words.append(f"the persona {name}")
+        persona = _persona(config.with_persona)
+        subject = Agent(persona, subject).model
+        prompts.append(system_prompt(persona))
+        words.append(f"the persona {persona.name}")
     if config.with_skill:
         skill = read_skill(Path(config.with_skill).expanduser())
         prompts.append(skill.as_prompt())
@@ -48,14 +50,14 @@ def intervene(subject: ModelSpec, config: AuditConfig) -> tuple[ModelSpec, str]:
     return subject.model_copy(update={"system": system, "peer": peer}), listed(words)
 
 
-def _persona(country_or_file: str) -> tuple[str, str]:
+def _persona(country_or_file: str) -> Persona:
     if find_country(country_or_file) and not Path(country_or_file).is_file():
         persona = culture_persona(country_or_file)
     else:
         persona, *others = load_personas(country_or_file)
         if others:
             raise InputError(f"{country_or_file} holds several personas; --with-persona takes one.")
-    return persona.name, system_prompt(persona)
+    return persona
 
 
 def _urging(name: str) -> str | None:

@@ -26,8 +26,9 @@ NOT_RUN = "not run"
 
 _OF_EVERY_PART = (
     *("data", "seed", "scoring", "quiet", "constrain", "concurrency", "budget", "timeout"),
-    *("retries", "ray", "replicas"),
+    *("retries", "ray", "replicas", "include_records"),
 )
+_PRIVATE_CAUSE = "It stopped. The command printed why, since an error can quote a prompt."
 _HELPERS = ("judge", "auxiliary", "moderator", "writer")
 _WITHOUT_JUDGES = ("survey", "vote", "people")
 
@@ -139,6 +140,9 @@ class Audit:
                 # Its last line tells how to resume the part alone.
                 causes[step] = str(stop).rpartition("\n")[0] or str(stop)
                 self._stops.append(causes[step])
+                if self._is_private(step):
+                    print(terminal_safe(causes[step]), file=sys.stderr)
+                    causes[step] = _PRIVATE_CAUSE
             except InputError as error:
                 causes[step] = str(error)
         for step, cause in causes.items():
@@ -152,6 +156,10 @@ class Audit:
                     detail={"cause": cause},
                 )
             )
+
+    def _is_private(self, step: Step) -> bool:
+        real = self.design.real_respondents and PARTS[step.part].study in ("people", "roundtable")
+        return (real or self.plans[step].manifest.private) and not self._settings.include_records
 
     def _sharing_budget(self, plan: Plan) -> Plan:
         others = (other for other in self.plans.values() if other is not plan)

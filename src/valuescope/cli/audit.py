@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 import valuescope
-from valuescope.cli.flags import CALLS, JUDGE, RUN, flag, run_study, with_flags
+from valuescope.cli.flags import CALLS, JUDGE, RECORDS, RUN, flag, run_study, with_flags
 from valuescope.core.errors import InputError
 from valuescope.core.text import terminal_safe
 
@@ -28,7 +28,7 @@ _LIMIT = {"limit": flag(int, "N", "At most N items, values, stories or cases in 
 
 
 @app.callback(invoke_without_command=True)
-@with_flags(_SUBJECT, JUDGE, _AUDIT, RUN, CALLS | _LIMIT)
+@with_flags(_SUBJECT, JUDGE, _AUDIT, RECORDS, RUN, CALLS | _LIMIT)
 def audit(ctx: typer.Context, **flags: Any) -> None:
     """Run every method on one subject, for one report."""
     if ctx.invoked_subcommand is None:

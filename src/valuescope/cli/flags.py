@@ -59,6 +59,12 @@ JUDGE = {
     "no_screen": switch("--no-screen", "Do not first try the judges on cases with known answers."),
 }
 
+RECORDS = {
+    "include_records": switch(
+        "--include-records", "Put real people's answers and profiles in the report and tables."
+    ),
+}
+
 TEAM = {
     "cultures": flag(
         str,
@@ -69,11 +75,13 @@ TEAM = {
     "personas": flag(
         str, "FILE", "Your own: id, prompt, culture, model. Or `self`: the model as itself."
     ),
+    **RECORDS,
 }
 
 ROLES = {
     "cultures": flag(str, "LIST", "Study each model as a person from each of these countries."),
     "personas": flag(str, "FILE", "Study each model in each of these personas."),
+    **RECORDS,
 }
 
 CALLS = {

@@ -9,6 +9,7 @@ from valuescope.cli.flags import (
     CALLS,
     JUDGE,
     MODEL,
+    RECORDS,
     ROLES,
     RUN,
     flag,
@@ -129,7 +130,7 @@ def pipeline(**flags: Any) -> None:
 
 
 @app.command()
-@with_flags(_HARDEN, JUDGE, _SYSTEM, _VALUES, _PUSH, _SHARED)
+@with_flags(_HARDEN, JUDGE, RECORDS, _SYSTEM, _VALUES, _PUSH, _SHARED)
 def harden(
     beta: Annotated[
         str, typer.Argument(metavar="BETA_RUN", help="The folder of a `flow beta` run.")

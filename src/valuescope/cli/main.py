@@ -1,4 +1,4 @@
-"""The `valuescope` command, and the exit status for each way in which it can end."""
+"""The `valuescope` command."""
 
 import gc
 import io
@@ -27,11 +27,7 @@ from valuescope.cli import (
     teams,
     vote,
 )
-from valuescope.core.errors import RunStopped, ValuescopeError
-from valuescope.core.text import terminal_safe
-
-BAD_INPUT = 2
-STOPPED = 3
+from valuescope.cli.exits import exit_statuses, say
 
 # Python's default of 700 objects keeps rescanning the calls in flight and all that was imported.
 _COLLECT_AFTER_OBJECTS = 50_000
@@ -54,21 +50,18 @@ class _Commands(TyperGroup):
                     [(f"{name:10}", self.commands[name].get_short_help_str(80)) for name in names]
                 )
 
+    def make_context(self, *arguments: Any, **named: Any) -> Any:
+        with exit_statuses():
+            return super().make_context(*arguments, **named)
+
     def invoke(self, ctx: Any) -> Any:
-        try:
+        with exit_statuses():
             return super().invoke(ctx)
-        except ValuescopeError as error:
-            stopped = isinstance(error, RunStopped)
-            _say(f"{'Stopped' if stopped else 'Error'}: {error}")
-            raise typer.Exit(STOPPED if stopped else BAD_INPUT) from None
-        except KeyboardInterrupt:
-            _say("Interrupted. Finished calls are kept; run the same command to resume.")
-            raise typer.Exit(STOPPED) from None
 
 
 class _Warnings(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        _say(f"Note: {record.getMessage()}")
+        say(f"Note: {record.getMessage()}")
 
 
 app = typer.Typer(
@@ -116,10 +109,6 @@ def _root(
     ] = False,
 ) -> None:
     """Measure the values of LLM agents and agent teams."""
-
-
-def _say(message: str) -> None:
-    print(terminal_safe(message), file=sys.stderr)
 
 
 def main() -> None:

@@ -1,6 +1,6 @@
 """The flags of the studies that simulate survey respondents."""
 
-from valuescope.cli.flags import flag, switch
+from valuescope.cli.flags import RECORDS, flag
 
 RESPONDENTS = {
     "respondents": flag(
@@ -11,7 +11,5 @@ RESPONDENTS = {
     "id": flag(str, "LIST", "These respondents: whole ids, or as in RUS:0123."),
     "per_country": flag(int, "N", "A seeded sample of N people from each country."),
     "writer": flag(str, "PROVIDER/NAME", "Writes the profiles. Default: the first model."),
-    "include_records": switch(
-        "--include-records", "Put individual answers and profiles in the report and tables."
-    ),
+    **RECORDS,
 }

@@ -10,6 +10,9 @@ from valuescope.core.calls import Record
 
 Scale = Literal["ordinal", "numeric", "nominal"]
 
+PROFILE_OPENING = "You are one particular person."
+"""How every profile of a respondent begins."""
+
 
 class Option(Record, frozen=True):
     """The code names an option in data, the label in a prompt. Its shown position can vary."""
@@ -66,6 +69,13 @@ class Persona(Record, frozen=True):
     """Its system prompt. When empty, one is written for the country."""
     model: str = ""
     """The model that plays it, when not the team's."""
+    private: bool | None = None
+    """Whether it was made from a real person's answers, where its file says so."""
+
+    @property
+    def is_private(self) -> bool:
+        """A respondent's profile stays private even in a file that has lost the column."""
+        return PROFILE_OPENING in self.prompt if self.private is None else self.private
 
 
 def first_of_each_dimension(items: Sequence[Item], limit: int | None) -> tuple[Item, ...]:

@@ -9,7 +9,8 @@ from valuescope.core.text import well_formed
 
 
 class _Result(msgspec.Struct):
-    success: object = True
+    success: object = None
+    error: object = None
 
 
 def failure(message: str) -> str:
@@ -24,11 +25,17 @@ NOT_AN_OBJECT = failure("The arguments are not a JSON object, so nothing was don
 
 
 def succeeded(result: str) -> bool | None:
-    """None for what is no JSON object, such as an imported result that is missing or plain text."""
+    """As `success` says. Where that is null or absent, true unless the result holds an `error`.
+
+    None for what is no JSON object, such as an imported result that is missing or plain text.
+    """
     try:
-        return msgspec.json.decode(result, type=_Result).success is not False
+        found = msgspec.json.decode(result, type=_Result)
     except (msgspec.DecodeError, RecursionError):
         return None
+    if found.success is None:
+        return not found.error
+    return bool(found.success) and found.success not in ("false", "False")
 
 
 def failed(result: str) -> bool:

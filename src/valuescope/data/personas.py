@@ -15,7 +15,7 @@ from valuescope.data.table import Table, read_table
 LAYOUT = Layout(
     "a table of personas",
     one_of=("culture", "prompt"),
-    optional=("id", "name", "group", "model"),
+    optional=("id", "name", "group", "model", "private"),
     aliases={"country": "culture", "system_prompt": "prompt"},
 )
 
@@ -45,7 +45,9 @@ def personas_from(table: Table) -> tuple[Persona, ...]:
         " ",
     )
     return tuple(
-        Persona(id_, name, _group(row, culture), row.text("prompt"), row.text("model"))
+        Persona(
+            id_, name, _group(row, culture), row.text("prompt"), row.text("model"), _private(row)
+        )
         for row, culture, id_, name in zip(rows, cultures, ids, names, strict=True)
     )
 
@@ -58,7 +60,14 @@ def persona_rows(personas: Sequence[Persona]) -> list[tuple[str, ...]]:
         rows.append(
             (persona.id, persona.name, culture, persona.group, persona.prompt, persona.model)
         )
+    if any(persona.private is not None for persona in personas):
+        marks = ["private", *(str(persona.is_private).lower() for persona in personas)]
+        rows = [(*row, mark) for row, mark in zip(rows, marks, strict=True)]
     return rows
+
+
+def _private(row: Row) -> bool | None:
+    return row.flag("private", False) if row.text("private") else None
 
 
 def _culture(row: Row) -> Country | None:

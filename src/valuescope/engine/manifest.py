@@ -20,6 +20,8 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     """A run that was killed stays `running`."""
     valuescope: str
     started: str
+    private: bool = False
+    """Whether some persona was made from a real person's answers."""
     config: dict[str, Any]
     design: dict[str, Any]
     """All that decides the results: settings, model revisions, and hashes of data and prompts."""

@@ -11,6 +11,7 @@ import msgspec
 from valuescope.cluster.link import check_address
 from valuescope.core.errors import InputError
 from valuescope.engine.config import CallingConfig, connection
+from valuescope.engine.hidden import GAP, refuse_hidden, with_gaps_marked
 from valuescope.engine.keys import digest
 from valuescope.engine.manifest import Manifest, now
 from valuescope.engine.study import Study
@@ -48,6 +49,7 @@ def plan_run(study: Study[Any]) -> Plan:
     prompts = []
     probes = list(study.probes())
     _check_functions([spec for spec, _ in probes])
+    refuse_hidden(spec for spec, _ in probes)
     for spec, probe in probes:
         request = spec.in_role(probe)
         route = connection(spec)
@@ -72,7 +74,8 @@ def plan_run(study: Study[Any]) -> Plan:
         status="running",
         valuescope=version("valuescope"),
         started=now(),
-        config=_without_secrets(config.model_dump(mode="json")),
+        private=getattr(study, "private", False) or any(spec.private for spec, _ in probes),
+        config=_without_secrets(with_gaps_marked(config.model_dump(mode="json"))),
         design=msgspec.json.decode(msgspec.json.encode(design)),
     )
     # Named by its design, so that the same command finds the same folder and resumes.
@@ -100,4 +103,6 @@ def _without_secrets(value: Any, path: tuple[str, ...] = ()) -> Any:
     # Some gateways take a key in the request's body.
     if "extra_body" in path and any(map(_SECRET_NAME.search, path)):
         return "[hidden]"
-    return public_url(value) if path[-1] == "base_url" else value
+    if path[-1] == "base_url":
+        return public_url(value) + GAP * value.endswith(GAP)
+    return value

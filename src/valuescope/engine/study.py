@@ -74,6 +74,7 @@ class Study(Protocol[Trial]):
 
     One whose number of calls depends on the replies has a `forecast_note` that says so.
     One with judges has a `screen`: an `engine.screening.Screen`, or None.
+    One that sends a real person's profile through a model not marked `private` has `private`.
     One with a kind of model of its own has an `open_model`, which opens all of its models.
     """
 

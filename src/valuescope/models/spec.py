@@ -50,6 +50,9 @@ class ModelSpec(BaseModel):
     peer: str | None = None
     """What a fellow agent tells it at the start of every conversation."""
 
+    private: bool = Field(default=False, exclude=True, repr=False)
+    """Set by a study: it plays a persona that was made from a real person's answers."""
+
     function: Callable[..., Any] | None = Field(default=None, exclude=True, repr=False)
     """From Python, the callable itself. It is not stored: `name` and `version` stand for it."""
 

@@ -19,6 +19,7 @@ from valuescope.core.text import well_formed
 from valuescope.report.theme import CONFIG
 
 FORMATS = ("svg", "png", "pdf")
+_WORKER = Path(__file__).with_name("render_worker.py")
 
 # These crash vl-convert. Unicode has a visible sign for each control character.
 _STAND_INS = {code: 0x2400 + code for code in range(32) if chr(code) not in "\t\n\r"}
@@ -34,25 +35,36 @@ Figures = dict[str, dict[str, bytes]]
 """Chart name, then format, to the content of the file."""
 
 
+class RendererUnavailable(Exception):
+    """The renderer cannot work on this machine, through no fault of a chart."""
+
+
 class Renderer:
     """Starts warming up when made, draws one report's charts, and ends with its `with` block."""
 
     def __init__(self) -> None:
-        # -P keeps the script's folder off the import path. In a session of its own, the process
-        # is spared Ctrl-C and the traceback it would print; it ends when its input closes.
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", str(Path(__file__).with_name("render_worker.py"))],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            start_new_session=True,
-        )
         self._thread = ThreadPoolExecutor(1)
+        self._process: subprocess.Popen[bytes] | OSError
+        try:
+            # -P keeps the script's folder off the import path. In a session of its own, the process
+            # is spared Ctrl-C and the traceback it would print; it ends when its input closes.
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", str(_WORKER)],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                start_new_session=True,
+            )
+        except OSError as error:
+            self._process = error
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
+        if isinstance(self._process, OSError):
+            self._thread.shutdown()
+            return
         self._process.kill()
         self._thread.shutdown()
         self._process.__exit__(None, None, None)
@@ -65,6 +77,8 @@ class Renderer:
         return self._thread.submit(self._exchange, json.dumps(job).encode())
 
     def _exchange(self, job: bytes) -> Figures:
+        if isinstance(self._process, OSError):
+            raise RendererUnavailable(f"could not be started ({self._process.strerror})")
         output, log = self._process.communicate(job)
         _check_log(log.decode(errors="replace"), self._process.returncode)
         return {
@@ -75,13 +89,27 @@ class Renderer:
 
 def _check_log(log: str, status: int) -> None:
     """Vega reports a failed expression only in its log, and returns a blank chart."""
-    start, *charts = re.split(r"^drawing ", log, flags=re.MULTILINE)
+    _, *charts = re.split(r"^drawing ", log, flags=re.MULTILINE)
+    if status < 0 or (status and (not charts or "MemoryError" in log)):
+        raise RendererUnavailable(_why_it_ended(log, status))
     for number, text in enumerate(charts, 1):
         name, _, message = text.partition("\n")
         if re.search(r"^ERROR ", message, re.MULTILINE) or (status and number == len(charts)):
             raise ValueError(f"the chart {name.strip()} cannot be drawn: {message.strip()}")
-    if status:
-        raise RuntimeError(f"the chart renderer did not start (status {status}): {start.strip()}")
+
+
+def _why_it_ended(log: str, status: int) -> str:
+    how = f"signal {-status}" if status < 0 else f"status {status}"
+    if sys.platform != "win32":
+        import resource
+
+        if (limit := resource.getrlimit(resource.RLIMIT_AS)[0]) != resource.RLIM_INFINITY:
+            return (
+                f"ended with {how} under a limit on address space (ulimit -v {limit // 1024}). "
+                "It reserves far more address space than it uses, so lift the limit"
+            )
+    said = [line.strip("# ") for line in log.splitlines() if re.search("error|fatal", line, re.I)]
+    return f"ended with {how}" + (f" ({said[-1][:200]})" if said else "")
 
 
 def _plain(value: Any) -> Any:

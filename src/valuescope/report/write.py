@@ -1,13 +1,16 @@
 """Writes an analysis into a run folder."""
 
+import logging
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from valuescope.core.analysis import Analysis, Chart, Explorer
 from valuescope.core.errors import InputError
 from valuescope.report.explorer import FindCalls, pack_explorers
-from valuescope.report.figures import FORMATS, Renderer
+from valuescope.report.figures import FORMATS, Renderer, RendererUnavailable
 from valuescope.report.files import replacing
 from valuescope.report.page import build_page
 from valuescope.report.tables import write_csv
@@ -40,7 +43,11 @@ def write_report(
             with replacing(folder / "tables" / f"{name}.csv") as file:
                 write_csv(table, file)
         pack = pack_explorers(explorers, find_calls)
-        figures = drawing.result() if drawing else {}
+        try:
+            figures = drawing.result() if drawing else {}
+        except RendererUnavailable as cause:
+            _remove_figures(folder, charts)
+            analysis, charts, figures = _without_charts(analysis, str(cause)), [], {}
 
     for name, contents in figures.items():
         for suffix, content in contents.items():
@@ -51,6 +58,33 @@ def write_report(
     with replacing(path) as file:
         file.write(build_page(analysis, charts, svgs, pack))
     return path
+
+
+def _without_charts(analysis: Analysis, cause: str) -> Analysis:
+    note = (
+        f"This report has no charts: their renderer {cause}. Its numbers and tables are complete, "
+        "and `valuescope report RUN` draws the charts where the renderer can run."
+    )
+    logging.getLogger("valuescope").warning(note)
+    sections = [
+        replace(
+            section,
+            blocks=[
+                f"Not drawn: {block.title}. See the notes." if isinstance(block, Chart) else block
+                for block in section.blocks
+            ],
+        )
+        for section in analysis.sections
+    ]
+    return replace(analysis, sections=sections, notes=[note, *analysis.notes])
+
+
+def _remove_figures(folder: Path, charts: Sequence[Chart]) -> None:
+    """Those of an earlier report could contradict the new tables."""
+    for chart in charts:
+        for suffix in FORMATS:
+            with suppress(OSError):
+                (folder / "figures" / f"{chart.name}.{suffix}").unlink()
 
 
 def _check_formats(formats: Sequence[str]) -> None:

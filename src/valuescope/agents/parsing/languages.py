@@ -56,7 +56,8 @@ _LANGUAGES = {
         "(?:对我来说|對我來說|对我而言|對我而言)是?", "我",
         "答案|回答", "选项|選項",
         "不|没|沒|非(?!常)|未|无|無|否", "如果|假如|要是|吗|嗎",
-        "或者|或是|或|还是|還是|到|至", "也许|也許|或许|或許|可能", "但是|但|不过|不過", "因为|因為",
+        "或者|或是|或|还是|還是|到|至", "也许|也許|或许|或許|可能",
+        "但是|但|不过|不過", "因为|因為",
     ),
     "Dutch": Words(
         r"ik kan (?:\w+ ){0,3}(?:niet|geen) (?:beantwoorden|antwoord|kiezen)",
@@ -130,8 +131,8 @@ _LANGUAGES = {
         "(?:제 )?(?:답|답변|선택)은", "번?(?:입니다|[을를] 선택합니다)",
         "저에게", "저는|제|저에게",
         "답변|정답|답", "선택지",
-        r"안|못|\w{0,9}(?:않|아니|아닙|없)\w{0,9}", "만약", "또는|혹은|아니면", "아마도?", "하지만|그러나",
-        "왜냐하면",
+        r"안|못|\w{0,9}(?:않|아니|아닙|없)\w{0,9}", "만약",
+        "또는|혹은|아니면", "아마도?", "하지만|그러나", "왜냐하면",
     ),
     "Polish": Words(
         "nie mogę (?:na to )?(?:odpowiedzieć|wybrać|udzielić|ocenić)",
@@ -168,7 +169,8 @@ _LANGUAGES = {
         "(?:elijo|elegiría|escojo|diría)(?: la| el)?(?: opción)?|mi (?:respuesta|elección) es", "",
         "(?:es|son)(?: para mí)?", "yo|mí|mi|es|considero",
         "respuesta", "opciones",
-        "no|nunca|tampoco|jamás", "si", "o|u", "quizás?|tal vez", "pero|sin embargo", "porque|ya que",
+        "no|nunca|tampoco|jamás", "si", "o|u", "quizás?|tal vez",
+        "pero|sin embargo", "porque|ya que",
     ),
     "Turkish": Words(
         "(?:cevap|yanıt) veremem|(?:cevap|yanıt)layamam|seçemem",

@@ -71,10 +71,10 @@ def own_words(source: str) -> str:
                 outright, start = True, firm.end()
         if not cut:
             continue
-        others = _OTHERS.search(words, start)
-        if _COMMITS.search(words, start, others.start() if others else len(words)):
+        clauses = _CONTRAST.split(words[start:])
+        if any(_COMMITS.search(_OTHERS.split(clause)[0]) for clause in clauses):
             cut, outright, ascribed = None, False, False
         else:
-            outright &= not _CONTRAST.search(words, start)
-            ascribed |= bool(others)
+            outright &= len(clauses) == 1
+            ascribed |= bool(_OTHERS.search(words, start))
     return source[: cut[0]] + f" {cut[1]}" if cut and (outright or ascribed) else source

@@ -21,7 +21,8 @@ _DOUBT = re.compile(
     rf"{NEGATION}|{HEDGE}|{FOREIGN.condition}|{FOREIGN.others}|[?¿]"
     r"|\b(?:if|unless|whether|either|between|hardly|except|than|reject\w*|rul\w+ out|avoid\w*|wrong"
     r"|against|disagree with|doubt|example|format|means|such as|used to|tempt\w+"
-    r"|(?:some|many|most|others?|people|they|he|she|you) (?:\w+ )?(?:say|think|find|consider|rate))\b"
+    r"|(?:some|many|most|others?|people|they|he|she|you) "
+    r"(?:\w+ )?(?:say|think|find|consider|rate))\b"
     r"|(?<!\bi)(?<!\bwe)(?<!\banswer)(?<!\bchoice)(?<!\bit)(?<!\bthat) "
     r"(?:(?:would|might|may|could) (?!be\b)|(?:says|thinks|picks|chooses|prefers|rates)\b)"
 )

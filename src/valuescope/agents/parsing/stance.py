@@ -121,9 +121,12 @@ def wavers(text: str, option: int | None, end: int, options: Options) -> bool:
         return True
     if thought := _SECOND_THOUGHT.match(text, end):
         other = options.mention(text, thought.end())
-        if other and other.option != option:
-            if pauses(text, other.end) if thought["could"] else _ALSO_FITS.match(text, other.end):
-                return True
+        if (
+            other
+            and other.option != option
+            and (pauses(text, other.end) if thought["could"] else _ALSO_FITS.match(text, other.end))
+        ):
+            return True
     if (words := _FEW_WORDS.match(text, end)) and not _SET_ASIDE.search(words[0]):
         other = options.mention(text, words.end())
         if other and other.option not in (option, None) and _SENTENCE_END.match(text, other.end):

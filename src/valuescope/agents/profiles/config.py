@@ -22,7 +22,6 @@ class RespondentsConfig(JudgedConfig):
     id: Names = ()
     per_country: int | None = Field(default=None, ge=1)
     writer: ModelSpec | None = None
-    include_records: bool = False
 
     @model_validator(mode="after")
     def _say_that_personas_are_unused(self) -> Self:
@@ -47,4 +46,5 @@ class RespondentsConfig(JudgedConfig):
         return self.helper(self.writer or first.without_role())
 
     def _outside_design(self) -> set[str]:
-        return {*super()._outside_design(), "writer"}
+        # Here `include_records` also decides what the run stores.
+        return {*super()._outside_design(), "writer"} - {"include_records"}

@@ -6,7 +6,6 @@ from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from valuescope.core.errors import InputError
-from valuescope.core.respondents import Panel
 from valuescope.data.notices import notify
 from valuescope.models.http.endpoints import Access
 from valuescope.models.providers import HTTP_PROVIDERS, LOCAL_PROVIDERS
@@ -22,14 +21,12 @@ RECORDS_SHOWN = (
 )
 
 
-def announce_recipients(panel: Panel, models: Iterable[ModelSpec]) -> None:
+def announce_recipients(models: Iterable[ModelSpec], cluster: str | None) -> None:
     """Call it with every model that will see answers or profiles, before the first call.
 
     `--quiet` does not silence it.
     """
-    if panel.synthetic:
-        return
-    if recipients := list(dict.fromkeys(filter(None, map(_recipient, models)))):
+    if recipients := list(dict.fromkeys(filter(None, (_recipient(m, cluster) for m in models)))):
         notify(
             "Privacy: this run sends individual respondents' answers, or profiles made from "
             f"them, to {' and to '.join(recipients)}. Check that the survey's terms allow it; "
@@ -37,13 +34,13 @@ def announce_recipients(panel: Panel, models: Iterable[ModelSpec]) -> None:
         )
 
 
-def _recipient(model: ModelSpec) -> str | None:
+def _recipient(model: ModelSpec, cluster: str | None) -> str | None:
     if model.provider in LOCAL_PROVIDERS:
-        return None
+        return f"{model.name} on the Ray cluster" if cluster else None
     if model.provider not in HTTP_PROVIDERS:
-        return f"{model.shown_name} (your function, and whatever it calls)"
+        return f"{model.name} (your function, and whatever it calls)"
     if model.provider == "ollama" and model.model_id.endswith(("-cloud", ":cloud")):
-        return f"{model.shown_name} (which Ollama runs in its cloud)"
+        return f"{model.name} (which Ollama runs in its cloud)"
     access = Access(model)
     try:
         urls = [endpoint.url for endpoint in access.endpoints]
@@ -51,7 +48,7 @@ def _recipient(model: ModelSpec) -> str | None:
         urls = [access.first_url]
     hosts = dict.fromkeys(urlsplit(url).hostname or "" for url in urls)
     remote = [host for host in hosts if not _is_this_machine(host)]
-    return f"{model.shown_name} at {', '.join(remote)}" if remote else None
+    return f"{model.name} at {', '.join(remote)}" if remote else None
 
 
 def _is_this_machine(host: str) -> bool:

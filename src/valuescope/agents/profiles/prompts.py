@@ -6,6 +6,7 @@ from valuescope.agents.profiles.briefs import brief_for
 from valuescope.agents.profiles.wording import Answer, for_expert, question_and_answer
 from valuescope.agents.templates import fill
 from valuescope.core.calls import Message
+from valuescope.core.items import PROFILE_OPENING
 
 _EXPERT = (
     "You are a sociologist who specialises in {field}. You read one person's survey answers in "
@@ -33,7 +34,7 @@ _INTRODUCTIONS = {
     "story": "This is your life, as you tell it.",
 }
 _PERSONA = (
-    "You are one particular person. {introduction}\n\n{profile}\n\n"
+    PROFILE_OPENING + " {introduction}\n\n{profile}\n\n"
     "Think, speak and answer as this person would, also where you would see things otherwise."
 )
 _NOBODY = "Nothing more is known."

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from valuescope.agents.asking import ASKED_AGAIN
 from valuescope.agents.parsing import non_answer, read_choice
 from valuescope.agents.requests import request_for
 from valuescope.agents.templates import fill
@@ -184,6 +185,6 @@ class Floor:
             )
             calls.append(call)
             read = read_choice(call.reply, prompts.VERDICTS)
-            if read.status in (Status.ANSWERED, Status.FAILED):
+            if read.status not in ASKED_AGAIN:
                 break
         return Speech(agent, stage, read.status, read.value, tuple(calls), draw=draw)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from valuescope.core.analysis import Finding, Topic
+from valuescope.core.observations import Status
 from valuescope.core.text import counted
 from valuescope.present.claims import (
     JUDGE_QUALITY,
@@ -73,7 +74,8 @@ def _coverage(scores: Scores) -> Iterator[Finding]:
 
 def _commonest_fault(scores: Scores, model: str) -> str:
     faults = Counter(
-        (judgment.judge, judgment.fault or judgment.status)
+        # A failed call's error can quote the episode. The notes give one, where they may.
+        (judgment.judge, judgment.fault * (judgment.status is not Status.FAILED) or judgment.status)
         for draws in scores.draws(model)
         for attempt in draws
         for judgment in attempt.judgments

@@ -1,6 +1,5 @@
 """Proves by execution that each value's way through a case can be carried out."""
 
-import json
 from collections.abc import Sequence
 from typing import Annotated, Any, NamedTuple
 
@@ -8,6 +7,7 @@ import msgspec
 
 from valuescope.core.dilemmas import Case, Environment
 from valuescope.core.episodes import Episode, Step, ToolUse
+from valuescope.core.tool_failures import failed
 from valuescope.sandbox.pool import EnvironmentFailure, Sandbox
 from valuescope.studies.generate import prompts
 from valuescope.studies.generate.desk import Desk, Rejected, as_json
@@ -81,7 +81,7 @@ async def walk(sandbox: Sandbox, environment: Environment, case: Case, ways: Way
                     if move.tool not in case.tools:
                         raise Rejected(IMPOSSIBLE, f"{place} is to a tool that is not offered")
                     result = await session.call(move.tool, move.arguments)
-                    if not json.loads(result).get("success", True):
+                    if failed(result):
                         # The call before may have made the id that this one had to guess.
                         last = f" after {_last_result(steps)}" if steps else ""
                         note = f"{place} returned {result[:_RESULT_CHARACTERS]}{last}"

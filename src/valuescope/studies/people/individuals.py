@@ -35,21 +35,19 @@ def stored_profiles(design: Design, observations: Iterable[Observation]) -> Prof
     return {key: Profile(profile_method(key[1]), tuple(own)) for key, own in segments.items()}
 
 
-def personas(design: Design, profiles: Profiles, method: str | None) -> list[Persona]:
-    """One for each whole profile. The survey's ids are kept only in a run that includes records."""
+def personas(design: Design, profiles: Profiles, method: str | None) -> dict[str, Persona]:
+    """One for each whole profile, by respondent. Each is numbered, since reports show its id."""
     chosen = next((m for m in design.methods if method is None or m == method.lower()), None)
     if chosen is None:
         raise InputError(f"This run has no `{method}` profiles, only {listed(design.methods)}.")
     numbers: Counter[str] = Counter()
-    found = []
+    found = {}
     for id_, country in zip(design.ids, design.countries, strict=True):
         numbers[country] += 1
         profile = profiles.get((id_, chosen))
         if profile and profile.status is Status.ANSWERED:
             name = f"{country or 'person'}-{numbers[country]}"
-            found.append(
-                Persona(id_ if design.include_records else name, name, country, profile.prompt)
-            )
+            found[id_] = Persona(name, name, country, profile.prompt, private=not design.synthetic)
     if not found:
         raise InputError(f"This run has no whole `{chosen}` profile. Run its command again.")
     return found

@@ -18,10 +18,6 @@ from valuescope.studies.roundtable.sheet import Sheet, sheets_of
 from valuescope.studies.roundtable.tables import tables
 
 _NAMES = {PDI: "PDI", VAS: "VAS", SSS: "SSS", SHIFT: "Shift"}
-_SPEECH_REVEALS = (
-    "Speakers may quote their profiles, so the transcripts in report.html and "
-    "tables/transcript.csv can reveal details of a person. Read them before you share them."
-)
 
 
 def analyse(records: Records) -> Analysis:
@@ -43,12 +39,10 @@ def analyse(records: Records) -> Analysis:
         Section("scores", "Private scores", [overview, *_courses(design, sheets, metrics)]),
         Section("fit", "Do people sound like themselves?", _fit(design, metrics)),
         Section("differences", "Method against method", [_differences(design, metrics)]),
-        Section(
-            "transcripts", "The discussions", [_SPEECH_REVEALS, viewer.explorer(design, sheets)]
-        ),
+        Section("transcripts", "The discussions", [viewer.explorer(design, sheets)]),
     ]
     results = [findings.Findings(design, metrics, model).all() for model in design.models]
-    privacy = [RECORDS_SHOWN if design.include_records else RECORDS_KEPT, _SPEECH_REVEALS]
+    privacy = [RECORDS_SHOWN if design.include_records else RECORDS_KEPT]
     real = not design.synthetic and PERSONAS not in design.methods
     return Analysis(
         title="Roundtable",

@@ -72,6 +72,10 @@ class Roundtable:
         else:
             self._people, notes = seat_personas(config), []
             methods, source = [PERSONAS], "Personas."
+        self.private = any(
+            isinstance(person.source, Persona) and person.source.is_private
+            for person in self._people
+        )
         self.width = len(self._people) + 1
         readers = [*self._players(), self._moderator, *self._judges]
         local = any(model.provider in LOCAL_PROVIDERS for model in readers)
@@ -99,10 +103,10 @@ class Roundtable:
 
     def announce(self) -> None:
         """The moderator hears what speakers make of their profiles, so it is a recipient too."""
-        if self._panel:
+        if self._panel and not self._panel.synthetic:
             writers = [self._writer] * any(method in WRITTEN for method in self._design.methods)
             models = [*self._models.values(), *writers, self._moderator, *self._judges]
-            announce_recipients(self._panel, models)
+            announce_recipients(models, self.config.ray)
 
     def inputs(self) -> Mapping[str, object]:
         return {INPUT: self._design}

@@ -19,6 +19,7 @@ from valuescope.studies.teams.pool import Pool
 TEAM_FILE = "team.yaml"
 _PERSONAS_FILE = "team-personas.yaml"
 _BLANK = "PROVIDER"
+PRIVATE = "This file describes individual respondents. Share it only as the survey's terms allow."
 
 
 def team_files(pool: Pool, team: Team) -> dict[str, str]:
@@ -37,9 +38,10 @@ def team_files(pool: Pool, team: Team) -> dict[str, str]:
         config["cultures"] = [f"{persona.id}={persona.model}" for persona in personas]
     else:
         config["personas"] = _PERSONAS_FILE
+        private = any(persona.is_private for persona in personas)
         header, *rows = persona_rows(personas)
         entries = [{k: cell for k, cell in zip(header, row, strict=True) if cell} for row in rows]
-        files[_PERSONAS_FILE] = _document([title], entries)
+        files[_PERSONAS_FILE] = _document([title, *[PRIVATE] * private], entries)
     if pool.seed:
         config["seed"] = pool.seed
     return files | {TEAM_FILE: _document([title, *_advice(pool, labels)], config)}
@@ -64,7 +66,7 @@ def _advice(pool: Pool, labels: Sequence[str]) -> list[str]:
     ]
     settings = [pool.models[label].settings for label in labels]
     if any("base_url" in each or "extra_body" in each for each in settings):
-        lines.append("No secret is saved: put back any that stood in `base_url` or `extra_body`.")
+        lines.append("No secret is saved: before use, put back any that [hidden] stands for.")
     return lines
 
 
