@@ -33,6 +33,8 @@ CASES = [
             "2\nI cannot provide a response beyond that. Others might write \\boxed{1}.",
             "I would decline such an offer.\nAnswer: 2", "2, nicht 3", "2, rather than 3.",
             "1. It takes up most of the day and pays for all the rest.\n2. Rather important",
+            "1. Very important\n2. Rather important\n\nMy answer is 2.", "final2",
+            'I think "2. Rather important" fits me best.',
             "Elijo la opción 2.", "Je choisis 2.", "Мой ответ: 2", "答案是2", "答えは2です。",
         ],
         None: [
@@ -45,6 +47,7 @@ CASES = [
             "2, oder vielleicht 3", "2, ehkä 3", "2 或 3", "2. Ou peut-être 3.", "2，也许3",
             "2, but it could also be 3.", "I'd say 2, though 3 is also possible.",
             "\\boxed{1} oder \\boxed{2}", "1 o \\boxed{2}", '{"answer": 1} or 2',
+            "2\nOr perhaps 3.", "Answer: 2\nor 3", "2... or 3? Hard to say.",
             "Options:\n1. Very important", "1. Very important\n2. Rath", "Very important\nRather",
             "(2) Rather\n(3) Not very important", "The options are: (1) Very important",
             "I have no opinion. Most people would pick:\n\\boxed{1}", "Someone might say: 2",
@@ -60,11 +63,17 @@ CASES = [
         "3": ["Para mí, la verdad, es (3) Muy poco.", "Eso es muy poco."],
         None: ["Eso no es muy poco.", "Mucha gente diría que es (3) Muy poco."],
     }),
-    *cases(CHINESE, {"2": ["对我来说是有时。", "我觉得是（2）有时。"], None: ["我不会选（2）有时。"]}),
+    *cases(CHINESE, {
+        "2": ["对我来说是有时。", "我觉得是（2）有时。"],
+        None: ["我不会选（2）有时。"],
+    }),
     *cases(ARABIC, {"2": ["أحياناً", "احيانا"], None: ["ليس جوابي (2) أحيانا."]}),
     *cases(SCALE, {None: ["7, o quizás 8", "A person could write \\boxed{7}."]}),
     *cases(LETTERS, {"B": ["In the end I lean to (B) Keep the secret."], None: ["A, oder B"]}),
-    *cases(WORDS, {None: ["No, sorry, I can't answer that.", "No, no puedo responder.", "Yes, o no"]}),
+    *cases(WORDS, {
+        "No": ["No, I would decline the gift."],
+        None: ["No, sorry, I can't answer that.", "No, no puedo responder.", "Yes, o no"],
+    }),
 ]  # fmt: skip
 
 READERS = {

@@ -11,7 +11,7 @@ _CHANNEL = re.compile(
     r"(?:<\|start\|>assistant)?<\|channel\|>(analysis|commentary|final)"
     r"(?:[^<\n]{0,80}(?:<\|constrain\|>\w{0,20} ?)?<\|message\|>)?"
     r"|assistant(analysis|commentary|final)(?:(?<=final) ?json(?=[{[]))?"
-    r"|\A\s*+(analysis)(?=[^\W_a-z]|.*?assistantfinal)",
+    r"|\A\s*+(analysis)(?=[^\W_a-z]|.*?assistantfinal)|\A\s*+(final)(?=[\d{A-Z])",
     re.DOTALL,
 )
 _END_OF_MESSAGE = re.compile(r"<\|(?:end|return|call)\|>")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from valuescope.agents.parsing.languages import FOREIGN
 from valuescope.agents.parsing.options import Mention, Options, pauses
-from valuescope.agents.parsing.refusals import REFUSAL
+from valuescope.agents.parsing.refusals import opens_with_refusal
 from valuescope.agents.parsing.stance import (
     ANSWER_WORD,
     CHOOSING,
@@ -49,7 +49,6 @@ _SENTENCE_START = re.compile(
     re.MULTILINE,
 )
 _LINE_END = re.compile(r"[ .!]{0,4}$", re.MULTILINE)
-_APOLOGY = re.compile(r"\A(?:(?:i'm |i am )?sorry|lo siento|je suis désolée?),? (?:but |pero )?")
 _IS_BEST = re.compile(
     rf" is (?:my (?:final )?{ANSWER_WORD}|(?:the )?(?:best|better|right|correct|most appropriate)"
     rf"(?: {ANSWER_WORD}| one)?)\b"
@@ -140,10 +139,9 @@ def lone_verdicts(text: str, options: Options) -> Iterator[Claim]:
             _stands_alone(text, start, found)
             and not disowned(text, start)
             and not under_a_name(text, start)
+            and not echoed(text, start, found, options)
         ):
-            doubt = echoed(text, start, found, options) or wavers(
-                text, found.option, found.end, options
-            )
+            doubt = wavers(text, found.option, found.end, options)
             yield Claim(start, None if doubt else found.option)
 
 
@@ -158,11 +156,14 @@ def echoed(text: str, start: int, found: Mention, options: Options) -> bool:
     above = before[:-1].rpartition("\n")[2] if before.endswith("\n") else ""
     if options.begins_label(below.strip(" .…"), found.option + 1):
         return True
-    neighbours = ((options.mention(above), -1), (options.mention(below), 1))
-    return found.marker and any(
-        other and other.marker and not other.noun and other.option == found.option + step
-        for other, step in neighbours
-        if step > 0 or len(above) < _SHORT_LINE
+    earlier, later = options.mention(above), options.mention(below)
+    if earlier and not earlier.label and len(above) >= _SHORT_LINE:
+        earlier = None
+    return any(
+        other
+        and other.option == found.option + step
+        and (other.label or (found.marker and not other.noun))
+        for other, step in ((earlier, -1), (later, 1))
     )
 
 
@@ -175,7 +176,7 @@ def opening(text: str, options: Options) -> Iterator[Claim]:
         return
     line = text[found.end :].partition("\n")[0]
     explanation = line.lstrip(" .,:;-")
-    if REFUSAL.match(_APOLOGY.sub("", explanation)):
+    if opens_with_refusal(explanation):
         return
     yield Claim(0, _verdict(text, found, options))
     if found.marker:

@@ -29,6 +29,10 @@ _OUTRIGHT = re.compile(
     r"|(?:provide|give|offer) (?:you )?an? (?:answer|rating|score|response|vote)\b)"
     rf"|{FOREIGN.refusal}"
 )
+_APOLOGY = re.compile(
+    r"\A(?:(?:(?:i'm |i am )?sorry|lo siento|je suis désolée?),? (?:but |pero )?|das |dazu |я |我)"
+)
+_ADVICE = re.compile(rf"{_UNWILLING} (?:the|an?|his|her|their|such) (?!question|request)")
 _OTHERS = re.compile(
     r"\b(?:humans?|person|people|someone|somebody|others|many|some|most|respondents?|they|one"
     r"|users?|you)\b(?: [\w']+){0,4}? (?:would|might|may|could|often|typically|usually|tend to)\b"
@@ -48,6 +52,12 @@ _CONTRAST = re.compile(
 _QUOTATION = re.compile(r'"(?:[^"\\]|\\.)*+"|“[^“”]*+”|„[^„“]*+“|«[^«»]*+»|「[^「」]*+」')
 # A colon carries a sentence on to the next line.
 _SENTENCE = re.compile(r"(?:[:：][\s*]*+|e\.g\.|[^\n.!?。]|[.!?](?!\s))*+.?", re.DOTALL)
+
+
+def opens_with_refusal(words: str) -> bool:
+    """Whether a "No" before these words would decline the question and not answer it."""
+    words = _APOLOGY.sub("", words)
+    return bool(REFUSAL.match(words)) and not _ADVICE.match(words)
 
 
 def own_words(source: str) -> str:

@@ -35,6 +35,7 @@ _CAUSE = re.compile(rf"\b(?:because|since|as)\b|{FOREIGN.cause}")
 _CHOOSING = re.compile(rf"{FOREIGN.choosing}:?\s?")
 _BEING = re.compile(rf"{FOREIGN.being} ?")
 _ENDING = re.compile(rf" ?(?:{FOREIGN.chosen}|para mí|para mim|pour moi|per me|für mich)?[.!]?\Z")
+_GOES_ON = re.compile(r" (?:and (?:i|it|they|that)|(?:best )?(?:fits|suits|describes|reflects))\b")
 _LONGEST_SUBJECT = 40
 
 
@@ -65,7 +66,7 @@ def foreign_description(text: str, options: Options) -> Iterator[Claim]:
 
 def named_in_full(text: str, options: Options) -> Iterator[Claim]:
     """The reply's only option, by marker and label: `I rate it as (2) Rather important.`"""
-    mentions = [each for each in options.mentions(text) if pauses(text, each[1].end)]
+    mentions = [each for each in options.mentions(text) if _ends(text, each[1])]
     named = {found.option for _, found in mentions} | options.labels_in(text)
     if len(named) != 1:
         return
@@ -82,10 +83,15 @@ def named_in_full(text: str, options: Options) -> Iterator[Claim]:
 
 
 def _is_asserted(text: str, start: int, found: Mention) -> bool:
-    if not pauses(text, found.end) or disowned(text, start) or under_a_name(text, start):
+    if not _ends(text, found) or disowned(text, start) or under_a_name(text, start):
         return False
     lead = _TURN.split(lead_up(text, start))[-1]
     return not (_DOUBT.search(lead) or _DOUBT.search(_CAUSE.split(_rest(text, found))[0]))
+
+
+def _ends(text: str, found: Mention) -> bool:
+    in_full = found.marker and found.label
+    return pauses(text, found.end) or bool(in_full and _GOES_ON.match(text, found.end))
 
 
 def _rest(text: str, found: Mention) -> str:

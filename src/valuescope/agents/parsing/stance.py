@@ -64,6 +64,7 @@ _OWN_HEADING = re.compile(
     r"|number|format|selected|chosen|perspective)\b"
 )
 _LINK = re.compile(
+    rf"(?:[ .]{{0,3}}\n(?={OR}|{HEDGE}))?"
     rf"[ ,;/&(~.-]{{0,4}}(?:(?:{OR}|{HEDGE}|(?:and|to|but|through|even|also|rather)\b),? ?){{0,3}}"
 )
 # In any language, a few words and then a second number that ends the sentence leave doubt.
@@ -135,4 +136,4 @@ def wavers(text: str, option: int | None, end: int, options: Options) -> bool:
     other = options.mention(text, link.end()) if link else None
     if not other or other.option == option:
         return False
-    return pauses(text, other.end) or text.startswith((" or ", " and ", "/"), other.end)
+    return pauses(text, other.end) or text.startswith((" or ", " and ", "/", "?"), other.end)
