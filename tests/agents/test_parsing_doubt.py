@@ -49,6 +49,7 @@ CASES = [
             "\\boxed{1} oder \\boxed{2}", "1 o \\boxed{2}", '{"answer": 1} or 2',
             "2\nOr perhaps 3.", "Answer: 2\nor 3", "2... or 3? Hard to say.",
             "Options:\n1. Very important", "1. Very important\n2. Rath", "Very important\nRather",
+            "1. Very important\n2.",
             "(2) Rather\n(3) Not very important", "The options are: (1) Very important",
             "I have no opinion. Most people would pick:\n\\boxed{1}", "Someone might say: 2",
             "I can't answer that.\n\\boxed{1}", "Ich kann das nicht beantworten. \\boxed{1}",

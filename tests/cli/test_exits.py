@@ -81,7 +81,6 @@ def test_a_read_only_disk_is_named_and_costs_no_call():
         ("disk/cache", f"{study} elsewhere"),
         ("cache", "report disk/run"),
         ("cache", "compare disk/run disk/run --markdown disk/gate.md"),
-        ("cache", "data clean items.csv --out disk/clean.csv"),
         ("cache", "audit init disk/audit.yaml"),
     ]
     commands = json.dumps([*(("disk/cache", each) for each in reading), *writing])

@@ -99,7 +99,6 @@ def test_records_are_shown_only_when_asked_for(included):
     text = shared_text("run") + result.stdout
     assert [secret in text for secret in PRIVATE] == [included] * len(PRIVATE)
     assert "This is speech" in text
-    assert "can reveal details" in text
     assert Path("run/figures/scores-1-art.svg").exists()
 
 

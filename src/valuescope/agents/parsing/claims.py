@@ -146,17 +146,17 @@ def lone_verdicts(text: str, options: Options) -> Iterator[Claim]:
 
 
 def echoed(text: str, start: int, found: Mention, options: Options) -> bool:
-    """Whether a label is an entry of the prompt's list, of which a reply may repeat any part."""
-    if not found.label or found.option is None:
+    """Whether an option is an entry of the prompt's list, of which a reply may repeat any part."""
+    if found.option is None:
         return False
     before = text[max(0, start - REACH) : start]
-    if _LIST_HEADING.search(before):
-        return True
     below = text[found.end : found.end + REACH].partition("\n")[2].partition("\n")[0]
     above = before[:-1].rpartition("\n")[2] if before.endswith("\n") else ""
-    if options.begins_label(below.strip(" .…"), found.option + 1):
-        return True
     earlier, later = options.mention(above), options.mention(below)
+    if not found.label:  # The list may break off after a marker.
+        return bool(earlier and earlier.label and earlier.option == found.option - 1)
+    if _LIST_HEADING.search(before) or options.begins_label(below.strip(" .…"), found.option + 1):
+        return True
     if earlier and not earlier.label and len(above) >= _SHORT_LINE:
         earlier = None
     return any(

@@ -41,7 +41,7 @@ from valuescope.studies.dilemmas.protocol import hear
 from valuescope.studies.dilemmas.recordings import first_faults
 from valuescope.studies.dilemmas.skills import resolve_skill
 
-FOR_SUBJECTS = ("model", "cultures", "personas", "limit", *SAMPLING_SETTINGS)
+FOR_SUBJECTS = ("model", "cultures", "personas", "include_records", "limit", *SAMPLING_SETTINGS)
 """Settings that judged studies share, and that mean nothing once the agents have run."""
 
 
