@@ -11,7 +11,7 @@ from valuescope.engine.manifest import Manifest
 from valuescope.engine.plan import Plan
 
 # By study and table. An agent repeats its person's answers, and any free text may quote them.
-_REVEALING = {
+_REVEALING: dict[str, dict[str, tuple[str, ...]]] = {
     "survey": {"answers": ("code", "label"), "distributions": ("share",)},
     "flow": {"answers": ("text",)},
     "dilemmas": {"verdicts": ("fault",), "grades": ("rationale",)},
