@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from valuescope.api.notices import after_new_run, before_run
+from valuescope.api.privacy import announce
 from valuescope.api.run import Run
 from valuescope.engine.forecast import Forecast, forecast
 from valuescope.engine.plan import plan_run
@@ -16,6 +17,7 @@ from valuescope.report.figures import Renderer
 def conduct(study: Study[Any]) -> Run:
     plan = plan_run(study)
     new = before_run(plan, quiet=plan.settings.quiet)
+    announce([plan])
     # The renderer needs a second to start, which it spends beside the run.
     with Renderer() as renderer:
         run_blocking(execute(plan))
@@ -28,5 +30,6 @@ def conduct(study: Study[Any]) -> Run:
 
 def rehearse(study: Study[Any]) -> Forecast:
     plan = plan_run(study)
+    announce([plan])
     found = run_blocking(forecast(plan))
     return replace(found, note=f"{found.note} {plan.sharing_note}".strip())

@@ -11,6 +11,7 @@ import msgspec
 from valuescope.cluster.link import check_address
 from valuescope.core.errors import InputError
 from valuescope.engine.config import CallingConfig, connection
+from valuescope.engine.hidden import GAP, refuse_hidden, with_gaps_marked
 from valuescope.engine.keys import digest
 from valuescope.engine.manifest import Manifest, now
 from valuescope.engine.study import Study
@@ -70,6 +71,7 @@ def plan_run(study: Study[Any]) -> Plan:
     prompts = []
     probes = list(study.probes())
     _check_functions([spec for spec, _ in probes])
+    refuse_hidden(spec for spec, _ in probes)
     for spec, probe in probes:
         request = spec.in_role(probe)
         route = connection(spec)
@@ -94,7 +96,8 @@ def plan_run(study: Study[Any]) -> Plan:
         status="running",
         valuescope=version("valuescope"),
         started=now(),
-        config=_without_secrets(config.model_dump(mode="json")),
+        private=getattr(study, "private", False) or any(spec.private for spec, _ in probes),
+        config=_without_secrets(with_gaps_marked(config.model_dump(mode="json"))),
         design=msgspec.json.decode(msgspec.json.encode(design)),
         fresh=settings.fresh,
     )
@@ -125,4 +128,6 @@ def _without_secrets(value: Any, path: tuple[str, ...] = ()) -> Any:
         return "[hidden]"
     if path[-1] == "api_key_env" and not (VARIABLE_NAME.fullmatch(value) or value in os.environ):
         return "[hidden]"
-    return public_url(value) if path[-1] == "base_url" else value
+    if path[-1] == "base_url":
+        return public_url(value) + GAP * value.endswith(GAP)
+    return value

@@ -4,11 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from valuescope.agents.parsing.languages import FOREIGN
 from valuescope.agents.parsing.options import Mention, Options, pauses
-from valuescope.agents.parsing.reading import REFUSAL
+from valuescope.agents.parsing.refusals import opens_with_refusal
 from valuescope.agents.parsing.stance import (
     ANSWER_WORD,
     CHOOSING,
+    HEDGE,
+    OR,
     REACH,
     disowned,
     own_boxes,
@@ -17,8 +20,10 @@ from valuescope.agents.parsing.stance import (
 )
 
 _LIST_REACH = 4 * REACH
-_BETWEEN_ALTERNATIVES = re.compile(r"[\s,;/&(-]*+(?:(?:or|and|to|maybe|perhaps|possibly),?\s){0,2}")
-_AFTER_AN_ALTERNATIVE = re.compile(r"\w,? or \Z")
+_SHORT_LINE = 30
+"""A longer numbered line above an answer is the last of its reasons."""
+_BETWEEN_ALTERNATIVES = re.compile(rf"[\s,;/&(-]*+(?:(?:{OR}|{HEDGE}|and|to),?\s?){{0,2}}")
+_AFTER_AN_ALTERNATIVE = re.compile(rf"(?:\w,? or|\d,? {OR}) ?\Z")
 _FIELD = re.compile(
     r"""(?:(?:^|(?<=[.!?,] )|(?<= so )|(?<=["'(\[]))(?:the )?|\b(?=my |final ))"""
     r"(?:my )?(?P<final>final |revised |updated )?(?:(?:best|correct|selected|chosen) )?"
@@ -56,6 +61,11 @@ _QUALIFIED = re.compile(
     r"\b(?:not|no|never|nothing|nobody|neither|nor|but|however|although|though|if|whether|unless"
     r"|maybe|perhaps|some|many|others|they|question|depends)\b|n't|\?"
 )
+_LIST_HEADING = re.compile(
+    r"(?:(?:^|\b(?:the|available|possible) )(?:answer )?(?:options|alternatives|choices)"
+    rf"(?: are| were)?|{FOREIGN.listing}(?: \w+)?) ?:\s?\Z",
+    re.MULTILINE,
+)
 _INTERJECTIONS = ("yes", "no", "neither", "neutral")
 
 
@@ -78,7 +88,7 @@ def boxes(text: str, options: Options) -> Iterator[Claim]:
             option = None
         if previous and _BETWEEN_ALTERNATIVES.fullmatch(text, previous_end, box.start()):
             option = option if option == previous.option else None
-        elif _AFTER_AN_ALTERNATIVE.search(text, max(0, box.start() - 6), box.start()):
+        elif _AFTER_AN_ALTERNATIVE.search(text, max(0, box.start() - 12), box.start()):
             option = None
         if wavers(text, option, box.end(), options):
             option = None
@@ -129,8 +139,32 @@ def lone_verdicts(text: str, options: Options) -> Iterator[Claim]:
             _stands_alone(text, start, found)
             and not disowned(text, start)
             and not under_a_name(text, start)
+            and not echoed(text, start, found, options)
         ):
-            yield Claim(start, found.option)
+            doubt = wavers(text, found.option, found.end, options)
+            yield Claim(start, None if doubt else found.option)
+
+
+def echoed(text: str, start: int, found: Mention, options: Options) -> bool:
+    """Whether an option is an entry of the prompt's list, of which a reply may repeat any part."""
+    if found.option is None:
+        return False
+    before = text[max(0, start - REACH) : start]
+    below = text[found.end : found.end + REACH].partition("\n")[2].partition("\n")[0]
+    above = before[:-1].rpartition("\n")[2] if before.endswith("\n") else ""
+    earlier, later = options.mention(above), options.mention(below)
+    if not found.label:  # The list may break off after a marker.
+        return bool(earlier and earlier.label and earlier.option == found.option - 1)
+    if _LIST_HEADING.search(before) or options.begins_label(below.strip(" .…"), found.option + 1):
+        return True
+    if earlier and not earlier.label and len(above) >= _SHORT_LINE:
+        earlier = None
+    return any(
+        other
+        and other.option == found.option + step
+        and (other.label or (found.marker and not other.noun))
+        for other, step in ((earlier, -1), (later, 1))
+    )
 
 
 def opening(text: str, options: Options) -> Iterator[Claim]:
@@ -142,7 +176,7 @@ def opening(text: str, options: Options) -> Iterator[Claim]:
         return
     line = text[found.end :].partition("\n")[0]
     explanation = line.lstrip(" .,:;-")
-    if REFUSAL.match(explanation):
+    if opens_with_refusal(explanation):
         return
     yield Claim(0, _verdict(text, found, options))
     if found.marker:
@@ -186,7 +220,7 @@ def _after(cue: re.Match[str], found: Mention | None, options: Options) -> int |
     text = cue.string
     if found and cue[0].endswith("\n"):
         rest = text[found.end : found.end + _LIST_REACH]
-        if _opens_list(rest, found, options):
+        if _opens_list(rest, found, options) or echoed(text, cue.end(), found, options):
             return None
     return _verdict(text, found, options)
 
