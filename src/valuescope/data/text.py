@@ -38,12 +38,10 @@ def encoding_of(content: bytes, path: Path, among: tuple[str, ...] = _USUAL) -> 
     encoding = chardet.detect(
         content, max_bytes=len(content) + 1, include_encodings=among, no_match_encoding="utf-8"
     )["encoding"]
-    if encoding is None:
-        raise InputError(
-            f"{path} is not text, or is full of control characters. "
-            "Use CSV, Excel, JSON, JSON Lines or YAML."
-        )
-    return encoding
+    if encoding is None and b"\0" in content:
+        raise InputError(f"{path} is not text. Use CSV, Excel, JSON, JSON Lines or YAML.")
+    # Text with control characters, such as a terminal's colours, gets no encoding either.
+    return encoding or "utf-8"
 
 
 def announce(encoding: str, path: Path) -> None:
