@@ -1,6 +1,6 @@
 """Everything that can be settled about a run before its first call."""
 
-import re
+import os
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -11,15 +11,15 @@ import msgspec
 from valuescope.cluster.link import check_address
 from valuescope.core.errors import InputError
 from valuescope.engine.config import CallingConfig, connection
+from valuescope.engine.hidden import GAP, refuse_hidden, with_gaps_marked
 from valuescope.engine.keys import digest
 from valuescope.engine.manifest import Manifest, now
 from valuescope.engine.study import Study
-from valuescope.models.http.secrets import public_url
+from valuescope.models.http.endpoints import VARIABLE_NAME
+from valuescope.models.http.secrets import SECRET_NAME, public_url
 from valuescope.models.model import Model
 from valuescope.models.providers import open_model
 from valuescope.models.spec import ModelSpec
-
-_SECRET_NAME = re.compile("key|token|secret|password|auth|credential", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,29 @@ class Plan:
     """Of a budget that it shares with other runs, in that budget's unit."""
     screen_only: bool = False
     """Whether it ends once its judges are screened."""
+    renew: bool | None = None
+    """Whether it replaces the run in its folder. None leaves that to `folder.renews`."""
+    siblings: tuple[Path, ...] = ()
+    """The other runs of its audit. They have one subject, so their replies serve it."""
+
+    @property
+    def shared(self) -> set[str]:
+        """The models whose replies serve other runs."""
+        return {name for name, model in self.models.items() if model.identified}
+
+    @property
+    def sharing_note(self) -> str:
+        """Which replies no other run will have, and what to do about it."""
+        names = dict.fromkeys(m.spec.name for m in self.models.values() if not m.identified)
+        if not names:
+            return ""
+        harness = any(hasattr(model.spec, "harness") for model in self.models.values())
+        return (
+            f"Replies of {' and '.join(names)} serve only their own run folder, since a change "
+            "behind the name could go unseen. To share them between runs, as for a new judge, set "
+            f'`model: {{name: {next(iter(names))}, version: "1"}}` in a config file, and change '
+            f"the version whenever the model changes.{' A harness needs one too.' * harness}"
+        )
 
 
 def plan_run(study: Study[Any]) -> Plan:
@@ -48,6 +71,7 @@ def plan_run(study: Study[Any]) -> Plan:
     prompts = []
     probes = list(study.probes())
     _check_functions([spec for spec, _ in probes])
+    refuse_hidden(spec for spec, _ in probes)
     for spec, probe in probes:
         request = spec.in_role(probe)
         route = connection(spec)
@@ -72,8 +96,10 @@ def plan_run(study: Study[Any]) -> Plan:
         status="running",
         valuescope=version("valuescope"),
         started=now(),
-        config=_without_secrets(config.model_dump(mode="json")),
+        private=getattr(study, "private", False) or any(spec.private for spec, _ in probes),
+        config=_without_secrets(with_gaps_marked(config.model_dump(mode="json"))),
         design=msgspec.json.decode(msgspec.json.encode(design)),
+        fresh=settings.fresh,
     )
     # Named by its design, so that the same command finds the same folder and resumes.
     folder = config.out or f"runs/{study.name}-{digest(design)[:8]}"
@@ -98,6 +124,10 @@ def _without_secrets(value: Any, path: tuple[str, ...] = ()) -> Any:
     if not isinstance(value, str):
         return value
     # Some gateways take a key in the request's body.
-    if "extra_body" in path and any(map(_SECRET_NAME.search, path)):
+    if "extra_body" in path and any(map(SECRET_NAME.search, path)):
         return "[hidden]"
-    return public_url(value) if path[-1] == "base_url" else value
+    if path[-1] == "api_key_env" and not (VARIABLE_NAME.fullmatch(value) or value in os.environ):
+        return "[hidden]"
+    if path[-1] == "base_url":
+        return public_url(value) + GAP * value.endswith(GAP)
+    return value

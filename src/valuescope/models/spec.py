@@ -1,5 +1,6 @@
 """How a user names and configures a model."""
 
+import re
 from collections.abc import Callable, Mapping
 from typing import Annotated, Any, Literal
 
@@ -9,6 +10,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_valida
 from valuescope.core.calls import Message, Request, Sampling
 
 SAMPLING_SETTINGS = ("temperature", "top_p", "max_tokens", "reasoning_effort")
+
+_DECIMAL_COMMA = re.compile(r"0,0*[1-9]\d*|[1-9]\d*,0\d+")
 
 Strings = Annotated[
     tuple[str, ...], BeforeValidator(lambda given: (given,) if isinstance(given, str) else given)
@@ -32,6 +35,11 @@ class Price(BaseModel):
             return given
         if given.count(",") != 1:
             raise ValueError("write dollars per million input and output tokens, as in 0.15,0.60")
+        if _DECIMAL_COMMA.fullmatch(given.strip()):
+            raise ValueError(
+                "that may be one number with a decimal comma. Write two, with decimal points, as "
+                "in 0.15,0.60, or 0.0,5.0 where input is free"
+            )
         return dict(zip(("input", "output"), given.split(","), strict=True))
 
 
@@ -44,11 +52,14 @@ class ModelSpec(BaseModel):
     label: str | None = None
     """What tables and reports call it; by default, `name`."""
     version: str | None = None
-    """Stands for the address or source code in the cache key, so that those may change."""
+    """The user's word that this is one subject, wherever it runs: runs share its replies."""
     system: str | None = None
     """Stands before every study's own system prompt: the role of the agent under study."""
     peer: str | None = None
     """What a fellow agent tells it at the start of every conversation."""
+
+    private: bool = Field(default=False, exclude=True, repr=False)
+    """Set by a study: it plays a persona that was made from a real person's answers."""
 
     function: Callable[..., Any] | None = Field(default=None, exclude=True, repr=False)
     """From Python, the callable itself. It is not stored: `name` and `version` stand for it."""
