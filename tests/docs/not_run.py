@@ -39,7 +39,7 @@ NOT_RUN = {
         "from examples.": "needs a provider's package; see tests/own_system/test_examples.py"
     },
     "performance": {"python -m benchmarks": "takes minutes"},
-    "statistics": {"python -m benchmarks": "takes an hour; see tests/validity"},
+    "statistics": {"python -m benchmarks": "takes hours; see tests/validity"},
     "survey": {
         "git clone": "needs the network",
         "valuescope import": "reads 35,481 replies; see tests/survey/test_recordings.py",
