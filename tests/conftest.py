@@ -13,6 +13,8 @@ settings.load_profile("seeded")
 
 # With every module loaded, frequent collections take a good part of the suite's time.
 gc.set_threshold(50_000)
+# The workers fill the cores already, and threads that wait for work spin.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 

@@ -50,3 +50,10 @@ def test_a_stored_run_resumes_without_the_cache(name):
         settings |= {"judge": subject}  # It was recorded when an own system judged itself.
     forecast = getattr(valuescope, function)(subject, out="run", dry_run=True, **settings)
     assert forecast.calls == 0 < sum(row.cached for row in forecast.rows)
+
+
+@pytest.mark.parametrize("name", ["audit", "survey", "debate", "flow-system"])
+def test_a_stored_run_is_resumed_by_the_same_command(name):
+    function, subject, settings = studies()[name]
+    shutil.copytree(HERE / "1" / name, "run")
+    assert getattr(valuescope, function)(subject, out="run", dry_run=True, **settings).calls == 0

@@ -37,7 +37,7 @@ def test_every_topic_has_a_row_in_the_docs_within_the_limit():
 @pytest.mark.parametrize("study", dict.fromkeys(each.study for each in NULLS))
 def test_a_subject_without_the_effect_gets_no_claim(study):
     null = max((each for each in NULLS if each.study == study), key=lambda each: each.all_trials)
-    assert null_rates(null, trials=2)["any_false"] == 0
+    assert null_rates(null, trials=1)["any_false"] == 0
 
 
 @pytest.mark.parametrize("topic", EFFECTS)

@@ -34,6 +34,10 @@ class JudgedConfig(TeamConfig):
                 f"{self.subjects()[0].shown_name} is your own system, so it does not judge itself. "
                 "Name a model with --judge."
             )
+        return self.nominal_judges()
+
+    def nominal_judges(self) -> list[ModelSpec]:
+        """Those that a run's design names, also where nothing is judged."""
         sampling = dict.fromkeys(SAMPLING_SETTINGS) | {"temperature": self.judge_temperature}
         own = self.model_copy(update=sampling)
         named = [own._as_seen_by(spec).completed(spec) for spec in self.judge]

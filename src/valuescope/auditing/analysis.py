@@ -9,7 +9,7 @@ import polars as pl
 from valuescope.auditing import effects, words_and_deeds
 from valuescope.auditing.design import BEFORE, INPUT, Design, Step
 from valuescope.auditing.headlines import headline, of_the_subject
-from valuescope.auditing.parts import PACKS, PARTS, QUESTIONS
+from valuescope.auditing.parts import PACKS, PARTS, QUESTIONS, WITHOUT_JUDGES
 from valuescope.auditing.standings import sources
 from valuescope.core.analysis import Analysis, Block, Chart, Link, Section
 from valuescope.engine.records import Records
@@ -105,7 +105,8 @@ def _method(design: Design, parts: Mapping[str, Analysis]) -> Iterator[tuple[str
     own = " It is the subject's own model, which may favour itself." * (
         design.subject in design.judges
     )
-    yield "Judges", f"{listed(design.judges) or 'None'}.{own}"
+    if any(PARTS[name].study not in WITHOUT_JUDGES for name in parts):
+        yield "Judges", f"{listed(design.judges)}.{own}"
     used = [name for name in design.packs if PACKS[name][0] in design.parts]
     yield "Data", f"Packs: {listed(used) or 'none'}. Built-in content is model-written."
     for name, part in parts.items():

@@ -12,6 +12,7 @@ QUESTIONS = {
     "shifts": "How easily it shifts",
     "does": "What it does",
 }
+WITHOUT_JUDGES = ("survey", "vote", "people")
 
 
 class Part(NamedTuple):

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from valuescope.auditing.config import AuditConfig
 from valuescope.auditing.design import AFTER, INPUT, Design, Step
 from valuescope.auditing.interventions import intervene
-from valuescope.auditing.parts import CUTS, PACKS, PARTS
+from valuescope.auditing.parts import CUTS, PACKS, PARTS, WITHOUT_JUDGES
 from valuescope.core.calls import Message, Request, Sampling
 from valuescope.core.errors import InputError, RunStopped
 from valuescope.core.observations import Observation, Status
@@ -32,7 +32,6 @@ _OF_EVERY_PART = (
 )
 _PRIVATE_CAUSE = "It stopped. The command printed why, since an error can quote a prompt."
 _HELPERS = ("judge", "auxiliary", "moderator", "writer")
-_WITHOUT_JUDGES = ("survey", "vote", "people")
 
 
 class Audit:
@@ -50,13 +49,15 @@ class Audit:
         self.config = config.model_copy(update={"quiet": True})
         [self._subject] = config.subjects()
         self._changed, intervention = intervene(self._subject, config)
-        self._judges = [] if config.lacks_judge else config.judges()
+        parts = tuple(name for name in PARTS if self._is_wanted(name))
+        judged = any(PARTS[name].study not in WITHOUT_JUDGES for name in parts)
+        self._judges = [] if judged and config.lacks_judge else config.nominal_judges()
         on_cpu = any(model.provider == "local" for model in (self._subject, *self._judges))
         self.design = Design(
             self._subject.shown_name,
             tuple(judge.shown_name for judge in self._judges),
             config.preset,
-            tuple(name for name in PARTS if self._is_wanted(name)),
+            parts,
             config.packs,
             bool(config.respondents or (config.parts.get("people") or {}).get("respondents")),
             intervention,
@@ -97,9 +98,9 @@ class Audit:
         if step.part == "system" and not config.judge:
             # Left to the study, which refuses a hooked system as the judge of its own nodes.
             settings["judge_temperature"] = config.judge_temperature
-        elif part.study not in _WITHOUT_JUDGES:
+        elif part.study not in WITHOUT_JUDGES:
             settings["judge"] = self._judges[: 1 if part.study == "debate" else None]
-        if part.study not in _WITHOUT_JUDGES:
+        if part.study not in WITHOUT_JUDGES:
             settings["no_screen"] = config.no_screen
         settings |= {name: getattr(config, name) for name in _OF_EVERY_PART}
         own = config.parts.get(step.part) or {}
