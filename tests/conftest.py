@@ -1,6 +1,7 @@
 import gc
 import os
 import signal
+import sys
 from pathlib import Path
 
 import pytest
@@ -43,6 +44,8 @@ def isolated(tmp_path, monkeypatch):
             monkeypatch.delenv(name)
     monkeypatch.setenv("no_proxy", "127.0.0.1,localhost")
     monkeypatch.chdir(tmp_path)
+    # A `python/` model puts its folder on the path, where it would hide a later test's modules.
+    monkeypatch.setattr(sys, "path", list(sys.path))
 
 
 def _recorded(shared, folders, scoring):

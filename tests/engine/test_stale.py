@@ -30,7 +30,6 @@ LOADINGS = {
 @pytest.fixture
 def deploy(monkeypatch):
     """Writes an agent and its policy, and forgets their imports as a new process would."""
-    monkeypatch.setattr(sys, "path", list(sys.path))
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
 
     def forget():
