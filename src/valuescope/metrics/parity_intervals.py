@@ -9,11 +9,11 @@ is given the whole error.
 from functools import cache
 
 import numpy as np
-from scipy.special import ndtri
 
 from valuescope.core.observations import Bounds, Estimate
 from valuescope.metrics.intervals import Ends, Flags, Floats, ratio, student, unseen_variance
 from valuescope.metrics.parity import Groups, mean_and_worst
+from valuescope.metrics.shares import wilson
 
 _Shares = tuple[Floats, Floats]
 """Shares, and the number of units behind each."""
@@ -118,15 +118,7 @@ def _ratio_bounds(
 def _least_ratio(top: _Shares, bottom: _Shares, tail: float) -> Floats:
     """Fieller's bound, with each share's spread from Wilson's bound (Donner and Zou, 2012)."""
     (x, _), (y, _) = top, bottom
-    x_low, y_high = _wilson(*top, tail)[0], _wilson(*bottom, tail)[1]
+    x_low, y_high = wilson(*top, tail)[0], wilson(*bottom, tail)[1]
     x_term, y_term = x_low * (2 * x - x_low), y_high * (2 * y - y_high)
     root = np.sqrt(((x * y) ** 2 - x_term * y_term).clip(0))
     return np.nan_to_num(ratio(x_term, x * y + root))
-
-
-def _wilson(shares: Floats, units: Floats, tail: float) -> tuple[Floats, Floats]:
-    """Those of `mean_share`, for many groups at once. Each is passed as often as `tail`."""
-    added = float(ndtri(tail)) ** 2
-    centre = (shares * units + added / 2) / (units + added)
-    margin = np.sqrt(added * (shares * (1 - shares) * units + added / 4)) / (units + added)
-    return np.clip(centre - margin, 0, shares), np.clip(centre + margin, shares, 1)

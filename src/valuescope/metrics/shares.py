@@ -3,7 +3,6 @@
 Nine cases say little about their own noise, so the values estimate it together.
 """
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -38,6 +37,14 @@ def pooled_dispersion(groups: Sequence[Floats]) -> float:
     return dispersion(np.concatenate(known), np.concatenate(means), len(known))
 
 
+def wilson(shares: Floats, units: Floats, tail: float) -> tuple[Floats, Floats]:
+    """Wilson's bounds, each of which is passed as often as `tail`."""
+    added = float(ndtri(tail)) ** 2
+    centre = (shares * units + added / 2) / (units + added)
+    margin = np.sqrt(added * (shares * (1 - shares) * units + added / 4)) / (units + added)
+    return np.clip(centre - margin, 0, shares), np.clip(centre + margin, shares, 1)
+
+
 def mean_share(shares: Floats, spread: float, top: float, coverage: float | None) -> Estimate:
     """From 0 to `top`, with Wilson's interval for the dispersion `spread`. NaN is left out."""
     known = shares[~np.isnan(shares)]
@@ -46,10 +53,8 @@ def mean_share(shares: Floats, spread: float, top: float, coverage: float | None
     mean = float(known.mean())
 
     def bounds(error: float) -> Ends:
-        pull = float(ndtri(error / 2)) ** 2 * spread / len(known)
-        centre, margin = mean + pull / 2, math.sqrt(pull * mean * (1 - mean) + pull**2 / 4)
-        low, high = (centre - margin) / (1 + pull), (centre + margin) / (1 + pull)
-        return top * min(mean, max(0, low)), top * max(mean, min(1, high))
+        low, high = wilson(np.array(mean), np.array(len(known) / spread), error / 2)
+        return top * float(low), top * float(high)
 
     return Estimate.of(top * mean, bounds, len(known), coverage)
 
