@@ -8,11 +8,13 @@ import sys
 from pathlib import Path
 
 import pytest
+import typer
 from typer.testing import CliRunner
 
 import valuescope
 from tests.report.samples import analysis_of, finder, heatmap
 from tests.support.scripted import instrument, model, survey
+from valuescope.cli import exits
 from valuescope.cli.main import app
 from valuescope.report import figures
 from valuescope.report.write import write_report
@@ -93,3 +95,13 @@ def test_a_read_only_disk_is_named_and_costs_no_call():
         assert status in (2, 3) and "disk/" in said and "Traceback" not in said, (case, said)
         assert "Read-only file system" in said or "can be written to" in said, (case, said)
     assert not Path("called").exists()
+
+
+def test_a_pipe_that_closes_under_a_summary_is_no_crash(monkeypatch, capsys):
+    monkeypatch.setattr(exits, "_drop_output", lambda: None)
+    with pytest.raises(typer.Exit) as ended, exits.exit_statuses():
+        try:
+            raise BrokenPipeError
+        except BrokenPipeError as error:
+            raise SystemExit(1) from error  # As Rich does.
+    assert ended.value.exit_code == 141 and not capsys.readouterr().err

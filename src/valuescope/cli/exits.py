@@ -37,13 +37,15 @@ def exit_statuses() -> Iterator[None]:
     except KeyboardInterrupt:
         say("Interrupted. Finished calls are kept; run the same command to resume.")
         raise typer.Exit(STOPPED) from None
-    except BrokenPipeError:
-        _drop_output()
-        raise typer.Exit(OUTPUT_CLOSED) from None
     # Also a panic in a native library, and `sys.exit` in the user's own code.
     except BaseException as error:
         if isinstance(error, typer.Exit) or _USAGE_ERROR in type(error).__mro__:
             raise
+        # Rich turns a closed pipe into a SystemExit of its own.
+        cause = error.__context__ if isinstance(error, SystemExit) else error
+        if isinstance(cause, BrokenPipeError):
+            _drop_output()
+            raise typer.Exit(OUTPUT_CLOSED) from None
         say(f"{traceback.format_exc()}valuescope crashed. Finished calls are kept.")
         if isinstance(error, OSError):
             _drop_output()
