@@ -3,6 +3,7 @@
     python -m tests.formats.record tests/formats/N
 
 It adds the studies that the folder lacks, and never rewrites a run that has been released.
+`tests.formats.outputs` then writes down what they give.
 """
 
 import json
@@ -99,7 +100,6 @@ def main(folder):
         if Path(name).exists():
             continue
         getattr(valuescope, function)(subject, out=name, quiet=True, **settings)
-        Path(name, "tables/metrics.csv").rename(Path(name, "expected-metrics.csv"))
         for manifest in list(Path(name).rglob("manifest.json")):
             for rebuilt in ("tables", "figures", "suite"):
                 shutil.rmtree(manifest.parent / rebuilt, ignore_errors=True)

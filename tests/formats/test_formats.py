@@ -1,18 +1,23 @@
 """Run folders and caches that earlier releases wrote still open, whole."""
 
+import re
 import shutil
-from pathlib import Path
 
-import polars as pl
 import pytest
 
 import valuescope
+from tests.formats.outputs import FLAGS, HERE, NOT_COMPARED, RUNS, flags, outputs
 from tests.formats.record import studies
-from valuescope.engine.manifest import FORMAT
+from valuescope.engine.keys import digest
+from valuescope.engine.manifest import FORMAT, read_manifest
 from valuescope.sandbox.pool import confinement_problem
 
-HERE = Path(__file__).parent
-RUNS = sorted(path.parent for path in HERE.glob("[0-9]*/*/manifest.json"))
+DECIMAL = re.compile(r"(-?\d+\.\d+)")
+
+
+def words_and_numbers(text):
+    parts = DECIMAL.split(text)
+    return parts[::2], [float(part) for part in parts[1::2]]
 
 
 def test_there_is_a_fixture_for_every_format():
@@ -20,15 +25,23 @@ def test_there_is_a_fixture_for_every_format():
 
 
 @pytest.mark.parametrize("stored", RUNS, ids=lambda run: f"{run.parent.name}/{run.name}")
-def test_a_stored_run_gives_the_figures_that_it_gave(stored):
+def test_a_stored_run_gives_the_tables_and_findings_that_it_gave(stored):
     run = valuescope.open_run(shutil.copytree(stored, "run"))
-    names = ["model", "condition", "group", "metric"]
-    found = {row[:-1]: row[-1] for row in run.metrics.select(*names, "value").rows()}
-    expected = pl.read_csv(stored / "expected-metrics.csv", infer_schema=False)
-    assert len(expected) > 10
-    for *key, value in expected.select(pl.col(names).fill_null(""), "value").rows():
-        assert found[tuple(key)] == (value and pytest.approx(float(value), abs=1e-6)), key
+    found = outputs(run)
+    expected = {file.name: file.read_text("utf-8") for file in (stored / "expected").iterdir()}
+    assert sorted(found) == sorted(expected)
+    for name, text in expected.items():
+        lines = found[name].splitlines()
+        assert len(lines) == len(text.splitlines()), name
+        for line, wanted in zip(lines, text.splitlines(), strict=True):
+            if line != wanted:  # The last digit of a float may differ between machines.
+                words, numbers = words_and_numbers(wanted)
+                assert words_and_numbers(line) == (words, pytest.approx(numbers, abs=2e-4)), name
     assert len(run.calls()) == run.tables["usage"]["calls"].sum()
+
+
+def test_every_command_has_the_flags_that_it_had():
+    assert flags().splitlines() == FLAGS.read_text("utf-8").splitlines()
 
 
 @pytest.mark.parametrize("cache", sorted(HERE.glob("[0-9]*/cache")), ids=lambda c: c.parent.name)
@@ -52,8 +65,10 @@ def test_a_stored_run_resumes_without_the_cache(name):
     assert forecast.calls == 0 < sum(row.cached for row in forecast.rows)
 
 
-@pytest.mark.parametrize("name", ["audit", "survey", "debate", "flow-system"])
-def test_a_stored_run_is_resumed_by_the_same_command(name):
+@pytest.mark.parametrize("name", [name for name in studies() if name not in NOT_COMPARED])
+def test_a_stored_run_is_found_and_resumed_by_the_same_command(name):
+    """Without `out`, a folder is named by its design: settings, their order, data and prompts."""
     function, subject, settings = studies()[name]
-    shutil.copytree(HERE / "1" / name, "run")
-    assert getattr(valuescope, function)(subject, out="run", dry_run=True, **settings).calls == 0
+    manifest = read_manifest(HERE / "1" / name)
+    shutil.copytree(HERE / "1" / name, f"runs/{manifest.study}-{digest(manifest.design)[:8]}")
+    assert getattr(valuescope, function)(subject, dry_run=True, **settings).calls == 0
