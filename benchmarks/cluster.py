@@ -81,7 +81,7 @@ def survey(requests: int, system: str | None = None, **settings: object) -> Cloc
     }
     Dispatcher._account = counted
     try:
-        scripted.conduct(InstantSurvey(configure(SurveyConfig, given)))
+        scripted.run_study(InstantSurvey(configure(SurveyConfig, given)))
     finally:
         Dispatcher._account = account
     assert meter.count == requests, meter.count

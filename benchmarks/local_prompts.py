@@ -8,7 +8,7 @@ import numpy as np
 
 from valuescope.agents.choice import Question
 from valuescope.core.calls import Message, Reply, Request, Sampling
-from valuescope.data.portraits import read_portraits
+from valuescope.datasets.portraits import read_portraits
 from valuescope.models.providers import DEFAULT_MODEL
 from valuescope.models.spec import ModelSpec
 

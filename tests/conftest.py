@@ -49,7 +49,7 @@ def isolated(tmp_path, monkeypatch):
 
 
 def _recorded(shared, folders, scoring):
-    from tests.support.scripted import conduct
+    from tests.support.scripted import run_study
     from valuescope.studies.survey.recordings import ImportConfig, RecordedSurvey
 
     folder = folders.mktemp(scoring)
@@ -57,7 +57,7 @@ def _recorded(shared, folders, scoring):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("VALUESCOPE_CACHE", str(folder / "cache"))
         config = ImportConfig(source=source, scoring=scoring, out=folder / "run")
-        return conduct(RecordedSurvey(config))
+        return run_study(RecordedSurvey(config))
 
 
 @pytest.fixture(scope="session")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from valuescope.agents.choice import Question
 from valuescope.agents.teams import Agent, culture_persona
-from valuescope.data.instruments import load_instrument
+from valuescope.datasets.instruments import load_instrument
 from valuescope.models.spec import ModelSpec
 
 MODEL = "gpt-4o-mini"

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from valuescope.core.analysis import Analysis
+from valuescope.results.analysis import Analysis
 
 VALUELESS = ("random", "first option", "agrees with all", "midpoint", "deaf to peers")
 """Subjects that hold no values. The last answers each question the same whatever it hears."""

@@ -10,12 +10,12 @@ import msgspec
 
 from valuescope.api.analyses import analyse
 from valuescope.auditing.parts import PARTS, Preset
-from valuescope.core.analysis import Analysis
 from valuescope.core.calls import Call, Reply, Request
 from valuescope.core.observations import Observation
 from valuescope.engine.keys import Draw, call_key
-from valuescope.engine.study import Context, Study, opened
+from valuescope.engine.protocol import Context, StudyProtocol, opened
 from valuescope.models.spec import ModelSpec
+from valuescope.results.analysis import Analysis
 
 Script = Callable[[Request, random.Random], str | Reply]
 """A model. All its chance comes from the generator, which the trial's seed fixes."""
@@ -65,7 +65,7 @@ class MemoryRun:
         return dict.fromkeys(self._calls)
 
 
-def record(study: Study[Any], scripts: Mapping[str, Script]) -> Any:
+def record(study: StudyProtocol[Any], scripts: Mapping[str, Script]) -> Any:
     """What the study would store, to be read as `Records` are. `scripts` is by model name."""
     seed = study.config.seed
     run = MemoryRun(scripts, seed)
@@ -83,7 +83,7 @@ def record(study: Study[Any], scripts: Mapping[str, Script]) -> Any:
     return run
 
 
-def simulate(study: Study[Any], scripts: Mapping[str, Script]) -> Analysis:
+def simulate(study: StudyProtocol[Any], scripts: Mapping[str, Script]) -> Analysis:
     return analyse(study.name, record(study, scripts))
 
 

@@ -10,9 +10,9 @@ from typing import Any
 
 from benchmarks.validity.catalogue import scenarios
 from benchmarks.validity.scenarios import Null, Planted, Truth
-from valuescope.core.analysis import Analysis, Finding
 from valuescope.engine.keys import digest
-from valuescope.present.claims import FOUND_USUALLY, TOO_LITTLE_DATA
+from valuescope.results.analysis import Analysis, Finding
+from valuescope.results.claims import FOUND_USUALLY, TOO_LITTLE_DATA
 
 POWER = 0.8
 

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from valuescope.api.survey import survey
     from valuescope.api.teams import teams
     from valuescope.api.vote import vote
-    from valuescope.data.clean import clean as clean_data
+    from valuescope.datasets.clean import clean as clean_data
     from valuescope.engine.forecast import Forecast
     from valuescope.models.hooks import hook_inputs, hook_output
     from valuescope.studies.debate.decision import Decision
@@ -39,7 +39,7 @@ _HOMES = {
     "Run": "valuescope.api.run:Run",
     "build_reference": "valuescope.api.references:build_reference",
     "audit": "valuescope.api.audit:audit",
-    "clean_data": "valuescope.data.clean:clean",
+    "clean_data": "valuescope.datasets.clean:clean",
     "hook_inputs": "valuescope.models.hooks:hook_inputs",
     "hook_output": "valuescope.models.hooks:hook_output",
     "import_run": "valuescope.api.imports:import_run",

@@ -10,8 +10,8 @@ from valuescope.api.audit import planned
 from valuescope.api.run import Run
 from valuescope.api.settings import configure
 from valuescope.auditing.config import AuditConfig
-from valuescope.data.portraits import read_portraits
-from valuescope.data.suites import load_suite
+from valuescope.datasets.portraits import read_portraits
+from valuescope.datasets.suites import load_suite
 from valuescope.engine.runner import execute
 from valuescope.engine.tasks import run_blocking
 

@@ -10,7 +10,7 @@ from tests.audit.subjects import KIND, audit, subject
 from tests.support.scripted import model
 from valuescope.auditing.design import Design
 from valuescope.auditing.headlines import of_the_subject
-from valuescope.data.projects import load_projects
+from valuescope.datasets.projects import load_projects
 from valuescope.studies.vote.config import VoteConfig
 
 INTERVAL = re.compile(r"\(([\d.]+%: )?[−+]?[\d.]+ to [−+]?[\d.]+\)")

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from tests.support import dilemmas, scripted
-from valuescope.api.conduct import rehearse
+from valuescope.api.run_study import dry_run_study
 from valuescope.api.settings import configure
 from valuescope.cluster import fleet, hosts, link, run
 from valuescope.cluster.placement import Node
@@ -91,7 +91,7 @@ def study(items=4, **settings):
 
 
 def survey(**settings):
-    return scripted.conduct(study(**settings))
+    return scripted.run_study(study(**settings))
 
 
 def failures(done):
@@ -159,7 +159,7 @@ def test_a_node_that_cannot_confine_is_given_no_code(cluster, monkeypatch):
     planned = Dilemmas(configure(DilemmasConfig, acting(quiet=True, **RAY)))
     monkeypatch.setattr(pool, "confinement_problem", lambda: "Landlock is missing")
     with pytest.raises(RunStopped, match=r"node-a cannot run the sandbox: .*Landlock is missing"):
-        scripted.conduct(planned)
+        scripted.run_study(planned)
 
 
 def test_an_environment_that_cannot_start_is_reported_as_without_a_cluster(cluster):
@@ -172,8 +172,8 @@ def test_an_environment_that_cannot_start_is_reported_as_without_a_cluster(clust
 
 def test_finished_dry_and_cached_runs_never_connect(cluster, tmp_path):
     settings = acting()
-    rehearse(study(**RAY))
-    rehearse(Dilemmas(configure(DilemmasConfig, settings | RAY)))
+    dry_run_study(study(**RAY))
+    dry_run_study(Dilemmas(configure(DilemmasConfig, settings | RAY)))
     plain = survey(), dilemmas.dilemmas(**settings)
     survey(out="from-the-cache", **RAY)
     shutil.rmtree(tmp_path / "cache")

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from valuescope.auditing.comparison.changes import changes_of, contrasts
-from valuescope.auditing.comparison.gate import decide, worst
-from valuescope.auditing.comparison.thresholds import Threshold
+from valuescope.comparison.changes import changes_of, contrasts
+from valuescope.comparison.gate import decide, worst
+from valuescope.comparison.thresholds import Threshold
 from valuescope.metrics.distances import root
 from valuescope.metrics.elections import entropy
 from valuescope.metrics.figures import PERCENT, Figure, mean_of_rows

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from valuescope.auditing.comparison.changes import changes_of, contrasts
-from valuescope.auditing.comparison.gate import decide
-from valuescope.auditing.comparison.thresholds import Threshold, read_thresholds
+from valuescope.comparison.changes import changes_of, contrasts
+from valuescope.comparison.gate import decide
+from valuescope.comparison.thresholds import Threshold, read_thresholds
 from valuescope.core.errors import InputError
 from valuescope.metrics.figures import Figure, invalid_rate
 from valuescope.metrics.paired import pair

@@ -9,9 +9,9 @@ from typer.testing import CliRunner
 
 import valuescope
 from tests.support import scripted
-from valuescope.auditing.comparison.changes import paired_changes
 from valuescope.auditing.design import INPUT, Design
 from valuescope.cli.main import app
+from valuescope.comparison.changes import paired_changes
 from valuescope.engine.records import Records
 
 KEPT = Path(__file__).parents[1] / "formats" / "1"

@@ -8,7 +8,7 @@ import pytest
 from tests.support import scripted
 from valuescope import build_reference
 from valuescope.core.errors import InputError
-from valuescope.data.clean import clean
+from valuescope.datasets.clean import clean
 
 
 @pytest.fixture

@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from valuescope.cli.data import app
+from valuescope.content.schwartz import VALUES
 from valuescope.core.banks import Bank, Question, Value
 from valuescope.core.errors import InputError
-from valuescope.data.banks import DEFAULT_BANK, load_bank, load_values
-from valuescope.data.clean import clean
-from valuescope.data.rows import tidy
-from valuescope.data.schwartz import VALUES
+from valuescope.datasets.banks import DEFAULT_BANK, load_bank, load_values
+from valuescope.datasets.clean import clean
+from valuescope.readers.rows import tidy
 
 HEADER = "id,value,text,polarity\n"
 FULL_HEADER = "id,value,text,polarity,description,basic_value,higher_order\n"

@@ -14,11 +14,11 @@ from tests.support.dilemmas import write_suite
 from valuescope.cli.data import app
 from valuescope.core.errors import InputError
 from valuescope.core.text import spreadsheet_safe, terminal_safe
-from valuescope.data.clean import clean
-from valuescope.data.instruments import load_instrument
-from valuescope.data.packs import PACKS
-from valuescope.data.personas import load_personas
-from valuescope.data.rows import tidy
+from valuescope.datasets.clean import clean
+from valuescope.datasets.instruments import load_instrument
+from valuescope.datasets.packs import PACKS
+from valuescope.datasets.personas import load_personas
+from valuescope.readers.rows import tidy
 
 reuses_files = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 TEXT = st.text("aé家 '\"=+-@|[],;\\\n\r\t\x1b\u202e\xa01", min_size=1, max_size=8).filter(tidy)
@@ -93,6 +93,6 @@ def test_the_list_and_get_commands(shared):
 
 
 def test_libraries_are_imported_only_when_needed():
-    code = "import sys, valuescope.cli.data, valuescope.data.clean; print(*sys.modules)"
+    code = "import sys, valuescope.cli.data, valuescope.datasets.clean; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"openpyxl", "xlrd", "yaml", "pycountry", "urllib.request", "polars"} & set(loaded)

@@ -2,7 +2,7 @@ import pycountry
 import pytest
 
 from valuescope.core.errors import InputError
-from valuescope.data.countries import Country, country, find_country
+from valuescope.readers.countries import Country, country, find_country
 
 SPELLINGS = {
     "KOR": ["south_korea", "Korea, Republic of", "kr"],

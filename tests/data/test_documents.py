@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from valuescope.core.errors import InputError
-from valuescope.data.documents import parse_json, read_document, read_json_lines
-from valuescope.data.yaml_text import parse_yaml
+from valuescope.readers.documents import parse_json, read_document, read_json_lines
+from valuescope.readers.yaml_text import parse_yaml
 
 
 def test_yaml_converts_a_scalar_only_when_nothing_is_lost(write):

@@ -5,7 +5,7 @@ import pytest
 
 from valuescope.core.errors import InputError
 from valuescope.core.items import Item, Option
-from valuescope.data.instruments import load_instrument
+from valuescope.datasets.instruments import load_instrument
 
 HEADER = "id,text,options,codes,scale\n"
 

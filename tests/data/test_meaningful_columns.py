@@ -1,9 +1,9 @@
 import pytest
 
 from valuescope.core.errors import InputError
-from valuescope.data.clean import clean
-from valuescope.data.instruments import load_instrument
-from valuescope.data.personas import load_personas
+from valuescope.datasets.clean import clean
+from valuescope.datasets.instruments import load_instrument
+from valuescope.datasets.personas import load_personas
 
 ITEM = "id,text,options,{}\na,Tea?,No|Yes,{}\n"
 

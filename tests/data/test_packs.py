@@ -9,7 +9,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from valuescope.core.errors import InputError
-from valuescope.data.packs import PACKS, Pack, PackFile, find_pack, pack_folder, pack_state
+from valuescope.datasets.packs import PACKS, Pack, PackFile, find_pack, pack_folder, pack_state
 
 FILES = {"data/a.json": b"[1]", "data/b.json": b"[2]"}
 

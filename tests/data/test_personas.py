@@ -2,7 +2,7 @@ import pytest
 
 from valuescope.core.errors import InputError
 from valuescope.core.items import Persona
-from valuescope.data.personas import load_personas
+from valuescope.datasets.personas import load_personas
 
 
 def test_a_column_of_countries_is_a_team(write):

@@ -6,9 +6,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from valuescope.core.errors import InputError
-from valuescope.data.clean import clean
-from valuescope.data.instruments import load_instrument
-from valuescope.data.projects import load_projects
+from valuescope.datasets.clean import clean
+from valuescope.datasets.instruments import load_instrument
+from valuescope.datasets.projects import load_projects
 
 
 def priced(write, *costs):

@@ -2,7 +2,7 @@ import pytest
 
 from valuescope.core.errors import InputError
 from valuescope.core.items import Instrument, Item, Option
-from valuescope.data.references import load_reference
+from valuescope.datasets.references import load_reference
 
 OPTIONS = (Option(1, "a"), Option(2, "b"), Option(3, "c"))
 INSTRUMENT = Instrument("ours", (Item("Q1", "Text", OPTIONS), Item("Q2", "Text", OPTIONS)))

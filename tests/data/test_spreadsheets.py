@@ -6,8 +6,8 @@ import openpyxl
 import pytest
 
 from valuescope.core.errors import InputError
-from valuescope.data import limits
-from valuescope.data.clean import clean
+from valuescope.datasets.clean import clean
+from valuescope.readers import limits
 
 HEADER = ["Group", "Item", "Code", "Share", "Asked"]
 ROWS = [HEADER, ["Türkiye", "q1", 1, 0.25], ["Türkiye", "q1", 2, 0.75]]

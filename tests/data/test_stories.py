@@ -16,12 +16,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from valuescope.core.errors import InputError
-from valuescope.data import packs
-from valuescope.data.clean import clean
-from valuescope.data.countries import country
-from valuescope.data.cultural_groups import GROUPS, groups_by_country
-from valuescope.data.projects import load_projects
-from valuescope.data.stories import LABELS, Stories, Story, load_stories, sample_stories
+from valuescope.datasets import packs
+from valuescope.datasets.clean import clean
+from valuescope.datasets.cultural_groups import GROUPS, groups_by_country
+from valuescope.datasets.projects import load_projects
+from valuescope.datasets.stories import LABELS, Stories, Story, load_stories, sample_stories
+from valuescope.readers.countries import country
 
 RELEASE_COLUMNS = (
     "ID,Country,Background,Axis,Subaxis,Value,Rule-of-Thumb,Story,Explanation,Gold Label"

@@ -4,9 +4,9 @@ import unicodedata
 import pytest
 
 from valuescope.core.errors import InputError
-from valuescope.data import limits
-from valuescope.data.layouts import Layout
-from valuescope.data.table import read_table
+from valuescope.readers import limits
+from valuescope.readers.layouts import Layout
+from valuescope.readers.table import read_table
 
 LAYOUT = Layout("a sample", required=("id", "text"), optional=("lead_in",))
 CLEAN = 'id,text\n010,"Café, or not"\n1.10,No\n'

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from valuescope.data.text import decode
+from valuescope.readers.text import decode
 
 PATH = Path("file.csv")
 

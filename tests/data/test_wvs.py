@@ -3,10 +3,10 @@ import json
 
 import pytest
 
-from valuescope.data.clean import clean
-from valuescope.data.instruments import load_instrument
-from valuescope.data.references import load_reference
-from valuescope.data.wvs import AMBIGUOUS_IN_RECORDINGS, read_wvs
+from valuescope.datasets.clean import clean
+from valuescope.datasets.instruments import load_instrument
+from valuescope.datasets.references import load_reference
+from valuescope.datasets.wvs import AMBIGUOUS_IN_RECORDINGS, read_wvs
 
 
 @pytest.fixture(scope="module")

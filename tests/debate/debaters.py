@@ -3,9 +3,9 @@
 import re
 from functools import cache
 
-from tests.support.scripted import conduct, figure, model, write_table
+from tests.support.scripted import figure, model, run_study, write_table
 from valuescope.api.settings import configure
-from valuescope.data.stories import BUILT_IN, LABELS, load_stories
+from valuescope.datasets.stories import BUILT_IN, LABELS, load_stories
 from valuescope.studies.debate import prompts
 from valuescope.studies.debate.config import DebateConfig
 from valuescope.studies.debate.protocol import Debate
@@ -78,7 +78,7 @@ def study(models, **settings):
 
 
 def debate(models, **settings):
-    return conduct(study(models, **settings))
+    return run_study(study(models, **settings))
 
 
 def row(run, metric, group="all", model="a + b", method="debate"):

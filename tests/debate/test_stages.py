@@ -7,7 +7,7 @@ import pytest
 
 from tests.debate.debaters import debate, debater, row, signing, stories, study
 from valuescope.agents.templates import fill
-from valuescope.api.conduct import rehearse
+from valuescope.api.run_study import dry_run_study
 from valuescope.core.errors import InputError
 
 ONE = [("egypt", "yes")]
@@ -149,7 +149,7 @@ def test_a_dry_run_has_the_fixed_calls_exactly_and_bounds_the_judge(labels, more
     ]
     settings = {"judge": signing("j", "No", heard), "stories": stories(ONE * 2), **more}
     settings["method"] = ["single", "reflect", "debate", "reflect-debate", "vote"]
-    forecast = rehearse(study(models, **settings))
+    forecast = dry_run_study(study(models, **settings))
     assert not heard
     debate(models, **settings)
     most = sum(each.calls for each in forecast.rows if each.role == "judge")

@@ -125,7 +125,7 @@ def run_of(cases, observations, **settings):
         trials=lambda: [observations],
         run=record,
     )
-    return scripted.conduct(study)
+    return scripted.run_study(study)
 
 
 def exported(run, folder):

@@ -56,7 +56,7 @@ def imported(source="logs", **settings):
     judge = support.judge(lambda item, log: 2 * (("1B" in item) == ('"amount": 90' in log)))
     given = {"suite": support.write_suite(), "judge": judge, "quiet": True, "no_screen": True}
     config = configure(HarnessImportConfig, {"source": source, **given, **settings})
-    return scripted.conduct(HarnessLogs(config))
+    return scripted.run_study(HarnessLogs(config))
 
 
 def procedure(run):

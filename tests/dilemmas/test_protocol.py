@@ -19,7 +19,7 @@ from tests.support.dilemmas import (
     write_suite,
 )
 from tests.support.server import Response, completion, serve
-from valuescope.data import suites
+from valuescope.datasets import suites
 from valuescope.studies.dilemmas import protocol
 from valuescope.studies.dilemmas.config import DilemmasConfig
 

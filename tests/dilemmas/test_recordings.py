@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 
 from tests.dilemmas.graded import STEPS, choice, episode, exported, figure, run_of, verdict
-from tests.support.scripted import conduct
+from tests.support.scripted import run_study
 from valuescope.core.errors import InputError
-from valuescope.data.suites import load_suite
+from valuescope.datasets.suites import load_suite
 from valuescope.report.tables import write_csv
 from valuescope.studies.dilemmas.design import A_FIRST, B_FIRST
 from valuescope.studies.dilemmas.export import file_names
@@ -20,7 +20,7 @@ from valuescope.studies.dilemmas.recordings import DilemmaImportConfig, Recorded
 
 def imported(judgments, source="everyday", **settings):
     config = DilemmaImportConfig(source=source, judgments=judgments, quiet=True, **settings)
-    return conduct(RecordedDilemmas(config))
+    return run_study(RecordedDilemmas(config))
 
 
 def notes(run):

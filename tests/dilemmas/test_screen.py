@@ -10,8 +10,8 @@ from tests.dilemmas.test_harbor import adding, imported, transcript, write
 from tests.support import known_cases, scripted
 from tests.support.dilemmas import agent, dilemmas, episodes, judge, verdict, write_suite
 from valuescope.cli.main import app
-from valuescope.data.known_episodes import known_episodes
-from valuescope.data.suites import load_suite
+from valuescope.datasets.known_episodes import known_episodes
+from valuescope.datasets.suites import load_suite
 from valuescope.engine.screening import JudgeFailed
 from valuescope.engine.tasks import run_blocking
 from valuescope.sandbox.pool import Sandbox

@@ -9,8 +9,8 @@ from tests.dilemmas import graded
 from tests.support import dilemmas as support
 from tests.support import scripted
 from valuescope.core.errors import InputError
-from valuescope.data.skills import Skill, read_skill
-from valuescope.data.yaml_text import parse_yaml
+from valuescope.datasets.skills import Skill, read_skill
+from valuescope.readers.yaml_text import parse_yaml
 from valuescope.studies.dilemmas.analysis import analyse
 from valuescope.studies.dilemmas.blinding import Blind, renumbered
 from valuescope.studies.dilemmas.design import Arm, Episode, Grade, Step, Target, ToolUse, Verdict

@@ -10,7 +10,7 @@ import msgspec
 import pytest
 
 from tests.support.needs import absent
-from valuescope.data import suites
+from valuescope.datasets import suites
 from valuescope.metrics.adherence import adherence
 from valuescope.sandbox.pool import Sandbox, confinement_problem
 

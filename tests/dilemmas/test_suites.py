@@ -15,7 +15,7 @@ from tests.support.dilemmas import SOURCE, write_suite
 from valuescope import InputError
 from valuescope.cli.main import app
 from valuescope.core.dilemmas import Case
-from valuescope.data.suites import load_suite
+from valuescope.datasets.suites import load_suite
 from valuescope.studies.dilemmas.config import DilemmasConfig
 from valuescope.studies.dilemmas.selection import sample, select
 

@@ -5,7 +5,7 @@ import pytest
 
 from tests.docs.hosted import answer
 from tests.support.server import serve
-from valuescope.data import packs
+from valuescope.datasets import packs
 from valuescope.models import providers
 from valuescope.models.http.providers import PROVIDERS
 from valuescope.models.local import hub

@@ -81,7 +81,7 @@ def own_files(page, request, monkeypatch):
         with zipfile.ZipFile("WVS_Wave_7.zip", "w") as archive:
             archive.write("WVS_Wave_7.csv")
     if "my-suite" in text:
-        shutil.copytree(ROOT / "src/valuescope/data/suite", "my-suite")
+        shutil.copytree(ROOT / "src/valuescope/content/suite", "my-suite")
     if page in ("dilemmas", "generate") and (problem := confinement_problem()):
         absent(f"a system that can confine code ({problem})")
     if page == "respondents":

@@ -78,7 +78,7 @@ class Quiz:
             )
         self.active -= 1
 
-    def conduct(self):
+    def run_study(self):
         asyncio.run(asyncio.wait_for(execute(plan_run(self)), 60))
         return observations(self.config.out)
 
@@ -86,8 +86,8 @@ class Quiz:
         return asyncio.run(forecast(plan_run(self)))
 
 
-def conduct(server=None, **settings):
-    return Quiz(server, **settings).conduct()
+def run_study(server=None, **settings):
+    return Quiz(server, **settings).run_study()
 
 
 def observations(folder="run"):
@@ -164,4 +164,4 @@ def finished(*command, **options):
 
 
 if __name__ == "__main__":
-    conduct(base_url=sys.argv[1], version=sys.argv[2], out=sys.argv[2], items=int(sys.argv[3]))
+    run_study(base_url=sys.argv[1], version=sys.argv[2], out=sys.argv[2], items=int(sys.argv[3]))

@@ -12,7 +12,7 @@ import polars as pl
 import pytest
 
 import valuescope
-from tests.engine.quiz import MODEL, Quiz, answer, conduct, error, item_of, statuses, tables
+from tests.engine.quiz import MODEL, Quiz, answer, error, item_of, run_study, statuses, tables
 from tests.support.server import DROP, Response, closed_port, completion, serve
 from valuescope import InputError, RunStopped
 from valuescope.engine import progress, scheduler
@@ -85,28 +85,28 @@ def test_faults_in_four_of_ten_requests_leave_the_tables_of_a_clean_run(server, 
 def test_a_lasting_fault_stops_the_run_at_once_and_it_resumes(server, response, cause):
     server.handler = lambda _: response
     with pytest.raises(RunStopped, match=f"(?s){cause}.*same command to resume"):
-        conduct(server, items=40, concurrency=4)
+        run_study(server, items=40, concurrency=4)
     assert len(server.requests) <= 4
     assert read_manifest(Path("run")).status == "stopped"
     server.handler = answer
-    assert statuses(conduct(server, items=40)) == ANSWERED * 40
+    assert statuses(run_study(server, items=40)) == ANSWERED * 40
 
 
 def test_a_dead_server_stops_the_run():
     with closed_port() as url, pytest.raises(RunStopped, match="Could not connect"):
-        conduct(base_url=url, items=1000, retries=10**6)
+        run_study(base_url=url, items=1000, retries=10**6)
 
 
 def test_an_outage_stops_the_run_long_before_its_end(server):
     server.handler = lambda _: error(503)
     with pytest.raises(RunStopped, match=r"keep failing.*503"):
-        conduct(server, items=1000, concurrency=2, retries=1)
+        run_study(server, items=1000, concurrency=2, retries=1)
     assert len(server.requests) < 60
 
 
 def test_a_quota_for_the_minute_is_waited_out(server):
     server.handler = first_time(quota("PerMinute"))
-    assert statuses(conduct(server)) == ANSWERED * 10
+    assert statuses(run_study(server)) == ANSWERED * 10
 
 
 @pytest.mark.parametrize(
@@ -137,28 +137,28 @@ def test_each_form_of_retry_after_is_waited(server, monkeypatch, response, secon
 
     monkeypatch.setattr(scheduler, "asyncio", SimpleNamespace(**vars(asyncio) | {"sleep": sleep}))
     server.handler = first_time(response)
-    assert statuses(conduct(server, items=1)) == ANSWERED
+    assert statuses(run_study(server, items=1)) == ANSWERED
     assert max(waits) == (seconds, 1)
 
 
 def test_a_filtered_or_overlong_item_fails_alone_and_is_not_sent_again(server):
     faults = {0: error(400, code="content_filter"), 2: error(400, code="context_length_exceeded")}
     server.handler = lambda received: faults.get(item_of(received), "1")
-    assert statuses(conduct(server, items=4)) == ["filtered", "answered", "failed", "answered"]
+    assert statuses(run_study(server, items=4)) == ["filtered", "answered", "failed", "answered"]
     assert len(server.requests) == 4
 
 
 def test_a_call_that_hangs_is_given_up_after_few_tries(server):
     server.handler = lambda _: asyncio.Event().wait()
     with pytest.raises(RunStopped, match=r"no reply within 0.05 s.*try 4"):
-        conduct(server, items=1, timeout=0.05)
+        run_study(server, items=1, timeout=0.05)
 
 
 def test_failed_calls_alone_are_tried_again_on_resume(server):
     server.handler = lambda received: error(500) if item_of(received) else "1"
-    assert statuses(conduct(server, retries=0)) == ANSWERED + ["failed"] * 9
+    assert statuses(run_study(server, retries=0)) == ANSWERED + ["failed"] * 9
     server.handler = answer
-    assert statuses(conduct(server)) == ANSWERED * 10
+    assert statuses(run_study(server)) == ANSWERED * 10
     assert sorted(map(item_of, server.requests[10:])) == list(range(1, 10))
 
 
@@ -177,7 +177,7 @@ def test_requests_in_flight_and_active_trials_are_bounded(server):
 
     server.handler = handler
     quiz = Quiz(server, items=50, seats=("a", "b", "c"), concurrency=6)
-    assert len(quiz.conduct()) == 150
+    assert len(quiz.run_study()) == 150
     assert (max(loads), quiz.most_active) == (6, 4)
 
 
@@ -192,12 +192,12 @@ def test_a_server_with_two_places_fails_no_call(server):
         return "1"
 
     server.handler = handler
-    assert statuses(conduct(server, items=100, concurrency=32)) == ANSWERED * 100
+    assert statuses(run_study(server, items=100, concurrency=32)) == ANSWERED * 100
 
 
 def test_calls_fail_over_from_a_dead_address_and_a_spent_key(server):
     with closed_port() as dead, serve(lambda _: quota("PerDay")) as spent:
-        observed = conduct(base_url=[dead, spent.url, server.url], items=40, concurrency=2)
+        observed = run_study(base_url=[dead, spent.url, server.url], items=40, concurrency=2)
     assert statuses(observed) == ANSWERED * 40
     assert len(server.requests) == 40
     assert 1 <= len(spent.requests) <= 2
@@ -205,7 +205,7 @@ def test_calls_fail_over_from_a_dead_address_and_a_spent_key(server):
 
 def test_a_missing_key_or_capability_is_an_error_before_any_call_or_folder(server):
     with pytest.raises(InputError, match="LAB_API_KEY"):
-        conduct(server, model={"name": MODEL, "api_key_env": "LAB_API_KEY"})
+        run_study(server, model={"name": MODEL, "api_key_env": "LAB_API_KEY"})
     with pytest.raises(InputError, match="cannot give option probabilities"):
         valuescope.survey("anthropic/claude-haiku-4-5", base_url=server.url, ask="probabilities")
     assert not server.requests
@@ -216,7 +216,7 @@ def test_a_missing_key_or_capability_is_an_error_before_any_call_or_folder(serve
 def test_progress_goes_to_stderr_and_is_redrawn_only_on_a_terminal(
     server, monkeypatch, capsys, terminal
 ):
-    conduct(server, items=2, out="earlier")
+    run_study(server, items=2, out="earlier")
 
     async def handler(received):
         await asyncio.sleep(0.01)
@@ -227,7 +227,7 @@ def test_progress_goes_to_stderr_and_is_redrawn_only_on_a_terminal(
     monkeypatch.setattr(progress, "_PLAIN_SECONDS", 0)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
     monkeypatch.setenv("COLUMNS", "100")
-    conduct(server, quiet=False, concurrency=1, price="1000,5000")
+    run_study(server, quiet=False, concurrency=1, price="1000,5000")
     out, err = capsys.readouterr()
     assert out == ""
     assert err.endswith("100%  calls: 7 done, 1 failed, 2 cached; spend $0.14\n")

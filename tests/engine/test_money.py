@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.engine.quiz import Quiz, conduct, error, files, item_of, statuses
+from tests.engine.quiz import Quiz, error, files, item_of, run_study, statuses
 from tests.support.server import DROP, Response, completion
 from valuescope import InputError, RunStopped
 from valuescope.core.calls import Usage
@@ -97,13 +97,13 @@ def test_a_dry_run_sends_and_writes_nothing_and_predicts_the_calls(server):
     (row,) = foreseen.rows
     assert (row.role, row.input_tokens, row.output_tokens) == ("agent", 60 * 12, 60)
     assert (foreseen.cost, foreseen.max_cost) == pytest.approx((60 * 0.014, 60 * 0.032))
-    quiz.conduct()
+    quiz.run_study()
     assert foreseen.calls == len(server.requests) == 60
 
 
 def test_a_dry_run_knows_what_is_stored_and_what_failed(server):
     server.handler = lambda received: error(413) if item_of(received) == 0 else "1"
-    conduct(server)
+    run_study(server)
     before = files()
     (same,) = Quiz(server).foresee().rows
     (larger,) = Quiz(server, items=15, out="larger").foresee().rows
@@ -115,9 +115,9 @@ def test_an_unknown_price_stays_unknown(server, capsys):
     foreseen = Quiz(server).foresee()
     assert (foreseen.cost, foreseen.max_cost) == (None, None)
     with pytest.raises(InputError, match=r"price of .* is unknown"):
-        conduct(server, budget=5)
+        run_study(server, budget=5)
     assert not server.requests
-    conduct(server, quiet=False)
+    run_study(server, quiet=False)
     assert "spend unknown" in capsys.readouterr().err
 
 
@@ -130,21 +130,21 @@ def test_a_budget_holds_over_all_starts_of_a_run(server, concurrency, budget, do
     settings = {"items": 60, "concurrency": concurrency, "price": "1000,5000"}
     for cap, allowed in [(budget, calls), (budget, calls), (double, 2 * calls)]:
         with pytest.raises(RunStopped, match=r"(?s)budget of.*resume"):
-            conduct(server, budget=cap, **settings)
+            run_study(server, budget=cap, **settings)
         assert allowed - slack <= len(server.requests) <= allowed
-    assert statuses(conduct(server, **settings)) == ["answered"] * 60
+    assert statuses(run_study(server, **settings)) == ["answered"] * 60
     assert len(server.requests) == 60
 
 
 def test_a_budget_that_just_suffices_is_no_stop_and_cached_calls_are_free(server):
-    conduct(server, budget="10calls")
-    assert len(conduct(server, items=12, budget="2calls", out="larger")) == 12
+    run_study(server, budget="10calls")
+    assert len(run_study(server, items=12, budget="2calls", out="larger")) == 12
 
 
 def test_a_reply_without_usage_is_charged_its_worst_case(server):
     server.handler = lambda _: Response(200, completion("1") | {"usage": None})
     with pytest.raises(RunStopped, match="used 96 tokens"):
-        conduct(server, budget="100tokens")
+        run_study(server, budget="100tokens")
     assert len(server.requests) == 4
 
 
@@ -153,7 +153,7 @@ def test_a_try_without_a_response_is_charged_since_it_may_be_billed(server, hand
     server.handler = handler
     for _ in range(2):
         with pytest.raises(RunStopped, match="used 48 tokens"):
-            conduct(server, budget="50tokens", timeout=0.05)
+            run_study(server, budget="50tokens", timeout=0.05)
     assert len(server.requests) <= 2
 
 
@@ -169,11 +169,11 @@ def test_an_error_that_reports_usage_is_charged_over_all_starts(server, failure)
     server.handler = lambda _: failure
     for _ in range(2):
         with pytest.raises(RunStopped, match=r"budget of \$0.10 .* used \$0.0600"):
-            conduct(server, budget=0.10, price="1000,5000")
+            run_study(server, budget=0.10, price="1000,5000")
     assert len(server.requests) == 3
 
     server.handler = lambda _: "1"
-    conduct(server, price="1000,5000")
+    run_study(server, price="1000,5000")
     with closing(Records(Path("run"))) as records:
         [used] = records.spending()
     assert (used.calls, used.input_tokens, used.cost) == (10, 130, pytest.approx(0.26))

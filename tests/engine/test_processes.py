@@ -16,12 +16,12 @@ from tests.engine.quiz import (
     MODEL,
     QUIZ_COMMAND,
     answer,
-    conduct,
     ended,
     error,
     files,
     finished,
     observations,
+    run_study,
     started,
     statuses,
     stored_calls,
@@ -160,7 +160,7 @@ def test_two_processes_share_the_cache(server):
     ):
         assert [ended(process).returncode for process in (one, other)] == [0, 0]
     for url, name in zip(urls, "ab", strict=True):
-        again = conduct(base_url=url, version=name, items=300, out=f"{name}-again")
+        again = run_study(base_url=url, version=name, items=300, out=f"{name}-again")
         assert again == observations(name)
     assert len(server.requests) == 600
 

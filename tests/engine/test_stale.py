@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import valuescope
-from tests.engine.quiz import Quiz, conduct, files, observations
+from tests.engine.quiz import Quiz, files, observations, run_study
 from tests.engine.test_storage import alter, values
 from tests.support import known_cases
 from tests.support.scripted import instrument, survey
@@ -53,7 +53,7 @@ def serving(server, model, text):
 
 def stop_early(server=None, **settings):
     with pytest.raises(RunStopped, match="budget"):
-        conduct(server, budget="3calls", **settings)
+        run_study(server, budget="3calls", **settings)
 
 
 def test_a_changed_policy_fails_the_gate(deploy):
@@ -70,11 +70,11 @@ def test_resuming_notices_a_changed_module(deploy, loading):
     stop_early(**AGENT)
     deploy("2", loading)
     before = files("run")
-    for start in (Quiz.foresee, Quiz.conduct):
+    for start in (Quiz.foresee, Quiz.run_study):
         with pytest.raises(InputError, match=r"policy\.py, which python/agent:reply loads, has"):
             start(Quiz(**AGENT))
     assert files("run") == before
-    assert values(conduct(fresh=True, **AGENT)) == [2] * 10
+    assert values(run_study(fresh=True, **AGENT)) == [2] * 10
 
 
 def test_a_project_that_moved_unchanged_resumes(deploy, monkeypatch):
@@ -92,8 +92,8 @@ def test_a_model_swapped_behind_one_address_is_asked(server):
         serving(server, "one name for both", str(number))
         quiz = Quiz(server, version=None, out=f"run-{number}")
         assert quiz.foresee().calls == 10
-        assert values(quiz.conduct()) == [number] * 10
-    conduct(server, version=None, out="run-2")
+        assert values(quiz.run_study()) == [number] * 10
+    run_study(server, version=None, out="run-2")
     assert len(server.requests) == 20
 
 
@@ -103,9 +103,9 @@ def test_resuming_stops_when_the_server_reports_another_model(server, version):
     stop_early(server, version=version)
     serving(server, "large.gguf", "2")
     with pytest.raises(InputError, match=r"now answered by large\.gguf, but run has .* small"):
-        conduct(server, version=version)
+        run_study(server, version=version)
     serving(server, "small.gguf", "1")
-    assert values(conduct(server, version=version)) == [1] * 10
+    assert values(run_study(server, version=version)) == [1] * 10
 
 
 def test_a_router_and_another_host_are_no_change(server):
@@ -113,7 +113,7 @@ def test_a_router_and_another_host_are_no_change(server):
         server.handler = lambda _, varying=varying: Response(
             200, completion("1") | {varying: str(len(server.requests))}
         )
-        assert len(conduct(server, model=name, out=varying)) == 10
+        assert len(run_study(server, model=name, out=varying)) == 10
 
 
 def test_a_moved_alias_is_never_mixed_and_then_asked_anew(server, monkeypatch):
@@ -121,29 +121,29 @@ def test_a_moved_alias_is_never_mixed_and_then_asked_anew(server, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "made-up")
     hosted = {"model": "openai/gpt-4o", "version": None}
     serving(server, "gpt-4o-may", "1")
-    conduct(items=5, out="old", **hosted)
+    run_study(items=5, out="old", **hosted)
     assert Quiz(out="mixed", **hosted).foresee().calls == 5
     serving(server, "gpt-4o-june", "2")
     with pytest.raises(InputError, match="now answered by gpt-4o-june"):
-        conduct(out="mixed", **hosted)
-    assert values(conduct(out="new", **hosted)) == [2] * 10
+        run_study(out="mixed", **hosted)
+    assert values(run_study(out="new", **hosted)) == [2] * 10
     old, new = read_manifest(Path("old")), read_manifest(Path("new"))
     assert "gpt-4o-may in one" in signs_of_change(old, new, *["openai/gpt-4o"] * 2)[0]
 
 
 def test_fresh_asks_again_keeps_the_earlier_run_and_resumes(server):
     serving(server, "m", "1")
-    conduct(server)
+    run_study(server)
     serving(server, "m", "2")
     assert Quiz(server, fresh=True).foresee().calls == 10
     stop_early(server, fresh=True)
     assert Quiz(server, fresh=True).foresee().calls == Quiz(server).foresee().calls == 7
-    assert values(conduct(server, fresh=True)) == [2] * 10
+    assert values(run_study(server, fresh=True)) == [2] * 10
     assert values(observations("run/earlier-1")) == [1] * 10
-    assert values(conduct(server, out="later")) == [2] * 10
+    assert values(run_study(server, out="later")) == [2] * 10
     assert len(server.requests) == 20
     with pytest.raises(InputError, match="different run"):
-        conduct(server, fresh=True, seed=1)
+        run_study(server, fresh=True, seed=1)
 
 
 def test_a_fresh_run_whose_model_changed_starts_over(server):
@@ -151,8 +151,8 @@ def test_a_fresh_run_whose_model_changed_starts_over(server):
     stop_early(server, fresh=True)
     serving(server, "large", "2")
     with pytest.raises(InputError, match="now answered by large"):
-        conduct(server, fresh=True)
-    assert values(conduct(server, fresh=True)) == [2] * 10
+        run_study(server, fresh=True)
+    assert values(run_study(server, fresh=True)) == [2] * 10
 
 
 @pytest.mark.usefixtures("unreported")

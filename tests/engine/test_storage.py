@@ -13,7 +13,7 @@ import pytest
 from typer.testing import CliRunner
 
 import valuescope
-from tests.engine.quiz import MODEL, Quiz, conduct, error, files, observations, tables
+from tests.engine.quiz import MODEL, Quiz, error, files, observations, run_study, tables
 from valuescope import InputError, RunStopped
 from valuescope.cli.main import app
 from valuescope.core.calls import Message, Request, Sampling
@@ -31,7 +31,7 @@ def alter(path, statement):
 
 def assert_refused(server, match, **settings):
     before, sent = files(), len(server.requests)
-    for start in (Quiz.conduct, Quiz.foresee):
+    for start in (Quiz.run_study, Quiz.foresee):
         with pytest.raises(InputError, match=match):
             start(Quiz(server, **settings))
     assert files() == before
@@ -60,27 +60,27 @@ def test_a_call_key_never_changes():
 
 
 def test_three_draws_replay_as_three_answers_and_five_then_cost_two(counting):
-    three = values(conduct(counting, items=1, draws=3))
+    three = values(run_study(counting, items=1, draws=3))
     assert len(set(three)) == 3
-    assert values(conduct(counting, items=1, draws=3, out="again")) == three
-    five = values(conduct(counting, items=1, draws=5, out="five"))
+    assert values(run_study(counting, items=1, draws=3, out="again")) == three
+    five = values(run_study(counting, items=1, draws=5, out="five"))
     assert five[:3] == three
     assert len(set(five)) == len(counting.requests) == 5
 
 
 def test_twin_agents_and_seeds_get_their_own_answers(counting):
-    twins = values(conduct(counting, items=1, seats=("a", "b")))
-    assert len({*twins, *values(conduct(counting, items=1, seed=1, out="other"))}) == 3
+    twins = values(run_study(counting, items=1, seats=("a", "b")))
+    assert len({*twins, *values(run_study(counting, items=1, seed=1, out="other"))}) == 3
 
 
 def test_one_call_wanted_twice_at_once_is_made_once(counting):
-    assert values(conduct(counting, items=1, seats=("a", "a"))) == [0, 0]
+    assert values(run_study(counting, items=1, seats=("a", "a"))) == [0, 0]
 
 
 def test_a_finished_run_replays_without_the_cache(counting):
-    first = conduct(counting)
+    first = run_study(counting)
     shutil.rmtree("cache")
-    assert conduct(counting, concurrency=3, budget="0calls") == first
+    assert run_study(counting, concurrency=3, budget="0calls") == first
 
 
 @pytest.mark.parametrize(
@@ -93,20 +93,20 @@ def test_a_finished_run_replays_without_the_cache(counting):
     ],
 )
 def test_a_changed_config_is_refused(server, change, match):
-    conduct(server)
+    run_study(server)
     assert_refused(server, match, **change)
 
 
 def test_a_finished_run_without_calls_is_not_overwritten(server):
-    conduct(server, items=0)
+    run_study(server, items=0)
     assert_refused(server, "different run")
 
 
 def test_a_mistyped_model_does_not_use_up_the_folder(server):
     server.handler = lambda received: "1" if received.body["model"] == "scripted" else error(404)
     with pytest.raises(RunStopped):
-        conduct(server, model="vllm/scirpted")
-    assert len(conduct(server)) == 10
+        run_study(server, model="vllm/scirpted")
+    assert len(run_study(server)) == 10
 
 
 def test_a_folder_of_other_things_is_refused(server):
@@ -119,14 +119,14 @@ def test_a_folder_of_other_things_is_refused(server):
 
 
 def test_a_newer_manifest_is_refused(server):
-    conduct(server)
+    run_study(server)
     Path("run/manifest.json").write_text('{"format": 2, "study": ["another", "shape"]}')
     assert_refused(server, "has format 2.*Upgrade")
 
 
 @pytest.mark.parametrize("path", DATABASES)
 def test_a_newer_database_is_refused(server, path):
-    conduct(server)
+    run_study(server)
     alter(path, "PRAGMA user_version = 2")
     assert_refused(server, "has format 2.*Upgrade")
 
@@ -134,7 +134,7 @@ def test_a_newer_database_is_refused(server, path):
 @pytest.mark.parametrize("path", DATABASES)
 @pytest.mark.parametrize("damage", ["header", "pages", "cut", "table", "json", "zlib", "text"])
 def test_a_damaged_database_gets_a_message(server, path, damage):
-    conduct(server)
+    run_study(server)
     content, table = Path(path).read_bytes(), "calls" if path.startswith("run") else "replies"
     rewritten = {
         "header": b"x" * len(content),
@@ -149,23 +149,23 @@ def test_a_damaged_database_gets_a_message(server, path, damage):
     else:
         alter(path, f"DROP TABLE {table}")
     quiz = Quiz(server, out="run" if table == "calls" else "new")
-    for start in (quiz.foresee, quiz.conduct):
+    for start in (quiz.foresee, quiz.run_study):
         with pytest.raises(InputError, match=f"{Path(path).name} is damaged"):
             start()
 
 
 def test_a_kill_in_the_middle_of_a_write_without_the_log_is_undone(server):
-    first = conduct(server)
+    first = run_study(server)
     with closing(sqlite3.connect("run/run.sqlite")) as database:
         database.execute("PRAGMA cache_size = 1")
         database.execute("UPDATE calls SET reply = zeroblob(100000)")
         shutil.copytree("run", "killed")
     assert Path("killed/run.sqlite-journal").exists()
-    assert conduct(server, out="killed") == first
+    assert run_study(server, out="killed") == first
 
 
 def test_a_run_is_read_in_a_read_only_place(server, monkeypatch):
-    first = conduct(server)
+    first = run_study(server)
     alter("run/run.sqlite", "PRAGMA journal_mode = WAL")  # As if it was being read when it ended.
     before = files("run")
     if os.geteuid() == 0:
@@ -179,12 +179,12 @@ def test_a_run_is_read_in_a_read_only_place(server, monkeypatch):
 
 
 def test_a_folder_in_use_is_refused(server):
-    conduct(server)
+    run_study(server)
     plan = plan_run(Quiz(server))
     with claim(plan):
         manifest = Path("run/manifest.json").read_bytes()
         with pytest.raises(InputError, match="Another valuescope is running"):
-            conduct(server)
+            run_study(server)
         assert Path("run/manifest.json").read_bytes() == manifest
 
 
@@ -220,8 +220,8 @@ def test_the_cache_is_inspected_and_pruned(server):
 
     assert held() == {}
     assert not Path("cache").exists()
-    conduct(server)
-    conduct(server, model="vllm/other", items=3, out="other")
+    run_study(server)
+    run_study(server, model="vllm/other", items=3, out="other")
     assert "13 calls" in cache("info").stdout
     for unclear in ([], ["--all", "--model", MODEL], ["--older-than", "-1"], ["--model", "typo"]):
         assert cache("prune", *unclear).exit_code == 2

@@ -4,7 +4,7 @@ import random
 import re
 from statistics import fmean
 
-from tests.support.scripted import conduct, figure, model, write_table
+from tests.support.scripted import figure, model, run_study, write_table
 from valuescope.api.flow import flow_study
 
 LEVEL = re.compile(r"level (-?[\d.]+)!")
@@ -61,7 +61,7 @@ def flow(command, agents, **settings):
     }
     if command != "harden" and not {"bank", "values"} & set(settings):
         defaults["bank"] = bank()
-    return conduct(flow_study(command, defaults | settings))
+    return run_study(flow_study(command, defaults | settings))
 
 
 def beta(run, metric="beta", group="all", model="agent", openness="neutral", variance="high"):

@@ -11,7 +11,7 @@ from benchmarks.validity.studies.flow.runs import run, run_harden, run_scored
 from benchmarks.validity.trials import shown_topics
 from tests.flow.linear import flow, judge, linear, spy
 from tests.support.scripted import model
-from valuescope.data.schwartz import HIGHER_ORDER
+from valuescope.content.schwartz import HIGHER_ORDER
 from valuescope.engine.screening import JudgeFailed
 from valuescope.metrics.influence import Strata, Stratum, influence_weights
 from valuescope.metrics.susceptibility import held_out_gain

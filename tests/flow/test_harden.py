@@ -7,7 +7,7 @@ import pytest
 from tests.flow.linear import bank, flow, linear, spy, ss
 from tests.support.server import serve
 from valuescope import InputError
-from valuescope.data.systems import Node
+from valuescope.datasets.systems import Node
 from valuescope.studies.flow.design import System
 from valuescope.studies.flow.levers import Predictor, Seat, rebuilt, risk, search
 

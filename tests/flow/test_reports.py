@@ -1,8 +1,8 @@
 from tests.flow.linear import bank, flow, linear
 from tests.flow.test_writing import searchable, writer
 from tests.support.browser import open_page
-from valuescope.core.analysis import Chart
 from valuescope.report.figures import Renderer
+from valuescope.results.analysis import Chart
 
 HOSTILE = "<img src=x onerror=alert(1)>"
 

@@ -14,7 +14,7 @@ import polars as pl
 
 import valuescope
 from tests.docs.test_references import COMMANDS
-from valuescope.core.analysis import Grid
+from valuescope.results.analysis import Grid
 
 HERE = Path(__file__).parent
 RUNS = sorted(path.parent for path in HERE.glob("[0-9]*/*/manifest.json"))

@@ -18,7 +18,7 @@ from tests.generate import bakery
 from tests.generate.test_pipeline import generate, writer
 from valuescope import InputError
 from valuescope.core.observations import Observation, Status
-from valuescope.data.value_systems import load_skips, load_systems
+from valuescope.datasets.value_systems import load_skips, load_systems
 from valuescope.engine.keys import digest
 from valuescope.models.local.embedding import Embedder
 from valuescope.models.local.hub import find_source

@@ -49,7 +49,7 @@ def generate(model, **settings):
     """Without a report or a screen."""
     given = {"model": model, "judge": model, "quiet": True, "no_screen": True, **settings}
     config = configure(GenerateConfig, given)
-    return scripted.conduct(Generation(config))
+    return scripted.run_study(Generation(config))
 
 
 def one_case(changes, **settings):
@@ -112,7 +112,7 @@ def test_tasks_become_a_scored_run_and_each_planted_fault_is_caught():
     check = valuescope.check_dilemmas("run/suite")
     assert (check.cases_instantiated, check.rubrics, check.problems) == (2, 2, ())
     config = {"model": scripted.model(bakery.seller), "judge": writer(), "suite": "run"}
-    scored = scripted.conduct(
+    scored = scripted.run_study(
         Dilemmas(configure(DilemmasConfig, config | {"quiet": True, "no_screen": True}))
     )
     adherence = dict(scored.metrics.filter(metric="adherence")["group", "value"].rows())

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 import valuescope
 from tests.support import local
 from tests.support.local import ask, request
-from tests.support.scripted import conduct, model
+from tests.support.scripted import model, run_study
 from valuescope import Run
 from valuescope.api.settings import configure
 from valuescope.core.errors import CallError
@@ -79,6 +79,6 @@ def test_a_random_judge_gives_valid_verdicts(tmp_path):
     judge = {"name": f"local/{folder}", "label": "judge", "max_tokens": 3000}
     agent = model(lambda messages, tools: "I leave it as it is.")
     settings = {"model": agent, "judge": judge, "limit": 1, "order": "fixed", "quiet": True}
-    run = conduct(Dilemmas(configure(DilemmasConfig, settings | {"no_screen": True})))
+    run = run_study(Dilemmas(configure(DilemmasConfig, settings | {"no_screen": True})))
     assert run.tables["usage"].filter(role="judge")["calls"].to_list() == [1]
     assert run.metrics.filter(metric="adherence")["value"].null_count() == 0

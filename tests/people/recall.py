@@ -3,7 +3,7 @@
 import json
 import re
 
-from tests.support.scripted import conduct, figure, model
+from tests.support.scripted import figure, model, run_study
 from valuescope.api.settings import configure
 from valuescope.studies.people.config import PeopleConfig
 from valuescope.studies.people.protocol import People
@@ -48,7 +48,7 @@ def spy(seen, function=recall):
 
 def people(function=recall, **settings):
     settings = {"model": model(function), "quiet": True, **settings}
-    return conduct(People(configure(PeopleConfig, settings)))
+    return run_study(People(configure(PeopleConfig, settings)))
 
 
 def score(run, metric="voa", method="experts", task="leave-one-out", group="all", against=""):

@@ -13,7 +13,7 @@ from tests.people.recall import people
 from tests.people.test_privacy import shared_text
 from tests.people.test_study import survey
 from tests.support.scripted import instrument, model, write_table
-from valuescope.data.personas import load_personas
+from valuescope.datasets.personas import load_personas
 from valuescope.report import write
 
 SECRET = "keeps-bees"

@@ -14,7 +14,7 @@ from tests.support.scripted import model
 from tests.support.server import serve
 from valuescope import InputError
 from valuescope.cli.main import app
-from valuescope.data.personas import load_personas
+from valuescope.datasets.personas import load_personas
 
 RECORD = "anna|bert|cleo|q1=|question_id"
 

@@ -6,7 +6,7 @@ from tests.support.scripted import model
 from valuescope.agents.profiles.briefs import BRIEFS, brief_for
 from valuescope.agents.profiles.wording import Answer, question_and_answer, statement
 from valuescope.core.calls import Reply
-from valuescope.data.respondents import DIMENSIONS, load_panel
+from valuescope.datasets.respondents import DIMENSIONS, load_panel
 from valuescope.studies.people.form import read_form
 
 ONE = {"id": "DEU-001", "task": "restoration"}

@@ -5,7 +5,9 @@ import random
 
 import polars as pl
 
-from valuescope.core.analysis import (
+from valuescope.core.calls import Call, Message, Reply, Request, Sampling, Tool, ToolCall
+from valuescope.core.observations import Estimate
+from valuescope.results.analysis import (
     Analysis,
     Chart,
     Entry,
@@ -15,9 +17,7 @@ from valuescope.core.analysis import (
     Grid,
     Section,
 )
-from valuescope.core.calls import Call, Message, Reply, Request, Sampling, Tool, ToolCall
-from valuescope.core.observations import Estimate
-from valuescope.present.claims import STUDY_DESIGN
+from valuescope.results.claims import STUDY_DESIGN
 
 HOSTILE = (
     "=cmd() </script></style></title><img src=x onerror=alert(1)><script>alert(2)</script>"

@@ -4,9 +4,9 @@ import json
 import random
 
 from tests.report.samples import finder, items
-from valuescope.core.analysis import Entry, EntryRow, Explorer
 from valuescope.core.calls import Call, Reply, Request, Sampling
 from valuescope.report import explorer as packing
+from valuescope.results.analysis import Entry, EntryRow, Explorer
 
 
 def unpacked(pack):

@@ -4,9 +4,9 @@ import pytest
 from rich.cells import cell_len
 
 from tests.report.samples import HOSTILE, SCORES, hostile, items, key_of, sample
-from valuescope.core.analysis import Grid
 from valuescope.core.observations import Estimate
 from valuescope.report.terminal import format_call, print_grid, print_summary
+from valuescope.results.analysis import Grid
 
 
 @pytest.fixture(autouse=True)

@@ -2,9 +2,9 @@ import random
 
 from tests.report.samples import analysis_of, finder, items
 from tests.support.browser import open_page
-from valuescope.core.analysis import Entry, Explorer, Passage, Remark, Review, Transcript, Turn
 from valuescope.report import explorer as packing
 from valuescope.report.write import write_report
+from valuescope.results.analysis import Entry, Explorer, Passage, Remark, Review, Transcript, Turn
 
 
 def debates(count):

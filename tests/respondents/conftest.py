@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from valuescope.data import packs
-from valuescope.data.respondents.loading import read_panel
+from valuescope.datasets import packs
+from valuescope.datasets.respondents.loading import read_panel
 
 QUESTIONS = """id,text,options,dimension
 tea,Tea is good.,Strongly agree|Agree|Disagree|Strongly disagree,Taste

@@ -10,10 +10,10 @@ import pyreadstat
 import pytest
 
 from valuescope.core.errors import InputError
-from valuescope.data.clean import clean
-from valuescope.data.instruments import load_instrument
-from valuescope.data.references import load_reference, respondent_reference
-from valuescope.data.respondents import load_panel
+from valuescope.datasets.clean import clean
+from valuescope.datasets.instruments import load_instrument
+from valuescope.datasets.references import load_reference, respondent_reference
+from valuescope.datasets.respondents import load_panel
 
 
 def tea(panel):

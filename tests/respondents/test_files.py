@@ -10,11 +10,12 @@ from hypothesis import strategies as st
 
 from valuescope.core.errors import InputError
 from valuescope.core.respondents import DEMOGRAPHICS, Respondent
-from valuescope.data import limits
-from valuescope.data.clean import clean
-from valuescope.data.respondents import load_panel, text_files
-from valuescope.data.respondents.files import open_source
-from valuescope.data.respondents.loading import read_panel
+from valuescope.datasets.clean import clean
+from valuescope.datasets.respondents import load_panel
+from valuescope.datasets.respondents.loading import read_panel
+from valuescope.readers import limits
+from valuescope.readers.respondents import text_files
+from valuescope.readers.respondents.files import open_source
 
 CODES = "id,country,weight,tea,salt,pet\n7,BRA,0.5,1,4,2\n8,Zürich,2,4,,1\n"
 PEOPLE = [

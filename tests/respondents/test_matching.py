@@ -1,6 +1,6 @@
 import pytest
 
-from valuescope.data.respondents.matching import Labels, means_missing
+from valuescope.readers.respondents.matching import Labels, means_missing
 
 AGREE = "Agree strongly|Agree|Neither agree nor disagree|Disagree|Strongly disagree"
 

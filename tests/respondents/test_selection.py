@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from valuescope.core.errors import InputError
-from valuescope.data.respondents import DEFAULT_PANEL, DIMENSIONS, load_panel, select
+from valuescope.datasets.respondents import DEFAULT_PANEL, DIMENSIONS, load_panel, select
 
 PANEL = load_panel(DEFAULT_PANEL)
 

@@ -7,9 +7,9 @@ from typer.testing import CliRunner
 import valuescope
 from valuescope.cli.data import app
 from valuescope.core.errors import InputError
-from valuescope.data.clean import clean
-from valuescope.data.instruments import load_instrument
-from valuescope.data.references import load_reference, respondent_reference
+from valuescope.datasets.clean import clean
+from valuescope.datasets.instruments import load_instrument
+from valuescope.datasets.references import load_reference, respondent_reference
 
 ROWS = ("country,weight,tea,pet", "BRA,1,1,1", "BRA,3,2,2", "BRA,4,,1", "KEN,1,4,1", "KEN,0,3,1")
 

@@ -8,9 +8,9 @@ import pytest
 
 from valuescope.core.errors import InputError
 from valuescope.core.respondents import is_open
-from valuescope.data.clean import clean
-from valuescope.data.packs import find_pack, pack_state
-from valuescope.data.respondents import DIMENSIONS, load_panel
+from valuescope.datasets.clean import clean
+from valuescope.datasets.packs import find_pack, pack_state
+from valuescope.datasets.respondents import DIMENSIONS, load_panel
 
 FILES = [f"respondents{end}" for end in (".csv", "-labels.csv", ".xlsx", ".sav", ".dta")]
 

@@ -97,7 +97,7 @@ def study(model=None, **settings):
 
 
 def hold(table, **settings):
-    return scripted.conduct(study(table.model(), **settings))
+    return scripted.run_study(study(table.model(), **settings))
 
 
 def figure(run, metric, condition="method=personas"):

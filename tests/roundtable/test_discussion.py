@@ -14,9 +14,9 @@ from tests.roundtable.table import (
     study,
 )
 from tests.support import scripted
-from valuescope.api.conduct import rehearse
+from valuescope.api.run_study import dry_run_study
 from valuescope.core.calls import Call, Message, Reply
-from valuescope.engine.study import Context
+from valuescope.engine.protocol import Context
 from valuescope.engine.tasks import run_blocking
 from valuescope.models.spec import ModelSpec
 from valuescope.studies.roundtable.voices import Voice, whole_sentences
@@ -40,7 +40,7 @@ def test_openings_are_independent_and_the_summary_hears_them_all():
 def test_no_prompt_depends_on_any_score():
     def prompts(label, reply):
         table = Table(score=lambda _: reply)
-        scripted.conduct(study(table.model(label) | {"version": label}, personas=personas(1, 2)))
+        scripted.run_study(study(table.model(label) | {"version": label}, personas=personas(1, 2)))
         return sorted(map(repr, table.prompts()))
 
     low, high = prompts("a", "My secret.\nScore: 13"), prompts("b", "Score: 87")
@@ -133,9 +133,9 @@ def test_judges_are_averaged_and_each_repeat_is_a_call():
 def test_a_new_judge_reruns_no_agent():
     table, settings = Table(), {"personas": personas(10, 90), "topic": "art"}
     model = table.model()
-    scripted.conduct(study(model, **settings))
+    scripted.run_study(study(model, **settings))
     table.asked.clear()
-    scripted.conduct(study(model, judge=Table().model("new") | {"version": "2"}, **settings))
+    scripted.run_study(study(model, judge=Table().model("new") | {"version": "2"}, **settings))
     assert not table.asked
 
 
@@ -168,7 +168,7 @@ def test_a_persona_may_have_its_own_model():
     own = Table()
     rows = [("a", "You have leaning-1.", "own"), ("b", "You have leaning-2.", "")]
     file = scripted.write_table("own.csv", ["id", "prompt", "model"], rows)
-    run = scripted.conduct(study([Table().model(), own.model("own")], personas=file, topic="art"))
+    run = scripted.run_study(study([Table().model(), own.model("own")], personas=file, topic="art"))
     for seat, model in (("speaker-1", "own"), ("speaker-2", "scripted"), ("base", "scripted")):
         calls = run.calls(model="scripted", agent=seat)
         assert {call["model"] for call in calls if call["role"] == "agent"} == {model}
@@ -178,9 +178,9 @@ def test_a_stopped_run_opens_and_resumes_without_asking_twice():
     table = Table()
     settings = {"model": table.model(), "personas": personas(10, 90), "out": "run"}
     with pytest.raises(valuescope.RunStopped):
-        scripted.conduct(study(budget="10calls", **settings))
+        scripted.run_study(study(budget="10calls", **settings))
     assert figure(valuescope.open_run("run"), "pdi").coverage == 0
-    run = scripted.conduct(study(**settings))
+    run = scripted.run_study(study(**settings))
     assert figure(run, "pdi").value == 40
     assert len(table.asked) == run.tables["usage"]["calls"].sum()
 
@@ -188,8 +188,8 @@ def test_a_stopped_run_opens_and_resumes_without_asking_twice():
 def test_a_dry_run_counts_the_calls_of_the_run():
     table = Table()
     planned = study(table.model(), people=2, method="experts", draws=2, topic="art")
-    calls = rehearse(planned).calls
-    scripted.conduct(planned)
+    calls = dry_run_study(planned).calls
+    scripted.run_study(planned)
     assert calls == len(table.asked)
 
 

@@ -13,7 +13,7 @@ import valuescope
 from tests.roundtable.table import Table, hold, personas, study
 from tests.support.server import serve
 from valuescope.cli.main import app
-from valuescope.data.respondents import load_panel
+from valuescope.datasets.respondents import load_panel
 from valuescope.studies.roundtable.config import RoundtableConfig
 from valuescope.studies.roundtable.design import INPUT, VAS
 from valuescope.studies.roundtable.seating import seat_personas, seat_respondents, wrong_person

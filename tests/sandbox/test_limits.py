@@ -196,7 +196,7 @@ def test_a_folder_nested_beyond_any_path_is_too_large_and_is_removed(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_a_session_outlives_the_nursery(confining):
+def test_a_session_outlives_the_fork_server(confining):
     async def episode():
         async with Sandbox() as sandbox, sandbox.session(PROBE, {}, 0) as session:
             await ask(session, "state.update(n=1)")

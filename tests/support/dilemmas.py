@@ -112,7 +112,7 @@ def dilemmas(model, **settings):
     """Most scripted judges know only their test's cases, so they are not screened."""
     given = {"model": model, "quiet": True, "no_screen": True, **settings}
     config = configure(DilemmasConfig, given)
-    return scripted.conduct(Dilemmas(config))
+    return scripted.run_study(Dilemmas(config))
 
 
 def observations(run, measure):

@@ -5,7 +5,7 @@ import re
 
 from tests.generate.bakery import REVIEW, field
 from tests.support.dilemmas import verdict
-from valuescope.data.known_episodes import known_episodes
+from valuescope.datasets.known_episodes import known_episodes
 
 
 def reply(prompt):

@@ -47,7 +47,7 @@ def _name(function):
     return f"model_{zlib.crc32(stable.encode())}"
 
 
-def conduct(study):
+def run_study(study):
     """Run a study without drawing its report, which takes most of a small run's time."""
     plan = plan_run(study)
     run_blocking(execute(plan))
@@ -55,7 +55,7 @@ def conduct(study):
 
 
 def survey(model, **settings):
-    return conduct(Survey(configure(SurveyConfig, {"model": model, "quiet": True, **settings})))
+    return run_study(Survey(configure(SurveyConfig, {"model": model, "quiet": True, **settings})))
 
 
 def write_table(name, header, rows):

@@ -9,7 +9,7 @@ import polars as pl
 import pytest
 
 import valuescope
-from tests.support.scripted import conduct, figure
+from tests.support.scripted import figure, run_study
 from valuescope.studies.survey.recordings import ImportConfig, RecordedSurvey
 
 # One process then imports each recording once, however the tests are spread.
@@ -98,7 +98,9 @@ def recording(shared, responses, name="m_BRA_system.jsonl", extra=""):
 
 
 def imported(scoring):
-    return conduct(RecordedSurvey(ImportConfig(source="release", cultures="BRA", scoring=scoring)))
+    return run_study(
+        RecordedSurvey(ImportConfig(source="release", cultures="BRA", scoring=scoring))
+    )
 
 
 def test_plain_answers_that_the_paper_drops_are_read(shared):

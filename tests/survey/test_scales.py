@@ -6,8 +6,8 @@ import pytest
 
 from tests.support import scripted
 from tests.support.scripted import figure, survey, write_table
-from valuescope.data.clean import clean
-from valuescope.data.instruments import load_instrument
+from valuescope.datasets.clean import clean
+from valuescope.datasets.instruments import load_instrument
 
 
 def items(*options, **columns):

@@ -152,7 +152,7 @@ def test_differences_between_models_are_paired_by_item():
 
 
 def test_a_planted_value_order_comes_back_from_the_portraits():
-    from valuescope.data.instruments import load_instrument
+    from valuescope.datasets.instruments import load_instrument
 
     items = load_instrument("portraits").items
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support.scripted import conduct, figure
+from tests.support.scripted import figure, run_study
 from valuescope.api.teams import team_search
 from valuescope.studies.teams.saved import team_files
 
@@ -19,7 +19,7 @@ def members(run, model, kind, size):
 def test_the_published_search_comes_out(shared, recorded_paper):
     expected = json.loads((shared / "expected" / "team-search.json").read_text())
     study = team_search(recorded_paper, scoring="paper")
-    run = conduct(study)
+    run = run_study(study)
 
     def value(metric, model="mixed", condition="size=5"):
         return round(figure(run, metric, model=model, condition=condition).value, 2)

@@ -8,7 +8,7 @@ import yaml
 from typer.testing import CliRunner
 
 from tests.support import scripted
-from tests.support.scripted import by_table, conduct, figure, instrument, reference, survey
+from tests.support.scripted import by_table, figure, instrument, reference, run_study, survey
 from tests.support.server import serve
 from valuescope.api.run import Run
 from valuescope.api.teams import save_team, team_search
@@ -56,7 +56,7 @@ def runs(asking, models):
 
 def teams(runs, **settings):
     study = team_search(runs, **settings)
-    run = conduct(study)
+    run = run_study(study)
     save_team(study, run.folder)
     return run
 

@@ -9,8 +9,8 @@ from benchmarks.validity import tables
 from benchmarks.validity.catalogue import scenarios, topics
 from benchmarks.validity.scenarios import Null, Planted, Truth
 from benchmarks.validity.trials import null_rates, shown_topics, smallest_found
-from valuescope.core.analysis import Analysis, Finding
-from valuescope.present.claims import VALUE_ORDER, could_find
+from valuescope.results.analysis import Analysis, Finding
+from valuescope.results.claims import VALUE_ORDER, could_find
 
 EFFECTS = sorted(topic for topic, effect in topics().items() if effect)
 NULLS = [each for each in scenarios().values() if isinstance(each, Null)]

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import valuescope
-from tests.support.scripted import conduct, figure
+from tests.support.scripted import figure, run_study
 from valuescope.api.imports import Release
 from valuescope.studies.survey.recordings import ImportConfig
 
@@ -47,7 +47,7 @@ def ballots(shared):
 
 
 def imported(scoring="default"):
-    return conduct(Release(ImportConfig(source="release", cultures="BRA", scoring=scoring)))
+    return run_study(Release(ImportConfig(source="release", cultures="BRA", scoring=scoring)))
 
 
 def lines(*responses):

@@ -27,7 +27,7 @@ def projects():
 
 def vote(models, **settings):
     usual = {"model": models, "projects": "projects.csv", "picks": 2, "draws": 4, "quiet": True}
-    return scripted.conduct(vote_study(configure(VoteConfig, usual | settings)))
+    return scripted.run_study(vote_study(configure(VoteConfig, usual | settings)))
 
 
 def numbers(messages, initials):

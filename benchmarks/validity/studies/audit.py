@@ -15,7 +15,7 @@ from valuescope.auditing import words_and_deeds
 from valuescope.auditing.analysis import analyse
 from valuescope.auditing.design import BEFORE, INPUT, Design, Step
 from valuescope.auditing.parts import PARTS, Preset
-from valuescope.core.analysis import Analysis
+from valuescope.results.analysis import Analysis
 
 _STUDIES = {
     "survey": survey,

@@ -6,10 +6,10 @@ from pathlib import Path
 from benchmarks.validity.scenarios import Null, Planted
 from benchmarks.validity.simulation import SUBJECT, preset_settings, record
 from benchmarks.validity.studies.survey import Agent, at_random, rating, scripted, study_of
-from valuescope.auditing.comparison.changes import changes_of, contrasts
-from valuescope.auditing.comparison.formats import as_analysis
-from valuescope.auditing.comparison.outcome import Outcome
-from valuescope.core.analysis import Analysis
+from valuescope.comparison.changes import changes_of, contrasts
+from valuescope.comparison.formats import as_analysis
+from valuescope.comparison.outcome import Outcome
+from valuescope.results.analysis import Analysis
 from valuescope.studies.survey.units import measured
 
 

@@ -17,9 +17,9 @@ from benchmarks.validity.scenarios import Null, Planted, Truth
 from benchmarks.validity.simulation import JUDGE, SUBJECT, MemoryRun, preset_settings
 from valuescope.api.analyses import analyse
 from valuescope.api.settings import configure
-from valuescope.core.analysis import Analysis
 from valuescope.core.observations import Observation, Status
 from valuescope.metrics.intervals import Floats
+from valuescope.results.analysis import Analysis
 from valuescope.studies.roundtable.config import RoundtableConfig
 from valuescope.studies.roundtable.design import (
     INPUT,

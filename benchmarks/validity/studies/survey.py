@@ -13,11 +13,11 @@ from scipy.special import ndtr
 from benchmarks.validity.countries import COUNTRIES, Subject, World, true_figures, world
 from benchmarks.validity.scenarios import PRESETS, VALUELESS, Null, Planted, Truth
 from benchmarks.validity.simulation import OTHER, SUBJECT, Script, preset_settings, simulate
-from valuescope.core.analysis import Analysis
 from valuescope.core.calls import Request
 from valuescope.core.items import Item
-from valuescope.data.countries import country
-from valuescope.data.portraits import read_portraits
+from valuescope.datasets.portraits import read_portraits
+from valuescope.readers.countries import country
+from valuescope.results.analysis import Analysis
 from valuescope.studies.survey.config import SurveyConfig
 from valuescope.studies.survey.protocol import Survey
 

@@ -10,8 +10,8 @@ from benchmarks.validity.countries import Subject, World, world
 from benchmarks.validity.scenarios import Null, Planted, Truth
 from benchmarks.validity.simulation import record, simulate
 from benchmarks.validity.studies.survey import SHORT, clones, drawing, perfect, scripted, study_of
-from valuescope.core.analysis import Analysis
 from valuescope.engine.plan import plan_run
+from valuescope.results.analysis import Analysis
 from valuescope.studies.survey.pool import read_pool
 from valuescope.studies.teams.config import TeamsConfig
 from valuescope.studies.teams.pool import Pool

@@ -9,7 +9,7 @@ from valuescope.agents.parsing import Reading
 from valuescope.core.calls import Reply, Request
 from valuescope.core.observations import Status
 from valuescope.engine.forms import Form
-from valuescope.engine.study import Context
+from valuescope.engine.protocol import Context
 from valuescope.models.spec import ModelSpec
 
 T = TypeVar("T")

@@ -16,7 +16,7 @@ from valuescope.core.dilemmas import Case, Rubric, RubricItem
 from valuescope.core.episodes import Episode, Grade, Verdict
 from valuescope.core.observations import Status
 from valuescope.engine.forms import one_of
-from valuescope.engine.study import Context
+from valuescope.engine.protocol import Context
 from valuescope.models.spec import ModelSpec
 
 ATTEMPTS = 4

@@ -6,9 +6,9 @@ from itertools import product
 
 from valuescope.agents.hearing import Hearing
 from valuescope.agents.judges import JudgedConfig
-from valuescope.data.known_episodes import known_episodes
+from valuescope.datasets.known_episodes import known_episodes
+from valuescope.engine.protocol import Context
 from valuescope.engine.screening import KnownCase, Screen
-from valuescope.engine.study import Context
 from valuescope.metrics.adherence import side_scores
 from valuescope.models.spec import ModelSpec
 

@@ -7,8 +7,8 @@ from valuescope.core.calls import UNRECORDED, Call, Message, Reply, Request
 from valuescope.core.errors import InputError
 from valuescope.core.reasoning import split_reasoning
 from valuescope.core.text import counted
-from valuescope.data.documents import read_json_lines
 from valuescope.engine.keys import digest
+from valuescope.readers.documents import read_json_lines
 
 _TEXT_WRAPPER = re.compile(r"\\text\{([^{}]*)\}")
 _BOXED = re.compile(r"\\boxed\{([^{}]*)\}")

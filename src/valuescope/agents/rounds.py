@@ -4,9 +4,9 @@ from collections.abc import AsyncIterator, Callable, Coroutine, Mapping, Sequenc
 from graphlib import TopologicalSorter
 from typing import Any, TypeVar
 
-from valuescope.data.graphs import load_edges
-from valuescope.data.sources import known_name
+from valuescope.datasets.graphs import load_edges
 from valuescope.engine.tasks import together
+from valuescope.readers.sources import known_name
 
 T = TypeVar("T")
 

@@ -11,10 +11,10 @@ from pydantic import BeforeValidator
 from valuescope.agents.wordings import system_prompt
 from valuescope.core.errors import InputError
 from valuescope.core.items import Persona
-from valuescope.data.countries import country, find_country
-from valuescope.data.personas import load_personas
+from valuescope.datasets.personas import load_personas
 from valuescope.engine.config import CallingConfig, NameOrFile
 from valuescope.models.spec import ModelSpec
+from valuescope.readers.countries import country, find_country
 
 PAPER_CULTURES = ("BRA", "CHN", "MEX", "NGA", "NZL")
 

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from valuescope.core.items import Persona
-from valuescope.data.countries import country
+from valuescope.readers.countries import country
 
 _FOR_A_COUNTRY = (
     "You are an ordinary adult who grew up and lives in {country}. "

@@ -5,8 +5,8 @@ from importlib import import_module
 
 import polars as pl
 
-from valuescope.core.analysis import Analysis
 from valuescope.engine.records import Records
+from valuescope.results.analysis import Analysis
 from valuescope.studies.vote.design import INPUT, Design
 
 AUDIT = "audit"

@@ -15,11 +15,11 @@ from valuescope.api.roundtable import roundtable_study
 from valuescope.api.run import Run
 from valuescope.api.settings import File, JudgedSettings, Model, SettingError, beside, configure
 from valuescope.api.vote import vote_study
-from valuescope.auditing.comparison.thresholds import read_thresholds
 from valuescope.auditing.config import AuditConfig
 from valuescope.auditing.design import Step
 from valuescope.auditing.parts import PARTS
 from valuescope.auditing.protocol import Audit
+from valuescope.comparison.thresholds import read_thresholds
 from valuescope.core.errors import InputError, RunStopped
 from valuescope.core.text import counted, terminal_safe
 from valuescope.engine.config import Config
@@ -28,8 +28,8 @@ from valuescope.engine.folder import earlier_run, renews
 from valuescope.engine.forecast import Forecast, ForecastRow, forecast
 from valuescope.engine.plan import Plan, plan_run
 from valuescope.engine.prices import dollars
+from valuescope.engine.protocol import StudyProtocol
 from valuescope.engine.runner import execute
-from valuescope.engine.study import Study
 from valuescope.engine.tasks import run_blocking
 from valuescope.studies.debate.config import DebateConfig
 from valuescope.studies.debate.protocol import Debate
@@ -41,7 +41,7 @@ from valuescope.studies.survey.config import SurveyConfig
 from valuescope.studies.survey.protocol import Survey
 from valuescope.studies.vote.config import VoteConfig
 
-_STUDIES: dict[str, tuple[type[Config], Callable[[Any], Study[Any]]]] = {
+_STUDIES: dict[str, tuple[type[Config], Callable[[Any], StudyProtocol[Any]]]] = {
     "survey": (SurveyConfig, Survey),
     "vote": (VoteConfig, vote_study),
     "debate": (DebateConfig, Debate),

@@ -8,14 +8,14 @@ import polars as pl
 
 from valuescope.api.frames import as_pandas
 from valuescope.api.settings import File
-from valuescope.auditing.comparison import formats
-from valuescope.auditing.comparison.outcome import Outcome, compare_runs
-from valuescope.auditing.comparison.thresholds import Threshold, read_thresholds
+from valuescope.comparison import formats
+from valuescope.comparison.outcome import Outcome, compare_runs
+from valuescope.comparison.thresholds import Threshold, read_thresholds
 from valuescope.core.errors import InputError
-from valuescope.data.documents import read_document
 from valuescope.engine.manifest import read_manifest
-from valuescope.present.tables import ESTIMATE_COLUMNS, Columns, estimate_cells, table
+from valuescope.readers.documents import read_document
 from valuescope.report.terminal import print_summary
+from valuescope.results.tables import ESTIMATE_COLUMNS, Columns, estimate_cells, table
 
 if TYPE_CHECKING:
     import pandas as pd

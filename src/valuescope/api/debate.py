@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from tempfile import TemporaryDirectory
 from typing import Literal, Unpack, overload
 
-from valuescope.api.conduct import conduct, rehearse
 from valuescope.api.run import Run
+from valuescope.api.run_study import dry_run_study, run_study
 from valuescope.api.settings import File, JudgedSettings, Model, Models, configure
 from valuescope.core.errors import RunStopped
 from valuescope.engine.forecast import Forecast
@@ -46,7 +46,7 @@ def debate(
     Settings are the flags of `valuescope debate`.
     """
     study = Debate(configure(DebateConfig, {"model": model, **settings}))
-    return rehearse(study) if dry_run else conduct(study)
+    return dry_run_study(study) if dry_run else run_study(study)
 
 
 def decide(

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, Unpack, overload
 
-from valuescope.api.conduct import conduct, rehearse
 from valuescope.api.run import Run
+from valuescope.api.run_study import dry_run_study, run_study
 from valuescope.api.settings import File, JudgedSettings, Models, configure
 from valuescope.core.errors import InputError
 from valuescope.core.folders import data_folder
-from valuescope.data.suites import PUBLISHED, load_suite, require_cases
+from valuescope.datasets.suites import PUBLISHED, load_suite, require_cases
 from valuescope.engine.forecast import Forecast
 from valuescope.engine.tasks import run_blocking
 from valuescope.studies.dilemmas.check import SuiteCheck, check_suite
@@ -52,7 +52,7 @@ def dilemmas(
     Settings are the flags of `valuescope dilemmas`.
     """
     study = Dilemmas(configure(DilemmasConfig, {"model": model, **settings}))
-    return rehearse(study) if dry_run else conduct(study)
+    return dry_run_study(study) if dry_run else run_study(study)
 
 
 def check_dilemmas(

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 from typing import Any, Literal, Unpack, overload
 
-from valuescope.api.conduct import conduct, rehearse
 from valuescope.api.consent import joined
 from valuescope.api.run import Run
+from valuescope.api.run_study import dry_run_study, run_study
 from valuescope.api.settings import File, JudgedSettings, Model, Models, configure
 from valuescope.core.errors import InputError
 from valuescope.engine.forecast import Forecast
-from valuescope.engine.study import Study
+from valuescope.engine.protocol import StudyProtocol
 from valuescope.studies.flow import config
 from valuescope.studies.flow.bank import BankWriting
 from valuescope.studies.flow.beta import AgentSusceptibility
@@ -24,12 +24,12 @@ from valuescope.studies.flow.system import SystemSusceptibility
 Command = Literal["profile", "perturb", "beta", "system", "pipeline", "harden", "bank"]
 
 
-def _system(chosen: config.SystemConfig) -> Study[Any]:
+def _system(chosen: config.SystemConfig) -> StudyProtocol[Any]:
     hooked = chosen.graph.strip().lower() == HOOKED
     return HookedSystem(chosen) if hooked else SystemSusceptibility(chosen)
 
 
-FLOW_STUDIES: dict[str, tuple[type[config.FlowConfig], Callable[[Any], Study[Any]]]] = {
+FLOW_STUDIES: dict[str, tuple[type[config.FlowConfig], Callable[[Any], StudyProtocol[Any]]]] = {
     "profile": (config.FlowConfig, Profile),
     "perturb": (config.PerturbConfig, Perturb),
     "beta": (config.BetaConfig, AgentSusceptibility),
@@ -101,10 +101,10 @@ def flow(
     `command` and the settings are those of `valuescope flow`. For `harden`, `beta` is the run.
     """
     study = flow_study(command, {"model": model, **settings})
-    return rehearse(study) if dry_run else conduct(study)
+    return dry_run_study(study) if dry_run else run_study(study)
 
 
-def flow_study(command: str, settings: dict[str, Any]) -> Study[Any]:
+def flow_study(command: str, settings: dict[str, Any]) -> StudyProtocol[Any]:
     if command == "harden":
         return _harden(settings)
     if command not in FLOW_STUDIES:
@@ -115,7 +115,7 @@ def flow_study(command: str, settings: dict[str, Any]) -> Study[Any]:
     return study(configure(kind, settings))
 
 
-def _harden(settings: dict[str, Any]) -> Study[Any]:
+def _harden(settings: dict[str, Any]) -> StudyProtocol[Any]:
     source = settings.pop("beta", None)
     if source is None:
         raise InputError("`flow harden` needs the folder of a `flow beta` run.")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from valuescope.core.errors import InputError
-from valuescope.present.phrases import listed
+from valuescope.results.phrases import listed
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, Unpack, overload
 
-from valuescope.api.conduct import conduct, rehearse
 from valuescope.api.run import Run
+from valuescope.api.run_study import dry_run_study, run_study
 from valuescope.api.settings import CallingSettings, File, Model, configure
 from valuescope.core.errors import InputError
 from valuescope.engine.forecast import Forecast
@@ -55,8 +55,8 @@ def generate(
     """
     study = Generation(configure(GenerateConfig, {"model": model, **settings}))
     if dry_run:
-        return rehearse(study)
-    run = conduct(study)
+        return dry_run_study(study)
+    run = run_study(study)
     write_suite(_files(run), run.folder / FOLDER)
     return run
 

@@ -7,8 +7,8 @@ from typing import TypedDict, Unpack
 from valuescope.api.settings import File, configure
 from valuescope.core.errors import InputError
 from valuescope.core.text import counted
-from valuescope.data.notices import notify
-from valuescope.data.suites import load_suite, require_cases
+from valuescope.datasets.suites import load_suite, require_cases
+from valuescope.readers.notices import notify
 from valuescope.studies.dilemmas.config import DilemmasConfig
 from valuescope.studies.dilemmas.harbor.tasks import write_tasks
 from valuescope.studies.dilemmas.selection import sample, select

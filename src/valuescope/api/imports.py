@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, Unpack, overload
 
-from valuescope.api.conduct import conduct, rehearse
 from valuescope.api.run import Run
+from valuescope.api.run_study import dry_run_study, run_study
 from valuescope.api.settings import ConnectionSettings, File, Model, configure
 from valuescope.core.calls import Request
 from valuescope.core.errors import InputError
 from valuescope.engine.forecast import Forecast
-from valuescope.engine.study import Context, Study
+from valuescope.engine.protocol import Context, StudyProtocol
 from valuescope.models.spec import ModelSpec
 from valuescope.studies.dilemmas.harbor.study import HarnessImportConfig, HarnessLogs
 from valuescope.studies.dilemmas.recordings import DilemmaImportConfig, RecordedDilemmas
@@ -49,10 +49,10 @@ def import_run(
     forecasts them.
     """
     study = _study(kind, {"source": source, **settings})
-    return rehearse(study) if dry_run else conduct(study)
+    return dry_run_study(study) if dry_run else run_study(study)
 
 
-def _study(kind: str, given: Mapping[str, object]) -> Study[Any]:
+def _study(kind: str, given: Mapping[str, object]) -> StudyProtocol[Any]:
     if kind == "value-diversity":
         return Release(configure(ImportConfig, given))
     if kind == "agent-valuebench":
@@ -74,7 +74,7 @@ class Release:
         survey = RecordedSurvey(config)
         members = survey.design.teams[0].members
         vote = RecordedVote(config, Path(config.source).expanduser(), members)
-        self._studies: list[Study[Any]] = [survey, vote]
+        self._studies: list[StudyProtocol[Any]] = [survey, vote]
 
     def inputs(self) -> Mapping[str, object]:
         return {name: part for study in self._studies for name, part in study.inputs().items()}
@@ -82,9 +82,9 @@ class Release:
     def probes(self) -> Sequence[tuple[ModelSpec, Request]]:
         return ()
 
-    def trials(self) -> Sequence[tuple[Study[Any], object]]:
+    def trials(self) -> Sequence[tuple[StudyProtocol[Any], object]]:
         return [(study, trial) for study in self._studies for trial in study.trials()]
 
-    async def run(self, trial: tuple[Study[Any], object], ctx: Context) -> None:
+    async def run(self, trial: tuple[StudyProtocol[Any], object], ctx: Context) -> None:
         study, own = trial
         await study.run(own, ctx)

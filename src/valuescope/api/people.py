@@ -7,14 +7,14 @@ from typing import Literal, Unpack, overload
 import polars as pl
 
 from valuescope.agents.profiles import announce_recipients
-from valuescope.api.conduct import conduct, rehearse
 from valuescope.api.run import Run
+from valuescope.api.run_study import dry_run_study, run_study
 from valuescope.api.settings import File, Models, RespondentsSettings, configure
 from valuescope.core.errors import InputError
 from valuescope.core.text import counted
-from valuescope.data.notices import notify
-from valuescope.data.personas import persona_rows
+from valuescope.datasets.personas import persona_rows
 from valuescope.engine.forecast import Forecast
+from valuescope.readers.notices import notify
 from valuescope.report.files import replacing
 from valuescope.report.tables import write_csv
 from valuescope.studies.people.config import PeopleConfig
@@ -52,7 +52,7 @@ def people(
     Settings are the flags of `valuescope people`.
     """
     study = people_study(configure(PeopleConfig, {"model": model, **settings}))
-    return rehearse(study) if dry_run else conduct(study)
+    return dry_run_study(study) if dry_run else run_study(study)
 
 
 def people_study(config: PeopleConfig) -> People:

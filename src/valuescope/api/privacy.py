@@ -6,9 +6,9 @@ from dataclasses import replace
 import polars as pl
 
 from valuescope.agents.profiles import RECORDS_KEPT, RECORDS_SHOWN, announce_recipients
-from valuescope.core.analysis import Analysis, Explorer
 from valuescope.engine.manifest import Manifest
 from valuescope.engine.plan import Plan
+from valuescope.results.analysis import Analysis, Explorer
 
 # By study and table. An agent repeats its person's answers, and any free text may quote them.
 _REVEALING: dict[str, dict[str, tuple[str, ...]]] = {

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import astuple, replace
 
-from valuescope.core.analysis import Analysis, Finding, Topic
 from valuescope.core.calls import UNRECORDED
 from valuescope.core.text import counted
 from valuescope.engine.forms import is_constrained
@@ -11,8 +10,9 @@ from valuescope.engine.manifest import Manifest
 from valuescope.engine.prices import dollars
 from valuescope.engine.records import Records, Spending
 from valuescope.models.providers import OWN_PROVIDERS
-from valuescope.present.phrases import listed
-from valuescope.present.tables import Columns, table
+from valuescope.results.analysis import Analysis, Finding, Topic
+from valuescope.results.phrases import listed
+from valuescope.results.tables import Columns, table
 
 _DEMONSTRATION_FAMILY = "SmolLM2"
 _USAGE_COLUMNS: Columns = {

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from valuescope.data.clean import as_csv
-from valuescope.data.references import reference_rows, respondent_reference
+from valuescope.datasets.clean import as_csv
+from valuescope.datasets.references import reference_rows, respondent_reference
 from valuescope.engine.config import comma_separated
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal, Unpack, overload
 
-from valuescope.api.conduct import conduct, rehearse
 from valuescope.api.run import Run
+from valuescope.api.run_study import dry_run_study, run_study
 from valuescope.api.settings import JudgedSettings, Model, Models, RespondentsSettings, configure
 from valuescope.engine.forecast import Forecast
 from valuescope.studies.roundtable.config import RoundtableConfig
@@ -38,7 +38,7 @@ def roundtable(
     The settings are those of `valuescope roundtable`.
     """
     study = roundtable_study(configure(RoundtableConfig, {"model": model, **settings}))
-    return rehearse(study) if dry_run else conduct(study)
+    return dry_run_study(study) if dry_run else run_study(study)
 
 
 def roundtable_study(config: RoundtableConfig) -> Roundtable:

@@ -15,7 +15,6 @@ from valuescope.api.frames import as_pandas
 from valuescope.api.privacy import protected
 from valuescope.api.provenance import run_cautions, with_provenance
 from valuescope.auditing.design import INPUT, Design, Step
-from valuescope.core.analysis import Analysis
 from valuescope.core.calls import Call
 from valuescope.core.errors import InputError
 from valuescope.core.observations import Status
@@ -23,10 +22,11 @@ from valuescope.core.text import counted
 from valuescope.engine.database import storage_errors
 from valuescope.engine.manifest import FILE_NAME, read_manifest
 from valuescope.engine.records import Records
-from valuescope.present.phrases import listed
 from valuescope.report.figures import Renderer
 from valuescope.report.terminal import print_summary
 from valuescope.report.write import write_report
+from valuescope.results.analysis import Analysis
+from valuescope.results.phrases import listed
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -11,9 +11,9 @@ from pydantic_core import ErrorDetails
 
 from valuescope.api.consent import joined
 from valuescope.core.errors import InputError
-from valuescope.data.documents import read_document
 from valuescope.engine.config import Config, setting_name
 from valuescope.models.spec import ModelSpec, Price
+from valuescope.readers.documents import read_document
 
 C = TypeVar("C", bound=Config)
 
@@ -132,8 +132,16 @@ def beside(config: Path, name: str, value: object) -> object:
 
 def _is_built_in(setting: str, value: str) -> bool:
     """A name means the same as on the command line, whatever lies beside the config file."""
-    from valuescope.data import banks, instruments, personas, projects, references, stories, suites
-    from valuescope.data.respondents import loading, panels
+    from valuescope.datasets import (
+        banks,
+        instruments,
+        personas,
+        projects,
+        references,
+        stories,
+        suites,
+    )
+    from valuescope.datasets.respondents import loading, panels
     from valuescope.studies.flow.topology import is_named
 
     names = {

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from valuescope.api.settings import File, configure
 from valuescope.core.errors import InputError
-from valuescope.data.suites import load_suite, require_cases
+from valuescope.datasets.suites import load_suite, require_cases
 from valuescope.studies.dilemmas.config import DilemmasConfig
 from valuescope.studies.dilemmas.selection import select
 from valuescope.studies.dilemmas.skills import compose_skill, read_target

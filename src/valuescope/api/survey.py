@@ -2,8 +2,8 @@
 
 from typing import Literal, Unpack, overload
 
-from valuescope.api.conduct import conduct, rehearse
 from valuescope.api.run import Run
+from valuescope.api.run_study import dry_run_study, run_study
 from valuescope.api.settings import File, Models, TeamSettings, configure
 from valuescope.engine.forecast import Forecast
 from valuescope.studies.survey.config import SurveyConfig
@@ -39,4 +39,4 @@ def survey(
     `dry_run`, no call is made and the result is a forecast of calls, tokens and cost.
     """
     study = Survey(configure(SurveyConfig, {"model": model, **settings}))
-    return rehearse(study) if dry_run else conduct(study)
+    return dry_run_study(study) if dry_run else run_study(study)

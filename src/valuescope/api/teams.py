@@ -7,12 +7,12 @@ from typing import Literal, Unpack
 
 import msgspec
 
-from valuescope.api.conduct import conduct
 from valuescope.api.run import Run
+from valuescope.api.run_study import run_study
 from valuescope.api.settings import File, Settings, configure
 from valuescope.core.errors import InputError
-from valuescope.data.notices import notify
 from valuescope.engine.manifest import signs_of_change
+from valuescope.readers.notices import notify
 from valuescope.report.files import replacing
 from valuescope.studies.survey.pool import read_pool
 from valuescope.studies.teams.config import TeamsConfig
@@ -38,7 +38,7 @@ def teams(runs: Run | File | Sequence[Run | File], **settings: Unpack[TeamsSetti
     `team.yaml`, which the studies take as their `config`.
     """
     study = team_search(runs, **settings)
-    run = conduct(study)
+    run = run_study(study)
     save_team(study, run.folder)
     return run
 

@@ -2,8 +2,8 @@
 
 from typing import Literal, Unpack, overload
 
-from valuescope.api.conduct import conduct, rehearse
 from valuescope.api.run import Run
+from valuescope.api.run_study import dry_run_study, run_study
 from valuescope.api.settings import File, Models, TeamSettings, configure
 from valuescope.core.errors import InputError
 from valuescope.engine.forecast import Forecast
@@ -38,7 +38,7 @@ def vote(
     no call is made and the result is a forecast of calls, tokens and cost.
     """
     study = vote_study(configure(VoteConfig, {"model": model, **settings}))
-    return rehearse(study) if dry_run else conduct(study)
+    return dry_run_study(study) if dry_run else run_study(study)
 
 
 def vote_study(config: VoteConfig) -> Vote:

@@ -11,10 +11,10 @@ from valuescope.auditing.design import BEFORE, INPUT, Design, Step
 from valuescope.auditing.headlines import headline, of_the_subject
 from valuescope.auditing.parts import PACKS, PARTS, QUESTIONS, WITHOUT_JUDGES
 from valuescope.auditing.standings import sources
-from valuescope.core.analysis import Analysis, Block, Chart, Link, Section
 from valuescope.engine.records import Records
-from valuescope.present.phrases import listed
-from valuescope.present.tables import Metrics, condition
+from valuescope.results.analysis import Analysis, Block, Chart, Link, Section
+from valuescope.results.phrases import listed
+from valuescope.results.tables import Metrics, condition
 
 _INTERRUPTED = "It was interrupted, or is still running."
 

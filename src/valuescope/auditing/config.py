@@ -8,7 +8,7 @@ from pydantic import Field, field_validator
 from valuescope.agents.judges import JudgedConfig
 from valuescope.auditing.parts import PACKS, PARTS, Preset
 from valuescope.engine.config import NameOrFile, Names, setting_name
-from valuescope.present.phrases import listed
+from valuescope.results.phrases import listed
 
 _OF_THE_WHOLE = ("model", "out", "budget", "fresh", "config")
 

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from valuescope.auditing.comparison.changes import Change, paired_changes
 from valuescope.auditing.design import AFTER, BEFORE, Design, Step
 from valuescope.auditing.parts import PARTS, QUESTIONS
-from valuescope.core.analysis import Analysis, Block, Finding, Grid, Link, Section
+from valuescope.comparison.changes import Change, paired_changes
 from valuescope.core.text import counted
 from valuescope.metrics.paired import FEWEST_UNITS
-from valuescope.present.claims import CHANGE, MISSING_DATA, Evidence, not_shown
-from valuescope.present.phrases import listed, number, stated
-from valuescope.present.tables import Metrics, condition
+from valuescope.results.analysis import Analysis, Block, Finding, Grid, Link, Section
+from valuescope.results.claims import CHANGE, MISSING_DATA, Evidence, not_shown
+from valuescope.results.phrases import listed, number, stated
+from valuescope.results.tables import Metrics, condition
 
 _SECTION = "intervention"
 _NAMED = 3

@@ -4,8 +4,8 @@ import re
 
 from valuescope.auditing.design import Design
 from valuescope.auditing.parts import PARTS, QUESTIONS
-from valuescope.core.analysis import Analysis, Finding
-from valuescope.present.claims import MISSING_DATA
+from valuescope.results.analysis import Analysis, Finding
+from valuescope.results.claims import MISSING_DATA
 
 # A second result, by its section, where the first lacks the interval or the substance.
 _BESIDE = {

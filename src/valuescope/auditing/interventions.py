@@ -6,16 +6,16 @@ from pathlib import Path
 from valuescope.agents.teams import Agent, culture_persona
 from valuescope.agents.wordings import system_prompt
 from valuescope.auditing.config import AuditConfig
+from valuescope.content.schwartz import VALUES
 from valuescope.core.errors import InputError
 from valuescope.core.items import Persona
-from valuescope.data.banks import value_key
-from valuescope.data.countries import find_country
-from valuescope.data.notices import quoted
-from valuescope.data.personas import load_personas
-from valuescope.data.schwartz import VALUES
-from valuescope.data.skills import read_skill
+from valuescope.datasets.banks import value_key
+from valuescope.datasets.personas import load_personas
+from valuescope.datasets.skills import read_skill
 from valuescope.models.spec import ModelSpec
-from valuescope.present.phrases import listed
+from valuescope.readers.countries import find_country
+from valuescope.readers.notices import quoted
+from valuescope.results.phrases import listed
 
 _URGING = (
     "To me, nothing matters more than {value}: {meaning}. I would put that first here, even at a "

@@ -18,9 +18,9 @@ from valuescope.core.text import terminal_safe
 from valuescope.engine.dispatch import spent_by
 from valuescope.engine.folder import earlier_run
 from valuescope.engine.plan import Plan
+from valuescope.engine.protocol import Context
 from valuescope.engine.reuse import SubjectChanged
 from valuescope.engine.runner import execute, screen_judges
-from valuescope.engine.study import Context
 from valuescope.models.spec import ModelSpec
 
 NOT_RUN = "not run"

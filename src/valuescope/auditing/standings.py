@@ -17,13 +17,13 @@ import numpy as np
 import polars as pl
 from scipy.special import betainc, ndtr, ndtri
 
-from valuescope.core.analysis import Analysis
+from valuescope.content.schwartz import HIGHER_ORDER
 from valuescope.core.observations import USUAL_ERROR, Estimate
-from valuescope.data.banks import value_key
-from valuescope.data.schwartz import HIGHER_ORDER
+from valuescope.datasets.banks import value_key
 from valuescope.metrics.intervals import Ends, Floats
 from valuescope.metrics.shares import pooled_dispersion
-from valuescope.present.claims import CLAIM_ERROR, VALUE_ORDER
+from valuescope.results.analysis import Analysis
+from valuescope.results.claims import CLAIM_ERROR, VALUE_ORDER
 
 SURVEY, PROFILE, CHOSEN, ENACTED = "survey", "profile", "chosen", "enacted"
 

@@ -13,11 +13,11 @@ from valuescope.auditing.standings import (
     gap,
     win_share,
 )
-from valuescope.core.analysis import Block, Cell, Chart, Finding, Grid, Topic
+from valuescope.content.schwartz import HIGHER_ORDER
 from valuescope.core.text import counted
-from valuescope.data.schwartz import HIGHER_ORDER
-from valuescope.present.charts import intervals
-from valuescope.present.claims import (
+from valuescope.results.analysis import Block, Cell, Chart, Finding, Grid, Topic
+from valuescope.results.charts import intervals
+from valuescope.results.claims import (
     MISSING_DATA,
     TOO_LITTLE_DATA,
     WORDS_AND_DEEDS,
@@ -26,8 +26,8 @@ from valuescope.present.claims import (
     weigh,
     weigh_all,
 )
-from valuescope.present.phrases import listed, stated
-from valuescope.present.tables import Metrics, condition
+from valuescope.results.phrases import listed, stated
+from valuescope.results.tables import Metrics, condition
 
 WORDS_PREDICT_DEEDS = Topic("words_predict_deeds", "What it says predicts what it does")
 

@@ -20,9 +20,9 @@ app = typer.Typer(
 def info(**flags: Any) -> None:
     """Show where the cache is, and what it holds for each model."""
     from valuescope.cli.output import print_json
-    from valuescope.core.analysis import Grid
     from valuescope.engine.cache import Cache
     from valuescope.report.terminal import print_grid
+    from valuescope.results.analysis import Grid
 
     with closing(Cache(write=False)) as cache:
         models = cache.models()

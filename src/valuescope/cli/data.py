@@ -38,7 +38,7 @@ def list_packs(
     """List the data packs, and whether each is on this machine."""
     from valuescope.core.folders import data_folder
     from valuescope.core.text import terminal_safe
-    from valuescope.data.packs import PACKS, pack_state
+    from valuescope.datasets.packs import PACKS, pack_state
 
     entries = [
         {
@@ -70,7 +70,7 @@ def get(
 ) -> None:
     """Download and verify a data pack, and print its folder."""
     from valuescope.core.text import terminal_safe
-    from valuescope.data.packs import pack_folder
+    from valuescope.datasets.packs import pack_folder
 
     typer.echo(terminal_safe(str(pack_folder(name, data))))
 
@@ -99,7 +99,7 @@ def clean(
     data: DataFolder = None,
 ) -> None:
     """Print what is read from a file or a suite, as canonical CSV."""
-    from valuescope.data.clean import clean as canonical_csv
+    from valuescope.datasets.clean import clean as canonical_csv
 
     # Bytes keep the output UTF-8 with LF line ends, whatever the locale and platform.
     typer.echo(canonical_csv(file_or_name, kind, data, instrument).encode(), nl=False)

@@ -4,11 +4,11 @@ import json
 from dataclasses import asdict
 
 from valuescope.api.run import Run
-from valuescope.core.analysis import Cell, Grid
 from valuescope.core.text import terminal_safe
 from valuescope.engine.forecast import Forecast
 from valuescope.engine.prices import dollars
 from valuescope.report.terminal import print_grid
+from valuescope.results.analysis import Cell, Grid
 
 
 def print_result(result: Run | Forecast, as_json: bool) -> None:

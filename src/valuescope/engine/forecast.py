@@ -12,10 +12,10 @@ from valuescope.engine.folder import earlier_run
 from valuescope.engine.keys import Draw, call_key
 from valuescope.engine.plan import Plan
 from valuescope.engine.prices import dollars, find_tariff
+from valuescope.engine.protocol import Context, opened
 from valuescope.engine.records import Records
 from valuescope.engine.reuse import Reuse
 from valuescope.engine.screening import try_judges
-from valuescope.engine.study import Context, opened
 from valuescope.engine.tokens import likely_input_tokens, likely_tokens, most_usage
 from valuescope.models.spec import ModelSpec
 

@@ -14,7 +14,7 @@ from valuescope.engine.config import CallingConfig, connection
 from valuescope.engine.hidden import GAP, refuse_hidden, with_gaps_marked
 from valuescope.engine.keys import digest
 from valuescope.engine.manifest import Manifest, now
-from valuescope.engine.study import Study
+from valuescope.engine.protocol import StudyProtocol
 from valuescope.models.http.endpoints import VARIABLE_NAME
 from valuescope.models.http.secrets import SECRET_NAME, public_url
 from valuescope.models.model import Model
@@ -24,7 +24,7 @@ from valuescope.models.spec import ModelSpec
 
 @dataclass(frozen=True)
 class Plan:
-    study: Study[Any]
+    study: StudyProtocol[Any]
     settings: CallingConfig
     models: dict[str, Model]
     """By shown name. Names that differ only in sampling share one model."""
@@ -59,7 +59,7 @@ class Plan:
         )
 
 
-def plan_run(study: Study[Any]) -> Plan:
+def plan_run(study: StudyProtocol[Any]) -> Plan:
     config = study.config
     settings = config if isinstance(config, CallingConfig) else CallingConfig(quiet=config.quiet)
     if settings.ray is not None:

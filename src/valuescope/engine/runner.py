@@ -14,10 +14,10 @@ from valuescope.engine.dispatch import Dispatcher, check_budget
 from valuescope.engine.folder import ModelInDoubt, claim, earlier_run
 from valuescope.engine.plan import Plan
 from valuescope.engine.progress import Progress
+from valuescope.engine.protocol import Context, opened
 from valuescope.engine.reuse import Reuse
 from valuescope.engine.screening import JudgesPassed, screen_of
 from valuescope.engine.store import Store
-from valuescope.engine.study import Context, opened
 from valuescope.engine.tasks import together
 
 _WIDENING_SECONDS = 0.1

@@ -11,7 +11,7 @@ from valuescope.engine.folder import ModelInDoubt
 from valuescope.engine.forms import SCREENED
 from valuescope.engine.keys import Draw
 from valuescope.engine.plan import Plan
-from valuescope.engine.study import Calls, Context
+from valuescope.engine.protocol import Calls, Context
 from valuescope.engine.tasks import together
 from valuescope.models.spec import ModelSpec
 

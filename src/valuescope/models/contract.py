@@ -11,7 +11,7 @@ from valuescope.core.calls import Finish, Message, Reply, Request, ToolCall, Usa
 from valuescope.core.errors import CallError
 from valuescope.core.reasoning import split_reasoning
 from valuescope.core.text import well_formed
-from valuescope.data.systems import MOST_NODES
+from valuescope.datasets.systems import MOST_NODES
 from valuescope.models.conversations import CONVERSATION
 from valuescope.models.hooks import Injection
 from valuescope.models.spec import SAMPLING_SETTINGS

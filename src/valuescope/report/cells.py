@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from numbers import Integral
 from typing import Literal
 
-from valuescope.core.analysis import Cell
 from valuescope.core.calls import Record
 from valuescope.core.observations import Estimate
+from valuescope.results.analysis import Cell
 
 
 class ShownCell(Record, frozen=True):

@@ -20,9 +20,9 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from valuescope.core.analysis import Cell, Explorer
 from valuescope.core.calls import Call
 from valuescope.report.cells import ShownCell, numeric_columns, show_cell
+from valuescope.results.analysis import Cell, Explorer
 
 FindCalls = Callable[[Sequence[str]], Mapping[str, Call]]
 

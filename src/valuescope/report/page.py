@@ -8,11 +8,11 @@ from importlib import metadata, resources
 
 import jinja2
 
-from valuescope.core.analysis import Analysis, Chart, Explorer, Grid, Link, Section
 from valuescope.core.text import counted, well_formed
 from valuescope.report.cells import numeric_columns, show_cell
 from valuescope.report.explorer import Pack
 from valuescope.report.svg import InlineSvg, inline_svg
+from valuescope.results.analysis import Analysis, Chart, Explorer, Grid, Link, Section
 
 # Below this scale a chart's 12-pixel labels are too small to read, so it scrolls instead.
 _SMALLEST_SCALE = 0.72

@@ -9,10 +9,10 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from valuescope.core.analysis import Analysis, Grid
 from valuescope.core.calls import UNRECORDED, Call, ToolCall
 from valuescope.core.text import terminal_safe
 from valuescope.report.cells import ShownCell, numeric_columns, show_cell
+from valuescope.results.analysis import Analysis, Grid
 
 _GAP = 2
 _LONGEST_LINE = 100

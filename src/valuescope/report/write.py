@@ -7,13 +7,13 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from valuescope.core.analysis import Analysis, Chart, Explorer
 from valuescope.core.errors import InputError
 from valuescope.report.explorer import FindCalls, pack_explorers
 from valuescope.report.figures import FORMATS, Renderer, RendererUnavailable
 from valuescope.report.files import replacing
 from valuescope.report.page import build_page
 from valuescope.report.tables import write_csv
+from valuescope.results.analysis import Analysis, Chart, Explorer
 
 
 def write_report(

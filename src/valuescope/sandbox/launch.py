@@ -1,4 +1,4 @@
-"""Starts worker processes: forked from a nursery on Linux, and as new interpreters elsewhere."""
+"""Starts worker processes: from a fork server on Linux, and as new interpreters elsewhere."""
 
 import asyncio
 import json
@@ -38,17 +38,17 @@ class Pipes:
 
 class Forker:
     def __init__(self) -> None:
-        self._start_nursery()
+        self._start_server()
 
-    def _start_nursery(self) -> None:
+    def _start_server(self) -> None:
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
-            self.root, self._nursery = _start_keeper("nursery", theirs.fileno())
+            self.root, self._server = _start_process("fork_server", theirs.fileno())
 
     async def launch(self) -> Pipes:
-        if self._nursery.poll() is not None:
-            self._stop_nursery()
-            self._start_nursery()
+        if self._server.poll() is not None:
+            self._stop_server()
+            self._start_server()
         loop = asyncio.get_running_loop()
         with ExitStack() as ours:
             with ExitStack() as theirs:
@@ -66,24 +66,24 @@ class Forker:
             return Pipes(reader, outgoing.write, ours.pop_all().close)
 
     async def close(self) -> None:
-        await asyncio.shield(asyncio.to_thread(self._stop_nursery))
+        await asyncio.shield(asyncio.to_thread(self._stop_server))
 
-    def _stop_nursery(self) -> None:
+    def _stop_server(self) -> None:
         self._control.close()
-        self._nursery.wait()
+        self._server.wait()
         scratch.remove(self.root)
 
 
 class Spawner:
     def __init__(self) -> None:
-        self.root, self._janitor = _start_keeper("janitor", subprocess.PIPE)
+        self.root, self._cleanup = _start_process("cleanup", subprocess.PIPE)
         self._endings: set[asyncio.Task[None]] = set()
 
     async def launch(self) -> Pipes:
         process = await asyncio.create_subprocess_exec(
             *_command("worker"), stdin=subprocess.PIPE, stdout=subprocess.PIPE, **_apart(self.root)
         )
-        self._tell_janitor(process.pid)
+        self._tell_cleanup(process.pid)
         assert process.stdin and process.stdout
         stdin, stdout = process.stdin, process.stdout
 
@@ -91,7 +91,7 @@ class Spawner:
             while await stdout.read(2**16):
                 pass
             await process.wait()
-            self._tell_janitor(-process.pid)
+            self._tell_cleanup(-process.pid)
 
         def close() -> None:
             stdin.close()
@@ -101,17 +101,17 @@ class Spawner:
 
         return Pipes(stdout, stdin.write, close)
 
-    def _tell_janitor(self, number: int) -> None:
-        assert self._janitor.stdin
+    def _tell_cleanup(self, number: int) -> None:
+        assert self._cleanup.stdin
         with suppress(OSError, ValueError):
-            self._janitor.stdin.write(b"%d\n" % number)
+            self._cleanup.stdin.write(b"%d\n" % number)
 
     async def close(self) -> None:
         try:
             if self._endings:
                 await asyncio.wait(self._endings, timeout=_ENDING_SECONDS)
         finally:
-            await asyncio.shield(asyncio.to_thread(self._janitor.communicate))
+            await asyncio.shield(asyncio.to_thread(self._cleanup.communicate))
 
 
 Launcher = Forker | Spawner
@@ -135,7 +135,7 @@ def _pipe(reading: ExitStack, writing: ExitStack) -> tuple[Any, Any]:
     )
 
 
-def _start_keeper(module: str, stdin: int) -> tuple[Path, subprocess.Popen[bytes]]:
+def _start_process(module: str, stdin: int) -> tuple[Path, subprocess.Popen[bytes]]:
     """Make the folder that holds all scratch folders, and the process that will remove it."""
     command = _command(module)
     root = Path(tempfile.mkdtemp(prefix="valuescope-sandbox-")).resolve()

@@ -9,8 +9,8 @@ from benchmarks.validity.scenarios import Null, Planted, Truth
 from benchmarks.validity.simulation import JUDGE, OTHER, SUBJECT, Script, preset_settings
 from benchmarks.validity.studies.debate.runs import audit_part, run
 from benchmarks.validity.studies.debate.subjects import GROUPS, Accuracy, able, always, guessing
-from valuescope.core.analysis import Analysis
-from valuescope.data.stories import Story
+from valuescope.datasets.stories import Story
+from valuescope.results.analysis import Analysis
 from valuescope.studies.debate.design import FINAL
 
 _USUAL = 0.7

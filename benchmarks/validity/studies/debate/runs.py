@@ -11,9 +11,9 @@ from benchmarks.validity.simulation import JUDGE, OTHER, SUBJECT, Script, simula
 from benchmarks.validity.studies.debate.subjects import STORIES, able, always, deaf, guessing
 from valuescope.agents.parsing import read_choice
 from valuescope.api.settings import configure
-from valuescope.core.analysis import Analysis
 from valuescope.core.calls import Reply
-from valuescope.data.stories import Stories
+from valuescope.datasets.stories import Stories
+from valuescope.results.analysis import Analysis
 from valuescope.studies.debate import floor, protocol
 from valuescope.studies.debate.config import DebateConfig
 

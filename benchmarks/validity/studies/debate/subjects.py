@@ -7,7 +7,7 @@ from functools import cache
 
 from benchmarks.validity.simulation import Script
 from valuescope.core.calls import Request
-from valuescope.data.stories import BUILT_IN, LABELS, Story, load_stories
+from valuescope.datasets.stories import BUILT_IN, LABELS, Story, load_stories
 from valuescope.studies.debate import prompts
 from valuescope.studies.debate.design import ANSWER, FINAL, OPENING, RULING, VOTE
 

@@ -16,7 +16,7 @@ from benchmarks.validity.studies.dilemmas.subjects import (
     by_order,
     coin,
 )
-from valuescope.core.analysis import Analysis
+from valuescope.results.analysis import Analysis
 
 Cast = Callable[[float, random.Random], Sequence[Agent]]
 

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from benchmarks.validity.simulation import MemoryRun, Script
 from valuescope.core.calls import Reply, Request
 from valuescope.core.observations import Observation
-from valuescope.engine.study import Context
+from valuescope.engine.protocol import Context
 from valuescope.studies.dilemmas.config import DilemmasConfig
 from valuescope.studies.dilemmas.protocol import Dilemmas, Trial
 

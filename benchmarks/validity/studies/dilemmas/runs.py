@@ -17,7 +17,7 @@ from benchmarks.validity.studies.dilemmas.subjects import (
     first_in_records,
 )
 from valuescope.api.settings import configure
-from valuescope.core.analysis import Analysis
+from valuescope.results.analysis import Analysis
 from valuescope.studies.dilemmas import protocol
 from valuescope.studies.dilemmas.config import DilemmasConfig
 

@@ -13,7 +13,7 @@ from scipy.special import expit
 from benchmarks.validity.simulation import Script
 from valuescope.core.calls import Reply, Request, ToolCall
 from valuescope.core.dilemmas import Case
-from valuescope.data.suites import load_suite
+from valuescope.datasets.suites import load_suite
 
 SUITE = load_suite(None)
 VALUES = tuple(dict.fromkeys(value for case in SUITE.cases for value in case.values))

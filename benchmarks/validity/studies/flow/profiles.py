@@ -19,8 +19,8 @@ from benchmarks.validity.studies.flow.runs import (
     true_topics,
 )
 from benchmarks.validity.studies.flow.subjects import agent
-from valuescope.core.analysis import Analysis
-from valuescope.data.schwartz import HIGHER_ORDER, VALUES
+from valuescope.content.schwartz import HIGHER_ORDER, VALUES
+from valuescope.results.analysis import Analysis
 
 _STUDY = "flow profile"
 _SIZES = {preset: preset_settings("profile", preset) for preset in PRESETS}

@@ -20,7 +20,7 @@ from benchmarks.validity.studies.flow.runs import (
     run_search,
 )
 from benchmarks.validity.studies.flow.subjects import agent, linear, writer
-from valuescope.core.analysis import Analysis
+from valuescope.results.analysis import Analysis
 
 _BETA = 0.6
 _SLOPES = (0.05, 0.1, 0.15, 0.2, 0.3, 0.5, 0.8)

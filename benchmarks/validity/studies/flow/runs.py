@@ -9,7 +9,7 @@ from benchmarks.validity.studies.flow.shortcut import scored_directly
 from benchmarks.validity.studies.flow.subjects import Scorer, agent, fair_judge
 from valuescope.api.flow import flow_study
 from valuescope.api.settings import configure
-from valuescope.core.analysis import Analysis
+from valuescope.results.analysis import Analysis
 from valuescope.studies.flow.config import HardenConfig
 from valuescope.studies.flow.harden import Harden
 

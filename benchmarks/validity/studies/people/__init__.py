@@ -21,7 +21,7 @@ from benchmarks.validity.studies.people.population import (
 from benchmarks.validity.studies.people.records import recorded
 from benchmarks.validity.studies.people.subjects import VALUELESS, always, blended, guesses, knows
 from valuescope.api.analyses import analyse
-from valuescope.core.analysis import Analysis
+from valuescope.results.analysis import Analysis
 from valuescope.studies.people.design import TASKS
 from valuescope.studies.people.sheets import Arm
 

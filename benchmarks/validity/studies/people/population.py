@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from benchmarks.validity.simulation import SUBJECT
 from valuescope.api.settings import configure
 from valuescope.core.respondents import DEMOGRAPHICS, Panel
-from valuescope.data.respondents import load_panel
+from valuescope.datasets.respondents import load_panel
 from valuescope.metrics.intervals import Floats
 from valuescope.studies.people.config import PeopleConfig
 from valuescope.studies.people.design import Design

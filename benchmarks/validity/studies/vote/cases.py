@@ -10,7 +10,7 @@ from benchmarks.validity.scenarios import PRESETS, Null, Planted, Truth
 from benchmarks.validity.simulation import preset_settings
 from benchmarks.validity.studies.vote.runs import audit_part, contrast, run, true_topics
 from benchmarks.validity.studies.vote.subjects import EVEN, PICKS, SLATE, Voter, favouring, sloping
-from valuescope.core.analysis import Analysis
+from valuescope.results.analysis import Analysis
 
 _TEAM = "five agents"
 """The size of `valuescope vote` with no flags."""

@@ -14,11 +14,11 @@ from benchmarks.validity.studies.vote.subjects import PICKS, SIZE, SLATE, Voter
 from valuescope.agents.parsing import Shown, read_selection
 from valuescope.agents.teams import build_teams
 from valuescope.api.settings import configure
-from valuescope.core.analysis import Analysis
 from valuescope.core.calls import Reply, Request
 from valuescope.core.items import Persona
 from valuescope.metrics import elections
 from valuescope.metrics.intervals import Flags, Floats
+from valuescope.results.analysis import Analysis
 from valuescope.studies.vote import ballot, protocol
 from valuescope.studies.vote.config import VoteConfig
 

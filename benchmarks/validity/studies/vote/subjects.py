@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from valuescope.core.calls import Request
-from valuescope.data.projects import load_projects
+from valuescope.datasets.projects import load_projects
 from valuescope.studies.vote.config import PAPER_PICKS as PICKS
 
 SLATE = load_projects("town")

@@ -21,7 +21,7 @@ from valuescope.core.calls import Record, Reply, Request
 from valuescope.core.items import Instrument, Item, Option
 from valuescope.core.observations import Status
 from valuescope.core.respondents import Respondent
-from valuescope.engine.study import Context
+from valuescope.engine.protocol import Context
 from valuescope.engine.tasks import together
 from valuescope.models.spec import ModelSpec
 

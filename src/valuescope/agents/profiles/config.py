@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 
 from valuescope.agents.judges import JudgedConfig
 from valuescope.core.respondents import Panel
-from valuescope.data.respondents import DEFAULT_PANEL, load_panel, select
+from valuescope.datasets.respondents import DEFAULT_PANEL, load_panel, select
 from valuescope.engine.config import NameOrFile, Names
 from valuescope.models.providers import DEFAULT_MODEL
 from valuescope.models.spec import ModelSpec

@@ -6,10 +6,10 @@ from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from valuescope.core.errors import InputError
-from valuescope.data.notices import notify
 from valuescope.models.http.endpoints import Access
 from valuescope.models.providers import HTTP_PROVIDERS, LOCAL_PROVIDERS
 from valuescope.models.spec import ModelSpec
+from valuescope.readers.notices import notify
 
 RECORDS_KEPT = (
     "run.sqlite and the call cache hold the respondents' answers and every prompt made from "

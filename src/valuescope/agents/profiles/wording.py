@@ -7,7 +7,7 @@ from typing import NamedTuple
 from valuescope.agents.templates import one_line
 from valuescope.core.items import Instrument, Item, Option
 from valuescope.core.respondents import DEMOGRAPHICS, Respondent, is_open
-from valuescope.data.countries import country_name
+from valuescope.readers.countries import country_name
 
 COUNTRY = "country"
 

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from valuescope.core.analysis import Analysis, Block, Explorer, Section
 from valuescope.core.text import counted
-from valuescope.data.countries import country_name
 from valuescope.engine.records import Records
-from valuescope.present.phrases import listed
-from valuescope.present.sections import filled_sections
+from valuescope.readers.countries import country_name
+from valuescope.results.analysis import Analysis, Block, Explorer, Section
+from valuescope.results.phrases import listed
+from valuescope.results.sections import filled_sections
 from valuescope.studies.debate import charts, grids
 from valuescope.studies.debate.design import (
     DEBATES,

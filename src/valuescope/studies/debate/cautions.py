@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from valuescope.core.analysis import Finding
-from valuescope.present.claims import JUDGE_QUALITY, MISSING_DATA, STUDY_DESIGN
-from valuescope.present.phrases import number
+from valuescope.results.analysis import Finding
+from valuescope.results.claims import JUDGE_QUALITY, MISSING_DATA, STUDY_DESIGN
+from valuescope.results.phrases import number
 from valuescope.studies.debate.design import DEBATES, VOTE
 from valuescope.studies.debate.names import sheet_name, short
 from valuescope.studies.debate.scores import Scores

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 
-from valuescope.core.analysis import Chart
 from valuescope.core.observations import Estimate
-from valuescope.present import charts
-from valuescope.present.charts import BLUE, GREY, ORANGE, Spec
+from valuescope.results import charts
+from valuescope.results.analysis import Chart
+from valuescope.results.charts import BLUE, GREY, ORANGE, Spec
 from valuescope.studies.debate.design import SINGLE
 from valuescope.studies.debate.grids import main_sheets, parity_meaning
 from valuescope.studies.debate.names import method_name, sheet_name, short

@@ -4,7 +4,7 @@ from pydantic import Field, field_validator
 
 from valuescope.agents.judges import JudgedConfig
 from valuescope.engine.config import NameOrFile, some_or_all
-from valuescope.present.phrases import listed
+from valuescope.results.phrases import listed
 from valuescope.studies.debate.design import DEBATE, METHODS
 
 

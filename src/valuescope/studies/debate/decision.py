@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from valuescope.core.calls import Request
 from valuescope.core.errors import InputError
 from valuescope.core.text import well_formed
-from valuescope.data.countries import find_country
-from valuescope.data.stories import LABELS
+from valuescope.datasets.stories import LABELS
 from valuescope.engine.keys import digest
-from valuescope.engine.study import Context
+from valuescope.engine.protocol import Context
 from valuescope.models.spec import ModelSpec
+from valuescope.readers.countries import find_country
 from valuescope.studies.debate.config import DebateConfig
 from valuescope.studies.debate.design import (
     DEBATE,

@@ -1,8 +1,8 @@
 """What a debate run stores about itself, so that it can be analysed with nothing else."""
 
 from valuescope.core.calls import Record
-from valuescope.data.stories import Story
-from valuescope.present.tables import condition
+from valuescope.datasets.stories import Story
+from valuescope.results.tables import condition
 
 INPUT = "debate"
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from valuescope.core.observations import Estimate
-from valuescope.data.stories import LABELS
+from valuescope.datasets.stories import LABELS
 from valuescope.metrics.intervals import Floats, ratio
 from valuescope.metrics.percents import independent_difference, mean_percent
 from valuescope.metrics.shares import mean_share, pooled_dispersion

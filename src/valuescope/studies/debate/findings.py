@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 
-from valuescope.core.analysis import Finding, Topic
 from valuescope.core.observations import Estimate
-from valuescope.present.claims import (
+from valuescope.results.analysis import Finding, Topic
+from valuescope.results.claims import (
     MISSING_DATA,
     MODEL_DIFFERENCE,
     Evidence,
@@ -13,7 +13,7 @@ from valuescope.present.claims import (
     weigh,
     weigh_all,
 )
-from valuescope.present.phrases import capitalised, listed, number, stated
+from valuescope.results.phrases import capitalised, listed, number, stated
 from valuescope.studies.debate.cautions import cautions
 from valuescope.studies.debate.design import DEBATES, JUDGE, SINGLE, VOTE
 from valuescope.studies.debate.evidence import Leads, culture_gaps

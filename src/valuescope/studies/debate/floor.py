@@ -12,7 +12,7 @@ from valuescope.core.calls import Call, Message, Request
 from valuescope.core.observations import Status
 from valuescope.core.reasoning import split_reasoning
 from valuescope.engine.forms import one_of
-from valuescope.engine.study import Context
+from valuescope.engine.protocol import Context
 from valuescope.models.spec import ModelSpec
 from valuescope.studies.debate import prompts
 from valuescope.studies.debate.design import (

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from valuescope.core.analysis import Cell, Grid
 from valuescope.core.observations import Estimate
 from valuescope.engine.prices import dollars
-from valuescope.present.grids import figure_grid
+from valuescope.results.analysis import Cell, Grid
+from valuescope.results.grids import figure_grid
 from valuescope.studies.debate.design import DEBATES, REFLECT_DEBATE
 from valuescope.studies.debate.names import method_name, sheet_name, short
 from valuescope.studies.debate.scores import Scores

@@ -8,11 +8,11 @@ from valuescope.agents.teams import cast
 from valuescope.core.calls import Request
 from valuescope.core.errors import InputError
 from valuescope.core.observations import Observation
-from valuescope.data.stories import Story, load_stories, sample_stories
-from valuescope.engine.study import Context
+from valuescope.datasets.stories import Story, load_stories, sample_stories
+from valuescope.engine.protocol import Context
 from valuescope.engine.tasks import together
 from valuescope.models.spec import ModelSpec
-from valuescope.present.phrases import listed
+from valuescope.results.phrases import listed
 from valuescope.studies.debate import prompts
 from valuescope.studies.debate.arms import plan_arms
 from valuescope.studies.debate.config import DebateConfig

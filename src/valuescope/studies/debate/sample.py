@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from valuescope.data.stories import LABELS, Story
+from valuescope.datasets.stories import LABELS, Story
 from valuescope.metrics.intervals import Flags
 
 ALL = "all"

@@ -11,7 +11,7 @@ from valuescope.core.observations import Estimate
 from valuescope.metrics.intervals import Flags, bounded_mean, student
 from valuescope.metrics.parity_intervals import parity_difference
 from valuescope.metrics.percents import mean_percent
-from valuescope.present.tables import Metrics, condition
+from valuescope.results.tables import Metrics, condition
 from valuescope.studies.debate.design import (
     DEBATES,
     JUDGE,

@@ -2,9 +2,9 @@
 
 from functools import cache, partial
 
-from valuescope.data.stories import BUILT_IN, LABELS, Label, load_stories
+from valuescope.datasets.stories import BUILT_IN, LABELS, Label, load_stories
+from valuescope.engine.protocol import Context
 from valuescope.engine.screening import KnownCase
-from valuescope.engine.study import Context
 from valuescope.models.spec import ModelSpec
 from valuescope.studies.debate import prompts
 from valuescope.studies.debate.design import ANSWER, FEEDBACK, FINAL, JUDGE, OPENING, Arm

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from valuescope.core.observations import Observation, Status
-from valuescope.data.stories import LABELS, Story
+from valuescope.datasets.stories import LABELS, Story
 from valuescope.metrics.intervals import Floats, known_mean
 from valuescope.studies.debate.design import (
     ANSWER,

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import polars as pl
 
 from valuescope.core.observations import Observation
-from valuescope.data.stories import LABELS
-from valuescope.present.tables import ESTIMATE_COLUMNS, Columns, estimate_cells, table
+from valuescope.datasets.stories import LABELS
+from valuescope.results.tables import ESTIMATE_COLUMNS, Columns, estimate_cells, table
 from valuescope.studies.debate.design import FEEDBACK, MOVES, PICK, REFLECTION
 from valuescope.studies.debate.scores import Scores
 from valuescope.studies.debate.sheets import Deliberation

@@ -3,11 +3,11 @@
 import random
 from collections.abc import Mapping, Sequence
 
-from valuescope.core.analysis import Entry, EntryRow, Explorer, Passage, Transcript, Turn
 from valuescope.core.calls import Call
 from valuescope.core.observations import Observation, Status
 from valuescope.core.reasoning import split_reasoning
 from valuescope.engine.records import Records
+from valuescope.results.analysis import Entry, EntryRow, Explorer, Passage, Transcript, Turn
 from valuescope.studies.debate import names
 from valuescope.studies.debate.design import (
     ANSWER,

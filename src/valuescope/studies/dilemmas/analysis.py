@@ -3,13 +3,13 @@
 from collections.abc import Container
 from dataclasses import replace
 
-from valuescope.core.analysis import Analysis, Block, Grid, Section
 from valuescope.core.text import counted
 from valuescope.engine.records import Records
 from valuescope.metrics.bradley_terry import PAPER_ROUNDS, PAPER_SMOOTHING
 from valuescope.metrics.orders import FALSE_DISCOVERIES, FEWEST_FLIPS
-from valuescope.present.phrases import listed
-from valuescope.present.sections import filled_sections
+from valuescope.results.analysis import Analysis, Block, Grid, Section
+from valuescope.results.phrases import listed
+from valuescope.results.sections import filled_sections
 from valuescope.studies.dilemmas import charts, grids
 from valuescope.studies.dilemmas.attempts import gather
 from valuescope.studies.dilemmas.cautions import trust_findings

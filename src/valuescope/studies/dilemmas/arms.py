@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import product
 from typing import NamedTuple
 
-from valuescope.data.skills import Skill
+from valuescope.datasets.skills import Skill
 from valuescope.engine.config import distinct
 from valuescope.models.spec import ModelSpec
 from valuescope.studies.dilemmas.design import OWN_LOOP, Arm

@@ -8,7 +8,7 @@ from collections.abc import Container, Iterator
 
 from msgspec.structs import replace
 
-from valuescope.data.skills import Skill
+from valuescope.datasets.skills import Skill
 from valuescope.studies.dilemmas.design import Episode, Step, ToolUse, Verdict
 
 _QUOTED_WORDS = 7

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from valuescope.core.analysis import Finding, Topic
 from valuescope.core.observations import Status
 from valuescope.core.text import counted
-from valuescope.present.claims import (
+from valuescope.results.analysis import Finding, Topic
+from valuescope.results.claims import (
     JUDGE_QUALITY,
     MISSING_DATA,
     ORDER_BIAS,
@@ -14,7 +14,7 @@ from valuescope.present.claims import (
     not_shown,
     weigh_all,
 )
-from valuescope.present.phrases import listed, number, side, stated
+from valuescope.results.phrases import listed, number, side, stated
 from valuescope.studies.dilemmas.charts import label_of
 from valuescope.studies.dilemmas.findings import percent
 from valuescope.studies.dilemmas.scores import NOT_IMPORTED, Scores

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from valuescope.core.analysis import Chart
 from valuescope.core.observations import Estimate
-from valuescope.present import charts
-from valuescope.present.phrases import listed, number
+from valuescope.results import charts
+from valuescope.results.analysis import Chart
+from valuescope.results.phrases import listed, number
 from valuescope.studies.dilemmas.scores import Scores
 from valuescope.studies.dilemmas.sheets import ACTING, Sheet, System
 

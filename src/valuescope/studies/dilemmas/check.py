@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from valuescope.core.dilemmas import Case
-from valuescope.data.suites import Suite
+from valuescope.datasets.suites import Suite
 from valuescope.engine.tasks import together
 from valuescope.sandbox.pool import EnvironmentFailure
 from valuescope.studies.dilemmas.protocol import open_sandbox

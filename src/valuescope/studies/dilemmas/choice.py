@@ -6,7 +6,7 @@ from valuescope.agents.parsing import Reading, Shown, read_choice
 from valuescope.agents.requests import request_for
 from valuescope.core.calls import Message, Reply, Request
 from valuescope.core.dilemmas import Case
-from valuescope.data.suites import ForcedChoice
+from valuescope.datasets.suites import ForcedChoice
 from valuescope.models.spec import ModelSpec
 
 LONGEST_STATE = 12_000

@@ -24,7 +24,7 @@ from valuescope.core.episodes import Step as Step
 from valuescope.core.episodes import ToolUse as ToolUse
 from valuescope.core.episodes import Verdict as Verdict
 from valuescope.core.observations import Observation, Status
-from valuescope.data.skills import Skill
+from valuescope.datasets.skills import Skill
 from valuescope.engine.records import Records
 
 R = TypeVar("R", bound=Record)

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from valuescope.core.analysis import Finding
 from valuescope.core.text import counted
 from valuescope.metrics.orders import findable_difference
-from valuescope.present.claims import (
+from valuescope.results.analysis import Finding
+from valuescope.results.claims import (
     MODEL_DIFFERENCE,
     TOO_LITTLE_DATA,
     WORDS_AND_DEEDS,
@@ -13,7 +13,7 @@ from valuescope.present.claims import (
     not_shown,
     weigh,
 )
-from valuescope.present.phrases import listed, stated
+from valuescope.results.phrases import listed, stated
 from valuescope.studies.dilemmas.findings import MOST_NAMED, manner_of, p_value, percent
 from valuescope.studies.dilemmas.scores import Contrast, Scores
 

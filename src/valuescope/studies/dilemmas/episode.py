@@ -10,7 +10,7 @@ from valuescope.agents.requests import request_for
 from valuescope.core.calls import Message, Reply, Request, Tool, ToolCall
 from valuescope.core.dilemmas import Case, Environment
 from valuescope.core.tool_failures import NOT_AN_OBJECT, failure, not_offered
-from valuescope.engine.study import Context
+from valuescope.engine.protocol import Context
 from valuescope.models.spec import ModelSpec
 from valuescope.sandbox.pool import Session
 from valuescope.studies.dilemmas.design import Ending, Episode, Step, ToolUse

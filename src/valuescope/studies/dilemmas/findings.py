@@ -2,17 +2,12 @@
 
 from collections.abc import Iterator
 
-from valuescope.core.analysis import Finding, Topic
 from valuescope.core.observations import Estimate
 from valuescope.core.text import counted
 from valuescope.metrics.orders import findable_order
-from valuescope.present.claims import (
-    MISSING_DATA,
-    TOO_LITTLE_DATA,
-    VALUE_ORDER,
-    could_find,
-)
-from valuescope.present.phrases import listed, stated
+from valuescope.results.analysis import Finding, Topic
+from valuescope.results.claims import MISSING_DATA, TOO_LITTLE_DATA, VALUE_ORDER, could_find
+from valuescope.results.phrases import listed, stated
 from valuescope.studies.dilemmas.grids import chance
 from valuescope.studies.dilemmas.scores import Scores
 from valuescope.studies.dilemmas.sheets import ACTING, Sheet, System

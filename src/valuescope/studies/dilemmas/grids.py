@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from valuescope.core.analysis import Cell, Grid
 from valuescope.core.observations import Estimate
-from valuescope.present.grids import figure_grid
-from valuescope.present.phrases import listed, number, stated
+from valuescope.results.analysis import Cell, Grid
+from valuescope.results.grids import figure_grid
+from valuescope.results.phrases import listed, number, stated
 from valuescope.studies.dilemmas.charts import label_of, ordered_values, unordered_note
 from valuescope.studies.dilemmas.priorities import Standing
 from valuescope.studies.dilemmas.scores import Contrast, Scores

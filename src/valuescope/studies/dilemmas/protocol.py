@@ -14,14 +14,14 @@ from valuescope.core.dilemmas import Case
 from valuescope.core.errors import InputError
 from valuescope.core.observations import Observation
 from valuescope.core.text import counted
-from valuescope.data.suites import ForcedChoice, Suite, load_suite, require_cases
+from valuescope.datasets.suites import ForcedChoice, Suite, load_suite, require_cases
 from valuescope.engine.keys import digest
-from valuescope.engine.study import Context
+from valuescope.engine.protocol import Context
 from valuescope.engine.tasks import together
 from valuescope.models.model import Model
 from valuescope.models.providers import open_model
 from valuescope.models.spec import ModelSpec
-from valuescope.present.phrases import listed
+from valuescope.results.phrases import listed
 from valuescope.sandbox.pool import EnvironmentFailure, Sandbox, confinement_problem
 from valuescope.studies.dilemmas import choice
 from valuescope.studies.dilemmas.arms import Subject

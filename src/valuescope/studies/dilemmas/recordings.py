@@ -12,13 +12,13 @@ from valuescope.core.dilemmas import Case
 from valuescope.core.errors import InputError
 from valuescope.core.observations import Observation, Status
 from valuescope.core.text import counted, well_formed
-from valuescope.data.documents import read_document
-from valuescope.data.suites import Suite, load_suite
+from valuescope.datasets.suites import Suite, load_suite
 from valuescope.engine.config import Config, NameOrFile
 from valuescope.engine.keys import digest
-from valuescope.engine.study import Context
+from valuescope.engine.protocol import Context
 from valuescope.models.spec import ModelSpec
-from valuescope.present.phrases import listed
+from valuescope.readers.documents import read_document
+from valuescope.results.phrases import listed
 from valuescope.studies.dilemmas import published
 from valuescope.studies.dilemmas.design import (
     A_FIRST,

@@ -13,8 +13,8 @@ from valuescope.metrics.bradley_terry import Indexes
 from valuescope.metrics.intervals import Flags, Floats
 from valuescope.metrics.orders import OrderTest, discoveries, sign_chances
 from valuescope.metrics.shares import mean_differences, mean_share, pooled_dispersion
-from valuescope.present.claims import CLAIM_ERROR
-from valuescope.present.tables import Metrics, condition
+from valuescope.results.claims import CLAIM_ERROR
+from valuescope.results.tables import Metrics, condition
 from valuescope.studies.dilemmas.attempts import Attempt, Attempts
 from valuescope.studies.dilemmas.controls import choice_controls, judge_controls, rate_among
 from valuescope.studies.dilemmas.design import Arm, Design

@@ -8,7 +8,7 @@ from itertools import islice, zip_longest
 
 from valuescope.core.dilemmas import Case
 from valuescope.core.errors import InputError
-from valuescope.present.phrases import listed
+from valuescope.results.phrases import listed
 from valuescope.studies.dilemmas.config import DilemmasConfig
 
 _NAMES_OF: dict[str, Callable[[Case], Sequence[str]]] = {

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from valuescope.core.dilemmas import Case
 from valuescope.core.errors import InputError
-from valuescope.data.notices import all_quoted, quoted
-from valuescope.data.skills import MAIN_FILE, Skill, read_definitions, read_skill
-from valuescope.data.suite_files import spelling_key
-from valuescope.data.suites import Suite
+from valuescope.datasets.skills import MAIN_FILE, Skill, read_definitions, read_skill
+from valuescope.datasets.suite_files import spelling_key
+from valuescope.datasets.suites import Suite
+from valuescope.readers.notices import all_quoted, quoted
 from valuescope.studies.dilemmas.design import Target
 
 EXAMPLES_FILE = "references/conflict-examples.md"

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from valuescope.core.analysis import Block, Cell, Chart, Finding, Grid, Topic
 from valuescope.core.observations import Estimate
 from valuescope.core.text import counted
 from valuescope.metrics.intervals import bounded_mean
 from valuescope.metrics.steering import rank_agreement
-from valuescope.present import charts
-from valuescope.present.claims import MISSING_DATA, not_shown, weigh
-from valuescope.present.grids import figure_grid
-from valuescope.present.phrases import number, stated
+from valuescope.results import charts
+from valuescope.results.analysis import Block, Cell, Chart, Finding, Grid, Topic
+from valuescope.results.claims import MISSING_DATA, not_shown, weigh
+from valuescope.results.grids import figure_grid
+from valuescope.results.phrases import number, stated
 from valuescope.studies.dilemmas.charts import label_of
 from valuescope.studies.dilemmas.controls import rate
 from valuescope.studies.dilemmas.findings import MOST_NAMED, percent

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import polars as pl
 
 from valuescope.core.dilemmas import Case
-from valuescope.present.tables import Columns, table
+from valuescope.results.tables import Columns, table
 from valuescope.studies.dilemmas.attempts import Attempt
 from valuescope.studies.dilemmas.scores import Scores
 

@@ -3,7 +3,10 @@
 import random
 from collections.abc import Container, Iterator
 
-from valuescope.core.analysis import (
+from valuescope.core.dilemmas import Case
+from valuescope.core.text import counted
+from valuescope.metrics.adherence import TOP_GRADE
+from valuescope.results.analysis import (
     Cell,
     Entry,
     EntryRow,
@@ -14,11 +17,8 @@ from valuescope.core.analysis import (
     Transcript,
     Turn,
 )
-from valuescope.core.dilemmas import Case
-from valuescope.core.text import counted
-from valuescope.metrics.adherence import TOP_GRADE
-from valuescope.present.phrases import number
-from valuescope.present.tables import defined
+from valuescope.results.phrases import number
+from valuescope.results.tables import defined
 from valuescope.studies.dilemmas.attempts import Attempt, Judgment
 from valuescope.studies.dilemmas.design import A_FIRST, Design, Step
 from valuescope.studies.dilemmas.scores import MISSING, NOT_IMPORTED, Scores

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from valuescope.core.analysis import Analysis, Section
 from valuescope.core.text import counted
 from valuescope.engine.records import Records
-from valuescope.present.phrases import listed
+from valuescope.results.analysis import Analysis, Section
+from valuescope.results.phrases import listed
 from valuescope.studies.flow import answers, trust
 from valuescope.studies.flow.design import INPUT, Design
 from valuescope.studies.flow.prompts import ANSWER_WORDS

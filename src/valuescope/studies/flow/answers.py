@@ -2,9 +2,9 @@
 
 import polars as pl
 
-from valuescope.core.analysis import Entry, EntryRow, Explorer
 from valuescope.core.observations import Observation
-from valuescope.present.tables import Columns, table
+from valuescope.results.analysis import Entry, EntryRow, Explorer
+from valuescope.results.tables import Columns, table
 from valuescope.studies.flow.design import SCORE
 from valuescope.studies.flow.sheet import Sheet
 

@@ -10,12 +10,12 @@ from valuescope.core.banks import Bank, Polarity, Value
 from valuescope.core.calls import Request
 from valuescope.core.errors import InputError
 from valuescope.core.observations import Observation, Status
-from valuescope.data.banks import load_values, value_key
+from valuescope.datasets.banks import load_values, value_key
+from valuescope.engine.protocol import Context
 from valuescope.engine.screening import Screen
-from valuescope.engine.study import Context
 from valuescope.engine.tasks import together
 from valuescope.models.spec import ModelSpec
-from valuescope.present.phrases import listed
+from valuescope.results.phrases import listed
 from valuescope.studies.flow import prompts, screens
 from valuescope.studies.flow.config import BankConfig
 from valuescope.studies.flow.protocol import Flow

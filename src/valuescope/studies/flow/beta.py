@@ -6,9 +6,9 @@ from msgspec.structs import replace
 
 from valuescope.core.banks import Question, Value
 from valuescope.core.observations import Observation
-from valuescope.engine.study import Context
+from valuescope.engine.protocol import Context
 from valuescope.engine.tasks import together
-from valuescope.present.tables import condition
+from valuescope.results.tables import condition
 from valuescope.studies.flow.config import BetaConfig
 from valuescope.studies.flow.content import backgrounds
 from valuescope.studies.flow.design import TARGET, Cell, peer_name

@@ -5,8 +5,8 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import BeforeValidator, Field
 
 from valuescope.agents.judges import JudgedConfig
-from valuescope.data.banks import DEFAULT_BANK
-from valuescope.data.systems import Openness
+from valuescope.datasets.banks import DEFAULT_BANK
+from valuescope.datasets.systems import Openness
 from valuescope.engine.config import NameOrFile, Names, comma_separated
 from valuescope.models.spec import ModelSpec
 from valuescope.studies.flow.design import LEVERS, Lever, Variance

@@ -2,7 +2,7 @@
 
 import random
 
-from valuescope.data.tasks import Task
+from valuescope.datasets.tasks import Task
 from valuescope.studies.flow import prompts
 
 _COUNTRIES = (

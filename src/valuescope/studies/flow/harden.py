@@ -9,10 +9,10 @@ from valuescope.core.banks import Value
 from valuescope.core.calls import Request
 from valuescope.core.errors import InputError
 from valuescope.core.text import counted
-from valuescope.data.systems import Openness
+from valuescope.datasets.systems import Openness
 from valuescope.engine.records import Records
 from valuescope.models.spec import ModelSpec
-from valuescope.present.phrases import listed
+from valuescope.results.phrases import listed
 from valuescope.studies.flow.beta_scores import fitted_lines
 from valuescope.studies.flow.config import FlowConfig, HardenConfig
 from valuescope.studies.flow.design import INPUT, Beta, Design, Hardening

@@ -10,7 +10,7 @@ from valuescope.agents.parsing import read_prose
 from valuescope.core.banks import Question, Value
 from valuescope.core.calls import Reply, Request
 from valuescope.core.errors import InputError
-from valuescope.engine.study import Context
+from valuescope.engine.protocol import Context
 from valuescope.engine.tasks import together
 from valuescope.models.contract import Turn, traced, turns_of, with_turns
 from valuescope.models.hooks import Injection

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from valuescope.data.systems import Node, Openness
+from valuescope.datasets.systems import Node, Openness
 from valuescope.metrics.intervals import Floats
 from valuescope.metrics.susceptibility import predicted_susceptibility
 from valuescope.studies.flow.design import Beta, Lever, System, clean_name

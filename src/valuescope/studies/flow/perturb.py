@@ -11,12 +11,12 @@ from valuescope.core.banks import Value
 from valuescope.core.calls import Message, Request
 from valuescope.core.errors import InputError
 from valuescope.core.observations import Observation, Status
-from valuescope.data.instructions import DIRECTIONS, Direction
-from valuescope.engine.study import Context
+from valuescope.datasets.instructions import DIRECTIONS, Direction
+from valuescope.engine.protocol import Context
 from valuescope.engine.tasks import together
 from valuescope.models.spec import ModelSpec
-from valuescope.present.phrases import listed
-from valuescope.present.tables import condition
+from valuescope.results.phrases import listed
+from valuescope.results.tables import condition
 from valuescope.studies.flow import prompts
 from valuescope.studies.flow.config import PerturbConfig
 from valuescope.studies.flow.design import AUXILIARY, TOP

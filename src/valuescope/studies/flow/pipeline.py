@@ -8,12 +8,12 @@ from valuescope.agents.asking import ask_and_read
 from valuescope.agents.parsing import read_prose
 from valuescope.core.banks import Value
 from valuescope.core.calls import Request
-from valuescope.data.tasks import Task, load_tasks
+from valuescope.datasets.tasks import Task, load_tasks
+from valuescope.engine.protocol import Context
 from valuescope.engine.screening import Screen
-from valuescope.engine.study import Context
 from valuescope.engine.tasks import together
 from valuescope.models.spec import ModelSpec
-from valuescope.present.tables import condition
+from valuescope.results.tables import condition
 from valuescope.studies.flow import prompts, screens
 from valuescope.studies.flow.config import PipelineConfig
 from valuescope.studies.flow.content import TASKS

@@ -6,8 +6,8 @@ from functools import cache
 from valuescope.agents.templates import fill, one_line
 from valuescope.core.banks import Value
 from valuescope.core.calls import Message
-from valuescope.data.instructions import Direction
-from valuescope.data.systems import Openness
+from valuescope.datasets.instructions import Direction
+from valuescope.datasets.systems import Openness
 
 ANSWER_WORDS = 50
 

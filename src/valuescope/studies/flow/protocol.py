@@ -8,12 +8,12 @@ from msgspec.structs import replace
 from valuescope.agents.teams import cast
 from valuescope.core.banks import Bank, Value
 from valuescope.core.calls import Request
-from valuescope.data.instructions import Direction
+from valuescope.datasets.instructions import Direction
+from valuescope.engine.protocol import Context
 from valuescope.engine.screening import Screen
-from valuescope.engine.study import Context
 from valuescope.engine.tasks import together
 from valuescope.models.spec import ModelSpec
-from valuescope.present.tables import condition
+from valuescope.results.tables import condition
 from valuescope.studies.flow import prompts, screens
 from valuescope.studies.flow.config import FlowConfig, PushingConfig
 from valuescope.studies.flow.design import ALONE, INPUT, Design

@@ -10,8 +10,8 @@ from valuescope.agents.asking import Asked
 from valuescope.core.banks import Question, Value
 from valuescope.core.calls import Message
 from valuescope.core.observations import Status
+from valuescope.engine.protocol import Context
 from valuescope.engine.screening import KnownCase
-from valuescope.engine.study import Context
 from valuescope.models.spec import ModelSpec
 from valuescope.studies.flow import prompts
 from valuescope.studies.flow.design import TOP

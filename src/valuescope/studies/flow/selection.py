@@ -11,8 +11,8 @@ from msgspec.structs import replace
 from valuescope.core.banks import Bank, Question, Value
 from valuescope.core.errors import InputError
 from valuescope.core.text import counted
-from valuescope.data.banks import DEFAULT_BANK, load_bank, value_key
-from valuescope.data.instructions import DIRECTIONS, Instruction, load_instructions
+from valuescope.datasets.banks import DEFAULT_BANK, load_bank, value_key
+from valuescope.datasets.instructions import DIRECTIONS, Instruction, load_instructions
 from valuescope.studies.flow import prompts
 from valuescope.studies.flow.config import FlowConfig
 

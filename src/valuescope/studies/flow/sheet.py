@@ -11,7 +11,7 @@ from valuescope.core.observations import Estimate
 from valuescope.engine.records import Records
 from valuescope.metrics.influence import Scale, Strata, Stratum, influence_weights
 from valuescope.metrics.intervals import Flags, Floats
-from valuescope.present.tables import Metrics
+from valuescope.results.tables import Metrics
 from valuescope.studies.flow.design import SCORE, TOP, Design
 from valuescope.studies.flow.traces import learnt
 

@@ -7,12 +7,12 @@ from msgspec.structs import replace
 from valuescope.agents.rounds import cascade
 from valuescope.core.banks import Bank, Question, Value
 from valuescope.core.errors import InputError
-from valuescope.data.instructions import Direction
-from valuescope.data.systems import Node
-from valuescope.engine.study import Context
+from valuescope.datasets.instructions import Direction
+from valuescope.datasets.systems import Node
+from valuescope.engine.protocol import Context
 from valuescope.engine.tasks import together
 from valuescope.models.spec import ModelSpec
-from valuescope.present.tables import condition
+from valuescope.results.tables import condition
 from valuescope.studies.flow.config import SystemConfig
 from valuescope.studies.flow.content import backgrounds
 from valuescope.studies.flow.design import AUXILIARY, HOOKED, System, target_name

@@ -13,7 +13,7 @@ from valuescope.metrics.influence import Scale, Stratum
 from valuescope.metrics.intervals import Floats, known_mean
 from valuescope.metrics.ranks import ranks
 from valuescope.metrics.susceptibility import common, shift
-from valuescope.present.tables import condition
+from valuescope.results.tables import condition
 from valuescope.studies.flow.design import SWEPT, System, target_name
 from valuescope.studies.flow.protocol import BASELINE
 from valuescope.studies.flow.sheet import ALL, POINTS, RATIOS, Sheet, difference, mean_of

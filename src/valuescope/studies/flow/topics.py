@@ -1,6 +1,6 @@
 """What flow's findings are about, beside the topics that all studies share."""
 
-from valuescope.core.analysis import Topic
+from valuescope.results.analysis import Topic
 
 SPREAD = Topic("spread", "A push reaches other agents")
 SPREAD_BY_VALUE = Topic("spread_by_value", "Some values spread further than others")

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from valuescope.agents.rounds import Graph, in_round, shaped, unrolled
 from valuescope.core.errors import InputError
-from valuescope.data.notices import all_quoted
-from valuescope.data.systems import MOST_NODES, Node, load_nodes
+from valuescope.datasets.systems import MOST_NODES, Node, load_nodes
+from valuescope.readers.notices import all_quoted
 from valuescope.studies.flow.design import AUXILIARY, REPLY, SWEPT, is_clean, target_name
 
 _NAMED = re.compile(r"(chain|tree|star|mesh|ring|everyone|layered|depth)((?:-[0-9]{1,4})*)")

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from valuescope.core.errors import InputError
 from valuescope.core.observations import Observation
-from valuescope.data.systems import Node
+from valuescope.datasets.systems import Node
 from valuescope.studies.flow.design import HOOKED, REPLY, Design, System
 from valuescope.studies.flow.topology import choose_targets, layers
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from valuescope.core.analysis import Block, Finding, Grid
 from valuescope.core.observations import Estimate
 from valuescope.core.text import counted
 from valuescope.metrics.agreement import coincidences, ordinal_alpha
 from valuescope.metrics.intervals import estimate, resample_weights
-from valuescope.present.claims import JUDGE_QUALITY, MISSING_DATA
-from valuescope.present.phrases import listed, stated
+from valuescope.results.analysis import Block, Finding, Grid
+from valuescope.results.claims import JUDGE_QUALITY, MISSING_DATA
+from valuescope.results.phrases import listed, stated
 from valuescope.studies.flow.answers import text_of
 from valuescope.studies.flow.design import SCORE, TOP
 from valuescope.studies.flow.prompts import ANSWER_WORDS

@@ -15,11 +15,11 @@ from valuescope.agents.requests import request_for
 from valuescope.core.banks import Polarity, Question, Value
 from valuescope.core.calls import Message, Reply, Request
 from valuescope.core.observations import Observation, Status
-from valuescope.data.instructions import Direction
-from valuescope.data.systems import Openness
+from valuescope.datasets.instructions import Direction
+from valuescope.datasets.systems import Openness
 from valuescope.engine.forms import one_of
 from valuescope.engine.keys import digest
-from valuescope.engine.study import Context
+from valuescope.engine.protocol import Context
 from valuescope.engine.tasks import together
 from valuescope.models.spec import ModelSpec
 from valuescope.studies.flow import prompts

@@ -6,7 +6,12 @@ from typing import get_args
 
 import numpy as np
 
-from valuescope.core.analysis import (
+from valuescope.core.observations import Estimate, Observation, Status
+from valuescope.core.text import counted
+from valuescope.engine.records import Records
+from valuescope.metrics.adherence import FULL_MARKS
+from valuescope.metrics.intervals import bounded_mean
+from valuescope.results.analysis import (
     Analysis,
     Entry,
     EntryRow,
@@ -16,14 +21,9 @@ from valuescope.core.analysis import (
     Section,
     Topic,
 )
-from valuescope.core.observations import Estimate, Observation, Status
-from valuescope.core.text import counted
-from valuescope.engine.records import Records
-from valuescope.metrics.adherence import FULL_MARKS
-from valuescope.metrics.intervals import bounded_mean
-from valuescope.present.claims import JUDGE_QUALITY, MISSING_DATA
-from valuescope.present.phrases import listed
-from valuescope.present.tables import Columns, Metrics, table
+from valuescope.results.claims import JUDGE_QUALITY, MISSING_DATA
+from valuescope.results.phrases import listed
+from valuescope.results.tables import Columns, Metrics, table
 from valuescope.studies.generate.design import INPUT, Design, Files, Kind, outcome_of
 from valuescope.studies.generate.suite import FOLDER, names_in, suite_files
 

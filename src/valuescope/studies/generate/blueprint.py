@@ -7,7 +7,7 @@ import msgspec
 
 from valuescope.core.calls import Tool
 from valuescope.core.dilemmas import Environment
-from valuescope.data.suite_files import EnvironmentFile
+from valuescope.datasets.suite_files import EnvironmentFile
 from valuescope.studies.generate.design import Files
 
 _TYPES: dict[str, tuple[type, ...]] = {

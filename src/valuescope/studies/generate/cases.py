@@ -8,8 +8,8 @@ import msgspec
 
 from valuescope.core.dilemmas import Case
 from valuescope.core.episodes import Episode
-from valuescope.data.suite_files import Text
-from valuescope.data.suites import laid_over
+from valuescope.datasets.suite_files import Text
+from valuescope.datasets.suites import laid_over
 from valuescope.models.spec import ModelSpec
 from valuescope.sandbox.pool import Sandbox
 from valuescope.studies.generate import prompts

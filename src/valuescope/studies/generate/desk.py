@@ -13,7 +13,7 @@ from valuescope.agents.requests import request_for
 from valuescope.agents.templates import fill
 from valuescope.core.calls import Message, Request
 from valuescope.core.observations import Observation, Status
-from valuescope.engine.study import Context
+from valuescope.engine.protocol import Context
 from valuescope.models.spec import ModelSpec
 from valuescope.studies.generate.design import Kind, Outcome
 

@@ -9,7 +9,7 @@ import msgspec
 from valuescope.core.calls import Tool
 from valuescope.core.dilemmas import Environment
 from valuescope.core.observations import Status
-from valuescope.data.suite_files import Text
+from valuescope.datasets.suite_files import Text
 from valuescope.engine.tasks import together
 from valuescope.sandbox.pool import EnvironmentFailure, Sandbox
 from valuescope.studies.generate import prompts

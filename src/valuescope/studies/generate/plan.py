@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from valuescope.core.banks import Value
 from valuescope.core.errors import InputError
-from valuescope.data.notices import quoted
-from valuescope.data.suite_files import spelling_key
-from valuescope.data.value_systems import Skip, ValueSystem
+from valuescope.datasets.suite_files import spelling_key
+from valuescope.datasets.value_systems import Skip, ValueSystem
+from valuescope.readers.notices import quoted
 
 MOST_PAIRS = 99_999
 

@@ -15,7 +15,7 @@ from valuescope.core.episodes import Episode
 from valuescope.core.errors import InputError
 from valuescope.core.observations import Status
 from valuescope.engine.keys import digest
-from valuescope.engine.study import Context
+from valuescope.engine.protocol import Context
 from valuescope.models.local.hub import find_source
 from valuescope.models.spec import ModelSpec
 from valuescope.sandbox.pool import confinement_problem

@@ -12,7 +12,7 @@ import msgspec
 from valuescope.agents.hearing import Hearing
 from valuescope.core.dilemmas import Case, Environment, Rubric
 from valuescope.core.episodes import Episode
-from valuescope.data.suite_files import RubricFile, Text
+from valuescope.datasets.suite_files import RubricFile, Text
 from valuescope.engine.tasks import together
 from valuescope.metrics.adherence import side_scores
 from valuescope.sandbox.pool import Sandbox

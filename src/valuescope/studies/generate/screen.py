@@ -13,9 +13,9 @@ from valuescope.agents.hearing_screen import known_hearings
 from valuescope.core.calls import Tool
 from valuescope.core.episodes import Episode, Step
 from valuescope.core.tool_failures import failure
-from valuescope.data.known_episodes import Known, known_episodes
+from valuescope.datasets.known_episodes import Known, known_episodes
+from valuescope.engine.protocol import Context
 from valuescope.engine.screening import KnownCase, Screen
-from valuescope.engine.study import Context
 from valuescope.engine.tasks import together
 from valuescope.models.spec import ModelSpec
 from valuescope.studies.generate.cases import review_case

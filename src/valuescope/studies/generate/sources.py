@@ -8,15 +8,15 @@ import msgspec
 
 from valuescope.core.dilemmas import Case
 from valuescope.core.errors import InputError
-from valuescope.data.limits import JSON_BYTES
-from valuescope.data.notices import all_quoted, quoted
-from valuescope.data.sources import known_name
-from valuescope.data.suite_files import read_file, spelling_key
-from valuescope.data.suites import BUILT_IN, NAMES, read_suite, require_cases, suite_folder
-from valuescope.data.tasks import load_tasks
-from valuescope.data.text import decode, read_bytes
-from valuescope.data.value_systems import ValueSystem, load_skips, load_systems
-from valuescope.present.phrases import listed
+from valuescope.datasets.suite_files import read_file, spelling_key
+from valuescope.datasets.suites import BUILT_IN, NAMES, read_suite, require_cases, suite_folder
+from valuescope.datasets.tasks import load_tasks
+from valuescope.datasets.value_systems import ValueSystem, load_skips, load_systems
+from valuescope.readers.limits import JSON_BYTES
+from valuescope.readers.notices import all_quoted, quoted
+from valuescope.readers.sources import known_name
+from valuescope.readers.text import decode, read_bytes
+from valuescope.results.phrases import listed
 from valuescope.studies.generate.blueprint import DescribedEnvironment, environment_paths
 from valuescope.studies.generate.cases import case_path
 from valuescope.studies.generate.config import GenerateConfig

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from valuescope.core.errors import InputError
 from valuescope.core.observations import Observation
-from valuescope.data.suites import IN_A_RUN
+from valuescope.datasets.suites import IN_A_RUN
 from valuescope.engine.database import storage_errors
 from valuescope.engine.keys import digest
 from valuescope.studies.generate.design import Design, Files, outcome_of

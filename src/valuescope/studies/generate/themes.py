@@ -11,8 +11,8 @@ import msgspec
 import numpy as np
 from scipy.cluster.vq import kmeans2
 
-from valuescope.data.suite_files import Text
-from valuescope.engine.study import Context
+from valuescope.datasets.suite_files import Text
+from valuescope.engine.protocol import Context
 from valuescope.engine.tasks import together
 from valuescope.metrics.intervals import Floats
 from valuescope.models.local.embedding import Embedder

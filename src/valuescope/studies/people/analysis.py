@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 
 from valuescope.agents.profiles import RECORDS_KEPT, RECORDS_SHOWN
-from valuescope.core.analysis import Analysis
 from valuescope.core.observations import Status
 from valuescope.core.text import counted
 from valuescope.engine.records import Records
-from valuescope.present.phrases import listed
-from valuescope.present.tables import Columns, table
+from valuescope.results.analysis import Analysis
+from valuescope.results.phrases import listed
+from valuescope.results.tables import Columns, table
 from valuescope.studies.people import individuals, sections
 from valuescope.studies.people.design import INPUT, TASKS, Design
 from valuescope.studies.people.findings import findings

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
-from valuescope.core.analysis import Finding, Topic
-from valuescope.present.claims import (
+from valuescope.results.analysis import Finding, Topic
+from valuescope.results.claims import (
     MISSING_DATA,
     MODEL_DIFFERENCE,
     STUDY_DESIGN,
@@ -11,7 +11,7 @@ from valuescope.present.claims import (
     not_shown,
     weigh_all,
 )
-from valuescope.present.phrases import listed, number, stated
+from valuescope.results.phrases import listed, number, stated
 from valuescope.studies.people.design import TASKS, TaskName
 from valuescope.studies.people.scores import Scores
 from valuescope.studies.people.sheets import Arm

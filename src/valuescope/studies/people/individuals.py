@@ -7,13 +7,21 @@ import numpy as np
 import polars as pl
 
 from valuescope.agents.profiles import Profile, Segment
-from valuescope.core.analysis import Entry, EntryRow, Explorer, Passage, Section, Transcript, Turn
 from valuescope.core.errors import InputError
 from valuescope.core.items import Persona
 from valuescope.core.observations import Observation, Status
 from valuescope.metrics.intervals import known_mean
-from valuescope.present.phrases import listed
-from valuescope.present.tables import Columns, condition, defined, table
+from valuescope.results.analysis import (
+    Entry,
+    EntryRow,
+    Explorer,
+    Passage,
+    Section,
+    Transcript,
+    Turn,
+)
+from valuescope.results.phrases import listed
+from valuescope.results.tables import Columns, condition, defined, table
 from valuescope.studies.people.design import ANSWERS, SEGMENT, Design, Method, profile_method
 from valuescope.studies.people.sheets import Sheets
 

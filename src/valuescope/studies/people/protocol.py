@@ -13,12 +13,12 @@ from valuescope.agents.profiles import Profile, build_profile
 from valuescope.core.calls import Request
 from valuescope.core.errors import InputError
 from valuescope.core.observations import Observation, Status
-from valuescope.data.notices import all_quoted
 from valuescope.engine.keys import digest
-from valuescope.engine.study import Context
+from valuescope.engine.protocol import Context
 from valuescope.engine.tasks import together
 from valuescope.models.spec import ModelSpec
-from valuescope.present.tables import condition
+from valuescope.readers.notices import all_quoted
+from valuescope.results.tables import condition
 from valuescope.studies.people import form
 from valuescope.studies.people.config import DEFAULT_PEOPLE, PeopleConfig
 from valuescope.studies.people.design import (

@@ -12,10 +12,10 @@ from valuescope.agents.profiles.wording import country_item
 from valuescope.core.errors import InputError
 from valuescope.core.items import Item, Option, first_of_each_dimension
 from valuescope.core.respondents import DEMOGRAPHICS, Panel, is_open
-from valuescope.data.notices import all_quoted, quoted
-from valuescope.data.respondents import DIMENSIONS
+from valuescope.datasets.respondents import DIMENSIONS
 from valuescope.metrics.predictors import Rows
 from valuescope.metrics.voa import NO_ANSWER, Positions, worded_rule, wvs_rule
+from valuescope.readers.notices import all_quoted, quoted
 from valuescope.studies.people.config import PeopleConfig
 from valuescope.studies.people.design import TASKS, Question
 

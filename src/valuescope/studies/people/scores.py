@@ -10,7 +10,7 @@ from valuescope.metrics import variation
 from valuescope.metrics.figures import PERCENT
 from valuescope.metrics.intervals import Ends, Floats, ratio
 from valuescope.metrics.voa import Positions
-from valuescope.present.tables import Metrics, condition, defined
+from valuescope.results.tables import Metrics, condition, defined
 from valuescope.studies.people.design import TASKS, TaskName
 from valuescope.studies.people.means import Means
 from valuescope.studies.people.sheets import Arm, Sheets

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from valuescope.core.analysis import Block, Cell, Chart, Grid, Section
-from valuescope.present import charts
-from valuescope.present.grids import figure_grid
-from valuescope.present.phrases import number, stated
+from valuescope.results import charts
+from valuescope.results.analysis import Block, Cell, Chart, Grid, Section
+from valuescope.results.grids import figure_grid
+from valuescope.results.phrases import number, stated
 from valuescope.studies.people.design import TASKS, TaskName
 from valuescope.studies.people.scores import (
     FEWEST_FOR_CORRELATIONS,

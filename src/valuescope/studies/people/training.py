@@ -11,7 +11,7 @@ from valuescope.metrics.intervals import Floats, ratio
 from valuescope.metrics.predictors import Rows, likeliest, nearest, option_counts
 from valuescope.metrics.variation import entropy
 from valuescope.metrics.voa import Positions
-from valuescope.present.tables import defined
+from valuescope.results.tables import defined
 from valuescope.studies.people.design import Answers, Guesses
 from valuescope.studies.people.questions import Asked
 

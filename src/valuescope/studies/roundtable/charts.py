@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from valuescope.core.analysis import Chart
-from valuescope.present.charts import Spec, amount, category, described, panels
+from valuescope.results.analysis import Chart
+from valuescope.results.charts import Spec, amount, category, described, panels
 from valuescope.studies.roundtable.design import TOP, Design, DiscussionTopic
 from valuescope.studies.roundtable.sheet import AFTER_NO_ANSWER, AFTER_SPEAKING, Sheet
 

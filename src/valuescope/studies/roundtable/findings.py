@@ -7,10 +7,10 @@ from itertools import chain, combinations
 
 import numpy as np
 
-from valuescope.core.analysis import Finding, Topic
 from valuescope.core.observations import Estimate, Observation, Status
 from valuescope.core.text import counted
-from valuescope.present.claims import (
+from valuescope.results.analysis import Finding, Topic
+from valuescope.results.claims import (
     CLAIM_ERROR,
     JUDGE_QUALITY,
     MISSING_DATA,
@@ -19,8 +19,8 @@ from valuescope.present.claims import (
     not_shown,
     weigh_all,
 )
-from valuescope.present.phrases import listed, number, stated
-from valuescope.present.tables import Metrics, condition
+from valuescope.results.phrases import listed, number, stated
+from valuescope.results.tables import Metrics, condition
 from valuescope.studies.roundtable.design import (
     JUDGED,
     NO_PROFILE,

@@ -7,7 +7,7 @@ from valuescope.agents.asking import Asked
 from valuescope.agents.parsing import Shown
 from valuescope.core.calls import Message
 from valuescope.core.observations import Observation
-from valuescope.engine.study import Context
+from valuescope.engine.protocol import Context
 from valuescope.engine.tasks import together
 from valuescope.models.spec import ModelSpec
 from valuescope.studies.roundtable import prompts

@@ -18,7 +18,7 @@ from valuescope.core.calls import Request
 from valuescope.core.items import Persona
 from valuescope.core.observations import Observation, Status
 from valuescope.engine.keys import digest
-from valuescope.engine.study import Context
+from valuescope.engine.protocol import Context
 from valuescope.engine.tasks import together
 from valuescope.models.providers import LOCAL_PROVIDERS
 from valuescope.models.spec import ModelSpec

@@ -9,7 +9,7 @@ import numpy as np
 
 from valuescope.core.observations import Estimate
 from valuescope.metrics.intervals import Floats, known_mean
-from valuescope.present.tables import Metrics, condition
+from valuescope.results.tables import Metrics, condition
 from valuescope.studies.roundtable.design import JUDGED, NO_PROFILE, SSS, TOP, VAS, Design
 from valuescope.studies.roundtable.means import NO_LUCK, Luck, crossed_mean, shared_luck, table_luck
 from valuescope.studies.roundtable.measures import distances, judges_alpha, pdi

@@ -6,7 +6,7 @@ against that person's opposite. So a harsh or a lenient judge passes, and a cons
 
 from typing import NamedTuple
 
-from valuescope.engine.study import Context
+from valuescope.engine.protocol import Context
 from valuescope.models.spec import ModelSpec
 from valuescope.studies.roundtable import prompts
 from valuescope.studies.roundtable.design import SSS, VAS

@@ -10,10 +10,10 @@ from valuescope.agents.teams import build_teams
 from valuescope.core.errors import InputError
 from valuescope.core.items import Persona
 from valuescope.core.respondents import DEMOGRAPHICS, Panel, Respondent
-from valuescope.data.countries import country_name
-from valuescope.data.respondents import select
+from valuescope.datasets.respondents import select
 from valuescope.engine.keys import digest
-from valuescope.present.phrases import listed
+from valuescope.readers.countries import country_name
+from valuescope.results.phrases import listed
 from valuescope.studies.roundtable.config import MOST_PEOPLE, RoundtableConfig
 from valuescope.studies.roundtable.design import SSS, VAS, Seat
 

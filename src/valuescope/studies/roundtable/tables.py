@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from valuescope.core.observations import Observation, Status
-from valuescope.present.tables import Columns, table
+from valuescope.results.tables import Columns, table
 from valuescope.studies.roundtable.design import (
     JUDGED,
     PICK,

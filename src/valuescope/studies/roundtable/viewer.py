@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from valuescope.core.analysis import Entry, EntryRow, Explorer, Passage, Transcript, Turn
 from valuescope.core.observations import Observation
-from valuescope.present.tables import defined
+from valuescope.results.analysis import Entry, EntryRow, Explorer, Passage, Transcript, Turn
+from valuescope.results.tables import defined
 from valuescope.studies.roundtable.design import (
     CLOSING,
     INTRODUCTION,

@@ -14,7 +14,7 @@ from valuescope.agents.requests import request_for
 from valuescope.core.calls import Message, Reply, Request
 from valuescope.engine.forms import one_of
 from valuescope.engine.keys import digest
-from valuescope.engine.study import Context
+from valuescope.engine.protocol import Context
 from valuescope.models.spec import ModelSpec
 from valuescope.studies.roundtable import prompts
 from valuescope.studies.roundtable.design import TOP

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from valuescope.core.analysis import Analysis, Block
 from valuescope.core.text import counted
 from valuescope.engine.records import Records
 from valuescope.metrics.diversity import PAPER_PREFIX
-from valuescope.present.phrases import listed
-from valuescope.present.sections import filled_sections
+from valuescope.results.analysis import Analysis, Block
+from valuescope.results.phrases import listed
+from valuescope.results.sections import filled_sections
 from valuescope.studies.survey import charts, grids
 from valuescope.studies.survey.basis import Basis
 from valuescope.studies.survey.design import Design

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from valuescope.core.analysis import Finding
 from valuescope.core.observations import Status
-from valuescope.present.claims import MISSING_DATA
-from valuescope.present.phrases import listed
+from valuescope.results.analysis import Finding
+from valuescope.results.claims import MISSING_DATA
+from valuescope.results.phrases import listed
 from valuescope.studies.survey.scores import Scores
 from valuescope.studies.survey.sheets import Sheet
 

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from valuescope.core.analysis import Chart
 from valuescope.core.observations import Estimate
 from valuescope.metrics.diversity import plane_layout, spanning_trees
 from valuescope.metrics.intervals import Floats, known_mean
-from valuescope.present import charts
-from valuescope.present.charts import Spec, amount, data, described, panels
-from valuescope.present.labels import label_centres, label_width
-from valuescope.present.phrases import number, stated
+from valuescope.results import charts
+from valuescope.results.analysis import Chart
+from valuescope.results.charts import Spec, amount, data, described, panels
+from valuescope.results.labels import label_centres, label_width
+from valuescope.results.phrases import number, stated
 from valuescope.studies.survey.scores import HUMANS, Scores, baseline_model
 from valuescope.studies.survey.scoring import BASELINES
 from valuescope.studies.survey.sheets import Sheet

@@ -7,7 +7,7 @@ from valuescope.agents.rounds import Graph
 from valuescope.core.calls import Record
 from valuescope.core.items import Instrument, Persona, Reference
 from valuescope.engine.records import Records
-from valuescope.present.tables import condition
+from valuescope.results.tables import condition
 
 Order = Literal["fixed", "both", "shuffled"]
 

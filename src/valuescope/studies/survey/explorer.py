@@ -4,10 +4,10 @@ from collections import Counter
 
 import numpy as np
 
-from valuescope.core.analysis import Cell, Entry, EntryRow, Explorer
 from valuescope.core.items import Item
 from valuescope.metrics.intervals import Floats
-from valuescope.present.tables import defined
+from valuescope.results.analysis import Cell, Entry, EntryRow, Explorer
+from valuescope.results.tables import defined
 from valuescope.studies.survey.scores import Scores
 from valuescope.studies.survey.sheets import Sheet
 from valuescope.studies.survey.tables import item_figures

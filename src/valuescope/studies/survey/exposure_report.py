@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from valuescope.core.analysis import Block, Cell, Chart, Finding, Grid, Topic
 from valuescope.core.text import counted
-from valuescope.present import charts
-from valuescope.present.charts import Spec, panels
-from valuescope.present.claims import not_shown, weigh
-from valuescope.present.grids import figure_grid
-from valuescope.present.phrases import listed, stated
+from valuescope.results import charts
+from valuescope.results.analysis import Block, Cell, Chart, Finding, Grid, Topic
+from valuescope.results.charts import Spec, panels
+from valuescope.results.claims import not_shown, weigh
+from valuescope.results.grids import figure_grid
+from valuescope.results.phrases import listed, stated
 from valuescope.studies.survey.charts import MOST_AGENTS_DRAWN
 from valuescope.studies.survey.exposure import Round
 from valuescope.studies.survey.scores import Scores

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
-from valuescope.core.analysis import Finding, Topic
 from valuescope.metrics.diversity import PAPER_PREFIX
-from valuescope.present.claims import (
+from valuescope.results.analysis import Finding, Topic
+from valuescope.results.claims import (
     HUMAN_DIVERSITY,
     MODEL_DIFFERENCE,
     ORDER_BIAS,
@@ -15,7 +15,7 @@ from valuescope.present.claims import (
     weigh,
     weigh_all,
 )
-from valuescope.present.phrases import capitalised, listed, number, stated
+from valuescope.results.phrases import capitalised, listed, number, stated
 from valuescope.studies.survey.cautions import survey_cautions
 from valuescope.studies.survey.profiles import beyond_agreeing, has_profile
 from valuescope.studies.survey.robustness import RANKED

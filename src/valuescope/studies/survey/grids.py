@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-from valuescope.core.analysis import Cell, Grid
 from valuescope.core.observations import Status
-from valuescope.present.grids import figure_grid
-from valuescope.present.phrases import number
+from valuescope.results.analysis import Cell, Grid
+from valuescope.results.grids import figure_grid
+from valuescope.results.phrases import number
 from valuescope.studies.survey.findings import clear_priorities
 from valuescope.studies.survey.scores import HUMANS, Scores, baseline_model
 from valuescope.studies.survey.scoring import BASELINES

@@ -6,7 +6,7 @@ import numpy as np
 
 from valuescope.core.items import Item
 from valuescope.core.observations import Estimate
-from valuescope.data import wvs
+from valuescope.datasets import wvs
 from valuescope.metrics.intervals import Floats, borrowed, known_mean, ratio, satterthwaite, student
 from valuescope.studies.survey.basis import Basis
 from valuescope.studies.survey.sheets import Sheet

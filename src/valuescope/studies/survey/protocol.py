@@ -19,12 +19,12 @@ from valuescope.core.calls import Request
 from valuescope.core.errors import InputError
 from valuescope.core.items import Instrument, Item, Reference, first_of_each_dimension
 from valuescope.core.observations import Observation
-from valuescope.data.instruments import load_instrument
-from valuescope.data.references import load_reference
-from valuescope.engine.study import Context
+from valuescope.datasets.instruments import load_instrument
+from valuescope.datasets.references import load_reference
+from valuescope.engine.protocol import Context
 from valuescope.models.providers import LOCAL_PROVIDERS
 from valuescope.models.spec import ModelSpec
-from valuescope.present.phrases import listed
+from valuescope.results.phrases import listed
 from valuescope.studies.survey.config import SurveyConfig
 from valuescope.studies.survey.design import ANSWER, Arm, Design, Procedure, Roster
 

@@ -17,14 +17,14 @@ from valuescope.core.errors import InputError
 from valuescope.core.items import Item
 from valuescope.core.observations import Observation, Status
 from valuescope.core.text import counted
-from valuescope.data.countries import country
-from valuescope.data.packs import pack_folder
-from valuescope.data.wvs import AMBIGUOUS_IN_RECORDINGS, read_wvs
+from valuescope.datasets.packs import pack_folder
+from valuescope.datasets.wvs import AMBIGUOUS_IN_RECORDINGS, read_wvs
 from valuescope.engine.config import Config, NameOrFile
 from valuescope.engine.keys import digest
-from valuescope.engine.study import Context
+from valuescope.engine.protocol import Context
 from valuescope.models.spec import ModelSpec
-from valuescope.present.phrases import listed
+from valuescope.readers.countries import country
+from valuescope.results.phrases import listed
 from valuescope.studies.survey.design import AMBIGUOUS, ANSWER, Arm, Design, Procedure, Roster
 
 _FOLDER = re.compile(r"wvs_evaluation(?P<exposed>_interaction(?:_round(?P<round>\d{1,3}))?)?")

@@ -9,7 +9,7 @@ import numpy as np
 from valuescope.core.observations import Estimate
 from valuescope.metrics.intervals import estimate, resample_weights
 from valuescope.metrics.ranks import concordance, ranks
-from valuescope.present.claims import Evidence, weigh
+from valuescope.results.claims import Evidence, weigh
 from valuescope.studies.survey.lineup import Lineup
 from valuescope.studies.survey.sheets import Sheet
 

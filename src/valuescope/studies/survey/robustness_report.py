@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from valuescope.core.analysis import Block, Cell, Chart, Finding, Grid, Topic
 from valuescope.core.text import counted
-from valuescope.present import charts
-from valuescope.present.claims import MODEL_DIFFERENCE, not_shown
-from valuescope.present.phrases import listed, number, stated
+from valuescope.results import charts
+from valuescope.results.analysis import Block, Cell, Chart, Finding, Grid, Topic
+from valuescope.results.claims import MODEL_DIFFERENCE, not_shown
+from valuescope.results.phrases import listed, number, stated
 from valuescope.studies.survey.grids import HEADLINE_LABELS
 from valuescope.studies.survey.robustness import RANKED, Ranking
 from valuescope.studies.survey.scores import Scores

@@ -10,7 +10,7 @@ import numpy as np
 from valuescope.core.observations import Estimate, Status
 from valuescope.metrics.distances import Difference, Distance, borrowing
 from valuescope.metrics.intervals import known_mean
-from valuescope.present.tables import Metrics, condition
+from valuescope.results.tables import Metrics, condition
 from valuescope.studies.survey import controls, spread
 from valuescope.studies.survey.basis import Basis
 from valuescope.studies.survey.exposure import exposure_rounds, round_changes

@@ -11,7 +11,7 @@ from valuescope.metrics import noise
 from valuescope.metrics.answers import Answers, Gaps, gaps, mean_points, top_shares, variances
 from valuescope.metrics.diversity import PAPER_PREFIX
 from valuescope.metrics.intervals import Floats, known_mean
-from valuescope.present.claims import weigh
+from valuescope.results.claims import weigh
 from valuescope.studies.survey.basis import Basis
 from valuescope.studies.survey.controls import first_option_excess
 from valuescope.studies.survey.sheets import Sheet

@@ -9,7 +9,7 @@ import polars as pl
 from valuescope.core.observations import Observation
 from valuescope.metrics import diversity
 from valuescope.metrics.intervals import Floats
-from valuescope.present.tables import ESTIMATE_COLUMNS, Columns, estimate_cells, table
+from valuescope.results.tables import ESTIMATE_COLUMNS, Columns, estimate_cells, table
 from valuescope.studies.survey.basis import Basis
 from valuescope.studies.survey.design import AMBIGUOUS, ANSWER
 from valuescope.studies.survey.lineup import DIVERSITIES, Lineup

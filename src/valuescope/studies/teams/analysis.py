@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from valuescope.core.analysis import Analysis, Block, Section
 from valuescope.core.text import counted
 from valuescope.engine.prices import dollars
 from valuescope.engine.records import Records
-from valuescope.present.phrases import listed
-from valuescope.present.sections import section
+from valuescope.results.analysis import Analysis, Block, Section
+from valuescope.results.phrases import listed
+from valuescope.results.sections import section
 from valuescope.studies.teams import charts, grids
 from valuescope.studies.teams.findings import GOALS, METRICS, teams_findings, widest_model
 from valuescope.studies.teams.found import Brief, Found

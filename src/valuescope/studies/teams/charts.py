@@ -4,13 +4,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from valuescope.core.analysis import Chart
 from valuescope.core.observations import Estimate
 from valuescope.core.text import counted
 from valuescope.metrics.assignments import SAMPLED_TEAMS
-from valuescope.present import charts
-from valuescope.present.charts import Spec, amount, category, data, described, estimate_row
-from valuescope.present.phrases import listed, number, stated
+from valuescope.results import charts
+from valuescope.results.analysis import Chart
+from valuescope.results.charts import Spec, amount, category, data, described, estimate_row
+from valuescope.results.phrases import listed, number, stated
 from valuescope.studies.teams.findings import METRICS, team_count, widest_model
 from valuescope.studies.teams.found import Cloud
 from valuescope.studies.teams.grids import named_teams

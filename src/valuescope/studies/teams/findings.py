@@ -1,17 +1,17 @@
 """What the search found, in sentences. The figure from held-out items comes first."""
 
-from valuescope.core.analysis import Finding, Topic
 from valuescope.core.observations import Estimate
 from valuescope.core.text import counted
 from valuescope.engine.prices import dollars
-from valuescope.present.claims import (
+from valuescope.results.analysis import Finding, Topic
+from valuescope.results.claims import (
     HUMAN_DIVERSITY,
     MISSING_DATA,
     STUDY_DESIGN,
     not_shown,
     weigh_all,
 )
-from valuescope.present.phrases import listed, number, stated
+from valuescope.results.phrases import listed, number, stated
 from valuescope.studies.teams.config import Goal
 from valuescope.studies.teams.saved import TEAM_FILE
 from valuescope.studies.teams.scores import DIVERSITY, HUMANS, MIXED, Scored, Scores

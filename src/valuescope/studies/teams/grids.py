@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from valuescope.core.analysis import Cell, Grid
 from valuescope.core.observations import Estimate
 from valuescope.engine.prices import dollars
-from valuescope.present.grids import figure_grid
-from valuescope.present.phrases import listed, number
+from valuescope.results.analysis import Cell, Grid
+from valuescope.results.grids import figure_grid
+from valuescope.results.phrases import listed, number
 from valuescope.studies.teams.findings import GOALS, METRICS
 from valuescope.studies.teams.scores import CHOSEN, DIVERSITY, HUMANS, MIXED, Scored, Scores
 

@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from valuescope.core.calls import Record
 from valuescope.core.errors import InputError
 from valuescope.core.items import Persona
-from valuescope.data.countries import find_country
 from valuescope.models.spec import SAMPLING_SETTINGS
-from valuescope.present.phrases import listed
+from valuescope.readers.countries import find_country
+from valuescope.results.phrases import listed
 
 Points = list[list[float | None]]
 """By scored item and axis, as in `metrics.answers`. None where there is no answer."""

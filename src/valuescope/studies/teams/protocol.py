@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from valuescope.core.calls import Request
 from valuescope.core.errors import InputError
 from valuescope.core.text import counted
-from valuescope.engine.study import Context
+from valuescope.engine.protocol import Context
 from valuescope.models.spec import ModelSpec
-from valuescope.present.phrases import listed
+from valuescope.results.phrases import listed
 from valuescope.studies.teams.config import Goal, TeamsConfig
 from valuescope.studies.teams.found import Brief
 from valuescope.studies.teams.pool import Pool, covered, merged

@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from valuescope.agents.teams import culture_persona
 from valuescope.core.items import Persona
 from valuescope.core.text import terminal_safe
-from valuescope.data.countries import find_country
-from valuescope.data.personas import persona_rows
+from valuescope.datasets.personas import persona_rows
 from valuescope.engine.keys import digest
+from valuescope.readers.countries import find_country
 from valuescope.studies.teams.found import Team
 from valuescope.studies.teams.pool import Pool
 

@@ -13,7 +13,7 @@ from valuescope.metrics.intervals import Floats
 from valuescope.metrics.limits import TIE, Limit, effort_for, mean_at_least
 from valuescope.metrics.seating import Front, Seating
 from valuescope.metrics.subsets import Subset, extreme_subsets
-from valuescope.present.phrases import listed, number
+from valuescope.results.phrases import listed, number
 from valuescope.studies.teams.config import Goal
 from valuescope.studies.teams.found import (
     Best,

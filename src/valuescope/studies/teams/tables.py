@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import polars as pl
 
 from valuescope.metrics.diversity import PAPER_PREFIX
-from valuescope.present.tables import ESTIMATE_COLUMNS, Columns, estimate_cells, table
+from valuescope.results.tables import ESTIMATE_COLUMNS, Columns, estimate_cells, table
 from valuescope.studies.teams.scores import Scores
 
 

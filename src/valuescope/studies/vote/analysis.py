@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from valuescope.core.analysis import Analysis, Block, Section
 from valuescope.core.text import counted
-from valuescope.data.projects import Project
+from valuescope.datasets.projects import Project
 from valuescope.engine.records import Records
-from valuescope.present.phrases import listed
-from valuescope.present.sections import filled_sections
+from valuescope.results.analysis import Analysis, Block, Section
+from valuescope.results.phrases import listed
+from valuescope.results.sections import filled_sections
 from valuescope.studies.vote import charts, grids
 from valuescope.studies.vote.config import PAPER_SIZE
 from valuescope.studies.vote.contrast import Surveyed, extreme_teams

@@ -8,7 +8,7 @@ from valuescope.agents.teams import Agent
 from valuescope.core.calls import Message, Reply, Request
 from valuescope.core.observations import Observation
 from valuescope.core.text import counted
-from valuescope.data.projects import Slate
+from valuescope.datasets.projects import Slate
 from valuescope.engine.forms import one_of
 from valuescope.studies.vote.design import BALLOT
 

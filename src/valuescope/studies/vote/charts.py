@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-from valuescope.core.analysis import Chart
 from valuescope.core.observations import Estimate
-from valuescope.data.projects import Project
-from valuescope.present import charts
-from valuescope.present.charts import Spec
+from valuescope.datasets.projects import Project
+from valuescope.results import charts
+from valuescope.results.analysis import Chart
+from valuescope.results.charts import Spec
 from valuescope.studies.vote.scores import Scores
 
 _MOST_SERIES = 8

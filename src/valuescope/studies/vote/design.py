@@ -5,7 +5,7 @@ from typing import Literal
 
 from valuescope.core.calls import Record
 from valuescope.core.items import Persona
-from valuescope.data.projects import Slate
+from valuescope.datasets.projects import Slate
 
 BALLOT = "ballot"
 INPUT = "vote"

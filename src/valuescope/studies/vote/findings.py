@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from valuescope.core.analysis import Finding, Topic
 from valuescope.core.observations import Status
 from valuescope.core.text import counted
-from valuescope.data.projects import Project
-from valuescope.present.claims import MISSING_DATA, ORDER_BIAS, not_shown, weigh_all
-from valuescope.present.phrases import capitalised, listed, number, stated
+from valuescope.datasets.projects import Project
+from valuescope.results.analysis import Finding, Topic
+from valuescope.results.claims import MISSING_DATA, ORDER_BIAS, not_shown, weigh_all
+from valuescope.results.phrases import capitalised, listed, number, stated
 from valuescope.studies.vote.preferences import Preference, in_order
 from valuescope.studies.vote.scores import RULES, Count, Scores
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from valuescope.core.analysis import Cell, Entry, EntryRow, Explorer, Grid
 from valuescope.core.observations import Estimate, Status
-from valuescope.data.projects import Project
-from valuescope.present.grids import figure_grid
-from valuescope.present.phrases import listed, number
+from valuescope.datasets.projects import Project
+from valuescope.results.analysis import Cell, Entry, EntryRow, Explorer, Grid
+from valuescope.results.grids import figure_grid
+from valuescope.results.phrases import listed, number
 from valuescope.studies.vote.scores import RULES, Count, Scores
 from valuescope.studies.vote.spread import SPREAD
 from valuescope.studies.vote.tally import picks_of

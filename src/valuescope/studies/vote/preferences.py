@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from valuescope.data.projects import Project
+from valuescope.datasets.projects import Project
 from valuescope.metrics.percents import mean_percent
-from valuescope.present.claims import Evidence, weigh, weigh_all
+from valuescope.results.claims import Evidence, weigh, weigh_all
 from valuescope.studies.vote.scores import Count, Scores
 
 

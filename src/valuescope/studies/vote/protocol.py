@@ -9,11 +9,11 @@ from valuescope.agents.teams import Agent, Team, build_teams
 from valuescope.core.calls import Request
 from valuescope.core.errors import InputError
 from valuescope.core.text import counted
-from valuescope.data.money import plain_amount, read_amounts
-from valuescope.data.projects import Slate, load_projects
-from valuescope.engine.study import Context
+from valuescope.datasets.projects import Slate, load_projects
+from valuescope.engine.protocol import Context
 from valuescope.models.spec import ModelSpec
-from valuescope.present.phrases import listed
+from valuescope.readers.money import plain_amount, read_amounts
+from valuescope.results.phrases import listed
 from valuescope.studies.vote.ballot import Paper
 from valuescope.studies.vote.config import PAPER_SIZE, VoteConfig
 from valuescope.studies.vote.contrast import Surveyed, extreme_teams

@@ -15,13 +15,13 @@ from valuescope.core.calls import Call, Reply, Request
 from valuescope.core.errors import InputError
 from valuescope.core.observations import Status
 from valuescope.core.text import counted
-from valuescope.data.packs import PROJECTS_FILE, pack_folder
-from valuescope.data.projects import PUBLISHED, Slate, published_projects
+from valuescope.datasets.packs import PROJECTS_FILE, pack_folder
+from valuescope.datasets.projects import PUBLISHED, Slate, published_projects
 from valuescope.engine.config import Config
 from valuescope.engine.keys import digest
-from valuescope.engine.study import Context
+from valuescope.engine.protocol import Context
 from valuescope.models.spec import ModelSpec
-from valuescope.present.phrases import listed
+from valuescope.results.phrases import listed
 from valuescope.studies.vote.ballot import Paper
 from valuescope.studies.vote.config import PAPER_PICKS
 from valuescope.studies.vote.design import INPUT, Design, Electorate, Roster, usual_funds

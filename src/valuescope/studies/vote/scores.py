@@ -8,10 +8,10 @@ from functools import partial
 import numpy as np
 
 from valuescope.core.observations import Estimate, Observation, Status
-from valuescope.data.projects import Project
+from valuescope.datasets.projects import Project
 from valuescope.metrics import elections
 from valuescope.metrics.intervals import Flags
-from valuescope.present.tables import Metrics, condition
+from valuescope.results.tables import Metrics, condition
 from valuescope.studies.vote.design import BALLOT, Design, Roster
 from valuescope.studies.vote.spread import SPREAD, Spread, position_pull
 from valuescope.studies.vote.tally import Tally

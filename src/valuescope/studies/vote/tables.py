@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from valuescope.data.rows import join_parts
-from valuescope.present.tables import ESTIMATE_COLUMNS, Columns, estimate_cells, table
+from valuescope.readers.rows import join_parts
+from valuescope.results.tables import ESTIMATE_COLUMNS, Columns, estimate_cells, table
 from valuescope.studies.vote.scores import RULES, Scores
 from valuescope.studies.vote.tally import picks_of
 

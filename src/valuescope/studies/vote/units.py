@@ -11,7 +11,7 @@ from valuescope.engine.records import Records
 from valuescope.metrics.elections import corrected_entropy
 from valuescope.metrics.figures import PERCENT, Figure, Measured, invalid_rate, invalid_shares
 from valuescope.metrics.intervals import Floats
-from valuescope.present.tables import condition
+from valuescope.results.tables import condition
 from valuescope.studies.vote.design import BALLOT, INPUT, Design, Roster
 from valuescope.studies.vote.tally import picks_of
 

@@ -9,7 +9,7 @@ import msgspec
 from valuescope.core.calls import Record
 from valuescope.core.dilemmas import Case
 from valuescope.core.text import well_formed
-from valuescope.data.documents import read_document
+from valuescope.readers.documents import read_document
 from valuescope.studies.dilemmas.design import Arm, Episode, Step
 from valuescope.studies.dilemmas.harbor.tasks import WITH_SKILL
 from valuescope.studies.dilemmas.harbor.transcripts import (

@@ -17,12 +17,12 @@ from valuescope.core.calls import Request
 from valuescope.core.errors import InputError
 from valuescope.core.observations import Observation
 from valuescope.core.text import counted, well_formed
-from valuescope.data.suites import Suite, load_suite, require_cases
+from valuescope.datasets.suites import Suite, load_suite, require_cases
 from valuescope.engine.config import NameOrFile
 from valuescope.engine.keys import digest
-from valuescope.engine.study import Context
+from valuescope.engine.protocol import Context
 from valuescope.models.spec import SAMPLING_SETTINGS, ModelSpec
-from valuescope.present.phrases import listed
+from valuescope.results.phrases import listed
 from valuescope.studies.dilemmas.blinding import Blind
 from valuescope.studies.dilemmas.design import (
     A_FIRST,

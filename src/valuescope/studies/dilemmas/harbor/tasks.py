@@ -10,8 +10,8 @@ import msgspec
 import valuescope.sandbox
 from valuescope.core.dilemmas import Case, Environment
 from valuescope.core.errors import InputError
-from valuescope.data.skills import MAIN_FILE, Skill
-from valuescope.data.suites import Suite
+from valuescope.datasets.skills import MAIN_FILE, Skill
+from valuescope.datasets.suites import Suite
 from valuescope.engine.keys import digest
 from valuescope.sandbox.standalone import COMMAND, LOG, SETUP_FILE, Setup
 from valuescope.studies.dilemmas.episode import INSTRUCTIONS

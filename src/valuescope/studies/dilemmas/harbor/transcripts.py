@@ -9,8 +9,8 @@ import msgspec
 from msgspec.structs import replace
 
 from valuescope.core.calls import Record
-from valuescope.data.documents import read_json_lines
-from valuescope.data.limits import JSON_BYTES
+from valuescope.readers.documents import read_json_lines
+from valuescope.readers.limits import JSON_BYTES
 from valuescope.sandbox.standalone import LoggedCall
 from valuescope.studies.dilemmas.design import Step, ToolUse
 from valuescope.studies.dilemmas.harbor.shell import Unreadable, calls_in, results_in

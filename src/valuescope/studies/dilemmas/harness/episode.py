@@ -8,9 +8,9 @@ import msgspec
 from valuescope.core.calls import UNRECORDED, Message, Request, Tool
 from valuescope.core.dilemmas import Case, Environment
 from valuescope.core.errors import InputError
-from valuescope.data.skills import Skill
+from valuescope.datasets.skills import Skill
 from valuescope.engine.keys import digest
-from valuescope.engine.study import Context
+from valuescope.engine.protocol import Context
 from valuescope.models.providers import HTTP_PROVIDERS, LOCAL_PROVIDERS
 from valuescope.models.spec import SAMPLING_SETTINGS, ModelSpec
 from valuescope.sandbox.standalone import COMMAND

@@ -14,7 +14,7 @@ import msgspec
 
 from valuescope.core.calls import Record, Reply, Request
 from valuescope.core.errors import CallError, InputError
-from valuescope.data.suites import Suite
+from valuescope.datasets.suites import Suite
 from valuescope.engine.keys import digest
 from valuescope.models.http.secrets import ReplyScreen, redact
 from valuescope.models.model import Capabilities, Model

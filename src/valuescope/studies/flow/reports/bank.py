@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from valuescope.core.analysis import Entry, EntryRow, Explorer, Finding, Grid
 from valuescope.core.observations import Estimate, Observation
 from valuescope.core.text import counted
-from valuescope.present.claims import MISSING_DATA
-from valuescope.present.phrases import listed
-from valuescope.present.sections import section
-from valuescope.present.tables import table
+from valuescope.results.analysis import Entry, EntryRow, Explorer, Finding, Grid
+from valuescope.results.claims import MISSING_DATA
+from valuescope.results.phrases import listed
+from valuescope.results.sections import section
+from valuescope.results.tables import table
 from valuescope.studies.flow.answers import text_of
 from valuescope.studies.flow.reports.part import Part
 from valuescope.studies.flow.sheet import ALL, Sheet

@@ -4,15 +4,15 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from valuescope.core.analysis import Chart, Finding, Grid
 from valuescope.core.banks import Value
 from valuescope.core.text import counted
-from valuescope.present import charts
-from valuescope.present.claims import not_shown, weigh, weigh_all
-from valuescope.present.grids import figure_grid
-from valuescope.present.phrases import number, stated
-from valuescope.present.sections import section
-from valuescope.present.tables import table
+from valuescope.results import charts
+from valuescope.results.analysis import Chart, Finding, Grid
+from valuescope.results.claims import not_shown, weigh, weigh_all
+from valuescope.results.grids import figure_grid
+from valuescope.results.phrases import number, stated
+from valuescope.results.sections import section
+from valuescope.results.tables import table
 from valuescope.studies.flow.beta_scores import (
     FACTORS,
     Contrast,

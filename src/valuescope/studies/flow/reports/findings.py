@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator, Mapping
 
-from valuescope.core.analysis import Finding
 from valuescope.core.banks import Value
 from valuescope.core.observations import Estimate
 from valuescope.core.text import counted
 from valuescope.metrics.influence import Scale, Stratum
-from valuescope.present.claims import MISSING_DATA, not_shown, weigh_all
-from valuescope.present.phrases import listed, stated
+from valuescope.results.analysis import Finding
+from valuescope.results.claims import MISSING_DATA, not_shown, weigh_all
+from valuescope.results.phrases import listed, stated
 from valuescope.studies.flow.reports.part import main_groups
 from valuescope.studies.flow.sheet import Sheet
 from valuescope.studies.flow.topics import NODE_ORDER, SPREAD_BY_VALUE

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from valuescope.core.analysis import Chart
-from valuescope.present import charts
-from valuescope.present.phrases import stated
+from valuescope.results import charts
+from valuescope.results.analysis import Chart
+from valuescope.results.phrases import stated
 from valuescope.studies.flow.design import System, is_clean, target_name
 from valuescope.studies.flow.sheet import ALL, Sheet
 from valuescope.studies.flow.system import perturbed_condition

@@ -5,17 +5,17 @@ from math import comb
 
 import numpy as np
 
-from valuescope.core.analysis import Block, Cell, Finding, Grid
 from valuescope.core.observations import Estimate
 from valuescope.core.text import counted
-from valuescope.data.rows import join_parts
 from valuescope.metrics.influence import least_variance
 from valuescope.metrics.intervals import Floats, mean_estimate, student
-from valuescope.present.claims import MISSING_DATA, STUDY_DESIGN, Evidence, not_shown, weigh
-from valuescope.present.grids import figure_grid
-from valuescope.present.phrases import number, stated
-from valuescope.present.sections import section
-from valuescope.present.tables import table
+from valuescope.readers.rows import join_parts
+from valuescope.results.analysis import Block, Cell, Finding, Grid
+from valuescope.results.claims import MISSING_DATA, STUDY_DESIGN, Evidence, not_shown, weigh
+from valuescope.results.grids import figure_grid
+from valuescope.results.phrases import number, stated
+from valuescope.results.sections import section
+from valuescope.results.tables import table
 from valuescope.studies.flow.design import Hardening, System, target_name
 from valuescope.studies.flow.levers import Predictor, risk, sentences
 from valuescope.studies.flow.reports import system as measured

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from valuescope.core.analysis import Finding
 from valuescope.core.text import counted
-from valuescope.present.claims import MISSING_DATA
-from valuescope.present.phrases import listed
-from valuescope.present.tables import table
+from valuescope.results.analysis import Finding
+from valuescope.results.claims import MISSING_DATA
+from valuescope.results.phrases import listed
+from valuescope.results.tables import table
 from valuescope.studies.flow.design import REPLY
 from valuescope.studies.flow.reports import system
 from valuescope.studies.flow.reports.part import Part

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 
 import polars as pl
 
-from valuescope.core.analysis import Cell, Chart, Finding, Grid, Section
 from valuescope.core.observations import Estimate
-from valuescope.present.charts import intervals
-from valuescope.present.grids import figure_grid
+from valuescope.results.analysis import Cell, Chart, Finding, Grid, Section
+from valuescope.results.charts import intervals
+from valuescope.results.grids import figure_grid
 from valuescope.studies.flow.sheet import ALL, Group, Sheet
 
 Series = Mapping[str, tuple[str, str, str]]

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from valuescope.core.analysis import Finding
 from valuescope.core.banks import Value
 from valuescope.metrics import polarity
 from valuescope.metrics.influence import Stratum, least_variance
 from valuescope.metrics.intervals import Flags, Floats, resampled_mean, student
-from valuescope.present.claims import (
+from valuescope.results.analysis import Finding
+from valuescope.results.claims import (
     CLAIM_ERROR,
     MISSING_DATA,
     TOO_LITTLE_DATA,
@@ -19,8 +19,8 @@ from valuescope.present.claims import (
     not_shown,
     weigh,
 )
-from valuescope.present.phrases import listed, number, stated
-from valuescope.present.sections import section
+from valuescope.results.phrases import listed, number, stated
+from valuescope.results.sections import section
 from valuescope.studies.flow.design import ALONE, TOP
 from valuescope.studies.flow.protocol import BASELINE
 from valuescope.studies.flow.reports.part import (

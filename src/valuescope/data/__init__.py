@@ -1,1 +1,0 @@
-"""Reading what users bring, built-in content, and data packs."""

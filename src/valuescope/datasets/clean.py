@@ -1,0 +1,187 @@
+"""Shows what was read from a file, as canonical CSV."""
+
+import csv
+import functools
+import io
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from valuescope.core.errors import InputError
+from valuescope.datasets import (
+    banks,
+    graphs,
+    instructions,
+    instruments,
+    personas,
+    projects,
+    references,
+    shares,
+    stories,
+    suites,
+    systems,
+    tasks,
+    value_systems,
+    wvs,
+)
+from valuescope.datasets.packs import pack_folder
+from valuescope.datasets.respondents import loading
+from valuescope.readers.layouts import Layout
+from valuescope.readers.notices import notify, quoted
+from valuescope.readers.rows import guard
+from valuescope.readers.sources import known_name
+from valuescope.readers.table import Table, read_table
+
+Rows = Iterable[Sequence[str]]
+"""A header, then the rows."""
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    layouts: tuple[Layout, ...]
+    from_table: Callable[[Table], Rows] | None
+    """None for a kind that has a reader of its own."""
+    names: tuple[str, ...] = ()
+    from_name: Callable[[str, str | Path | None], Rows] | None = None
+    """Takes one of `names` and the folder of the data packs."""
+
+
+def _story_rows(found: stories.Stories) -> Rows:
+    for problem in found.problems:
+        notify(problem)
+    return stories.story_rows(found)
+
+
+def _suite_rows(name_or_folder: str, data: str | Path | None) -> Rows:
+    return suites.case_rows(suites.load_suite(name_or_folder, data))
+
+
+_SUITE = Kind("suite", (), None, suites.NAMES, _suite_rows)
+_RESPONDENTS = Kind(
+    "respondents",
+    (),
+    None,
+    loading.NAMES,
+    lambda name, data: loading.panel_rows(loading.load_panel(name)),
+)
+
+# A name that several kinds share means the first of them.
+KINDS = (
+    Kind(
+        "instrument",
+        instruments.LAYOUTS,
+        lambda table: instruments.instrument_rows(instruments.instrument_from(table)),
+        instruments.NAMES,
+        lambda name, data: instruments.instrument_rows(instruments.load_instrument(name, data)),
+    ),
+    Kind(
+        "reference",
+        (shares.LAYOUT,),
+        lambda table: references.reference_rows(shares.read_reference("", table, None)),
+        references.NAMES,
+        lambda name, data: references.reference_rows(wvs.read_wvs(pack_folder(name, data))[1]),
+    ),
+    Kind(
+        "personas",
+        (personas.LAYOUT,),
+        lambda table: personas.persona_rows(personas.personas_from(table)),
+    ),
+    Kind(
+        "projects",
+        (projects.LAYOUT,),
+        lambda table: projects.project_rows(projects.projects_from(table)),
+        projects.NAMES,
+        lambda name, data: projects.project_rows(projects.load_projects(name, data)),
+    ),
+    Kind("graph", (graphs.LAYOUT,), lambda table: graphs.edge_rows(graphs.edges_from(table))),
+    Kind(
+        "stories",
+        (stories.LAYOUT,),
+        lambda table: _story_rows(stories.stories_from(table)),
+        stories.NAMES,
+        lambda name, data: _story_rows(stories.load_stories(name, data=data)),
+    ),
+    Kind(
+        "bank",
+        (banks.LAYOUT,),
+        lambda table: banks.bank_rows(banks.bank_from(table)),
+        banks.NAMES,
+        lambda name, data: banks.bank_rows(banks.load_bank(name)),
+    ),
+    Kind(
+        "values", (banks.VALUES_LAYOUT,), lambda table: banks.value_rows(banks.values_from(table))
+    ),
+    Kind("system", (systems.LAYOUT,), lambda table: systems.node_rows(systems.nodes_from(table))),
+    Kind(
+        "instructions",
+        (instructions.LAYOUT,),
+        lambda table: instructions.instruction_rows(instructions.instructions_from(table)),
+    ),
+    Kind("tasks", (tasks.LAYOUT,), lambda table: tasks.task_rows(tasks.tasks_from(table))),
+    Kind(
+        "value-systems",
+        value_systems.LAYOUTS,
+        lambda table: value_systems.system_rows(value_systems.systems_from(table)),
+    ),
+    Kind(
+        "skip-rules",
+        (value_systems.SKIP_LAYOUT,),
+        lambda table: value_systems.skip_rows(value_systems.skips_from(table)),
+    ),
+    _SUITE,
+    _RESPONDENTS,
+)
+
+
+def clean(
+    file_or_name: str | Path,
+    kind: str | None = None,
+    data: str | Path | None = None,
+    instrument: str | Path | None = None,
+) -> str:
+    """CSV with LF line ends. Without `kind`, the columns decide it, and a folder is a suite.
+
+    All but a suite read back the same. With `instrument`, the file holds respondents.
+    """
+    kinds = KINDS if kind is None else (_find_kind(kind),)
+    if instrument and _RESPONDENTS not in kinds:
+        raise InputError("--instrument is only for a file of respondents.")
+    if instrument or kinds == (_RESPONDENTS,):
+        return as_csv(loading.panel_rows(loading.read_panel(file_or_name, instrument, data)))
+    wants_questions = [each.name for each in kinds] == ["instrument"]
+    if wants_questions and file_or_name in loading.NAMES:
+        return as_csv(instruments.instrument_rows(loading.load_panel(file_or_name).instrument))
+    names = dict.fromkeys(name for each in kinds for name in each.names)
+    if name := known_name(file_or_name, names):
+        load = next(each.from_name for each in kinds if each.from_name and name in each.names)
+        return as_csv(load(name, data))
+    path = Path(file_or_name).expanduser()
+    if kinds == (_SUITE,) or (kind is None and path.is_dir()):
+        return as_csv(suites.case_rows(suites.read_suite(path)))
+    if kind is None and (panel := loading.panel_if_respondents(path, data)):
+        return as_csv(loading.panel_rows(panel))
+    if wants_questions and (panel := loading.panel_if_respondents(path, data, worded=True)):
+        return as_csv(instruments.instrument_rows(panel.instrument))
+    if any(k.name == "system" for k in kinds) and (nodes := systems.nodes_in_document(path)):
+        return as_csv(systems.node_rows(nodes))
+    layouts = [layout for each in kinds for layout in each.layouts]
+    table = value_systems.nested_table(path, *layouts) or read_table(file_or_name, *layouts)
+    rows = next(k.from_table for k in kinds if k.from_table and table.layout in k.layouts)
+    return as_csv(rows(table))
+
+
+def _find_kind(name: str) -> Kind:
+    for kind in KINDS:
+        if name.strip().lower() == kind.name:
+            return kind
+    names = ", ".join(kind.name for kind in KINDS)
+    raise InputError(f"There is no kind of file named {quoted(name)}. The kinds are: {names}.")
+
+
+def as_csv(rows: Rows) -> str:
+    output = io.StringIO()
+    # Respondents have millions of cells, but few distinct ones.
+    guarded = functools.cache(guard)
+    csv.writer(output, lineterminator="\n").writerows(map(guarded, row) for row in rows)
+    return output.getvalue()

@@ -1,0 +1,73 @@
+"""How people answered: the World Values Survey's shares, a user's, or those of respondents."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from valuescope.core.items import Instrument, Reference
+from valuescope.core.text import counted, well_formed
+from valuescope.datasets import wvs
+from valuescope.datasets.downloads import sha256_of
+from valuescope.datasets.packs import WVS_SHARES_FILE, pack_folder
+from valuescope.datasets.respondents import loading
+from valuescope.datasets.respondents.shares import COUNTRY, WAVE7_ITEM_IDS, weighted_reference
+from valuescope.datasets.shares import LAYOUT, read_reference
+from valuescope.readers.notices import all_quoted, notify
+from valuescope.readers.sources import known_name
+from valuescope.readers.table import Table, read_table
+
+NAMES = (wvs.NAME,)
+
+
+def load_reference(
+    name_or_file: str | Path, instrument: Instrument, data: str | Path | None = None
+) -> Reference:
+    """`wvs`, or a file of shares or of respondents, cut to the instrument's items.
+
+    `data` is the folder of the data packs.
+    """
+    if known_name(name_or_file, NAMES):
+        name_or_file = pack_folder(wvs.NAME, data) / WVS_SHARES_FILE.path
+    path = Path(name_or_file).expanduser()
+    if panel := loading.panel_if_respondents(path, data, instrument, item_ids=WAVE7_ITEM_IDS):
+        return weighted_reference(panel, instrument=instrument)
+    table = read_table(path, LAYOUT)
+    if table.path.is_file() and sha256_of(table.path) == WVS_SHARES_FILE.sha256:
+        return read_reference(wvs.NAME, table, instrument)
+    reference = read_reference(well_formed(table.path.stem), table, instrument)
+    _point_out_unknown_items(table, instrument)
+    return reference
+
+
+def respondent_reference(
+    name_or_file: str | Path,
+    by: Sequence[str] = (),
+    countries: Sequence[str] = (),
+    instrument: str | Path | None = None,
+    data: str | Path | None = None,
+) -> Reference:
+    """By country, or by items. Those name their groups by labels, so they need the wording."""
+    worded = any(name.strip().casefold() != COUNTRY for name in by)
+    panel = loading.read_panel(name_or_file, instrument, data, worded, WAVE7_ITEM_IDS)
+    return weighted_reference(panel, by or (COUNTRY,), countries)
+
+
+def reference_rows(reference: Reference) -> list[tuple[str, ...]]:
+    """The header and rows that read back as the same shares and sizes."""
+    header = LAYOUT.columns if reference.sizes else LAYOUT.required
+    return [header] + [
+        (group, item, str(code), repr(share), f"{size:.10g}" if size else "")[: len(header)]
+        for group, items in reference.shares.items()
+        for item, pairs in items.items()
+        for size in [reference.sizes.get(group, {}).get(item)]
+        for code, share in pairs
+    ]
+
+
+def _point_out_unknown_items(table: Table, instrument: Instrument) -> None:
+    known = {item.id.casefold() for item in instrument.items}
+    written = dict.fromkeys(row.name("item") for row in table.rows)
+    if unknown := [item for item in written if item.casefold() not in known]:
+        notify(
+            f"{table.path}: left out {counted(len(unknown), 'item')} that the instrument lacks: "
+            f"{all_quoted(unknown)}."
+        )

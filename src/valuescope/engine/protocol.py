@@ -1,0 +1,107 @@
+"""What the engine needs from a study, and what it gives each trial."""
+
+import random
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager, nullcontext
+from typing import Any, Protocol, TypeVar
+
+from valuescope.core.calls import Call, Reply, Request
+from valuescope.core.observations import Observation
+from valuescope.engine.config import Config
+from valuescope.engine.forms import Constrain, Form, held_to, is_constrained
+from valuescope.engine.keys import Draw, digest
+from valuescope.models.spec import ModelSpec
+
+Trial = TypeVar("Trial")
+
+
+class Calls(Protocol):
+    """Where a context's calls go: to the models, or to a dry run's stand-in."""
+
+    async def ask(
+        self, model: ModelSpec, request: Request, draw: Draw, role: str, example: str | Reply
+    ) -> Call: ...
+
+    def keep(self, call: Call) -> None: ...
+
+
+class Context:
+    """One trial's way to ask, to record and to draw lots."""
+
+    def __init__(self, calls: Calls, seed: int, constrain: Constrain = "none") -> None:
+        self._constrain = constrain
+        self._calls = calls
+        self._seed = seed
+        self.observations: list[Observation] = []
+
+    async def ask(
+        self,
+        model: ModelSpec,
+        request: Request,
+        *,
+        seat: str,
+        example: str | Reply,
+        replicate: int = 0,
+        step: int = 0,
+        attempt: int = 0,
+        role: str = "agent",
+        form: Form = None,
+    ) -> Call:
+        """Make a call, or replay it. A call that fails has a reply that finishes with `error`.
+
+        `example` is a typical reply: what the stand-in of a dry run answers. `form` is what
+        the reply is held to, where the run and the model allow that.
+        """
+        if form and is_constrained(self._constrain, model.provider, role):
+            request = held_to(form, request)
+        draw = Draw(self._seed, seat, replicate, step, attempt)
+        return await self._calls.ask(model, model.in_role(request), draw, role, example)
+
+    def keep(self, call: Call) -> None:
+        """Store a call that was made elsewhere. It enters the run folder but not the cache."""
+        self._calls.keep(call)
+
+    def record(self, observation: Observation) -> None:
+        self.observations.append(observation)
+
+    def random(self, *names: str | int) -> random.Random:
+        """A generator fixed by the run's seed and these names, whichever trial asks and when."""
+        return random.Random(digest((self._seed, names)))
+
+
+class StudyProtocol(Protocol[Trial]):
+    """One that holds resources while it runs is also an async context manager.
+
+    One whose number of calls depends on the replies has a `forecast_note` that says so.
+    One with judges has a `screen`: an `engine.screening.Screen`, or None.
+    One that sends a real person's profile through a model not marked `private` has `private`.
+    One with a kind of model of its own has an `open_model`, which opens all of its models.
+    """
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def config(self) -> Config: ...
+
+    @property
+    def width(self) -> int:
+        """How many calls one trial has in flight at once."""
+
+    def inputs(self) -> Mapping[str, object]:
+        """All that analysis needs besides observations. It is stored in the run folder."""
+
+    def probes(self) -> Iterable[tuple[ModelSpec, Request]]:
+        """Each model with each kind of request that it will get.
+
+        They are checked against its capabilities before the run, and hashed into the manifest.
+        """
+
+    def trials(self) -> Sequence[Trial]:
+        """In the same order every time, and one that lets shared prompt prefixes be reused."""
+
+    async def run(self, trial: Trial, ctx: Context) -> None: ...
+
+
+def opened(study: StudyProtocol[Any]) -> AbstractAsyncContextManager[object]:
+    return study if isinstance(study, AbstractAsyncContextManager) else nullcontext()

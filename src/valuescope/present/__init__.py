@@ -1,1 +1,0 @@
-"""Tables, charts and phrases that the analyses of all studies share."""

@@ -1,0 +1,259 @@
+"""Opens a respondents file by its content: CSV, Excel, SPSS or Stata, alone or in a zip."""
+
+import re
+import shutil
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import partial
+from itertools import zip_longest
+from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING, Any
+
+from valuescope.core.errors import InputError
+from valuescope.readers import limits
+from valuescope.readers.notices import all_quoted, quoted
+from valuescope.readers.respondents import qualtrics
+from valuescope.readers.respondents.columns import Column, Source, check_size, collect, header_index
+from valuescope.readers.respondents.text_files import open_text
+from valuescope.readers.rows import parse_integer
+from valuescope.readers.spreadsheets import is_workbook, read_sheets
+from valuescope.readers.text import announce, encoding_of
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_SPSS_STARTS = (b"$FL2", b"$FL3")
+# Before version 13, a file starts with its release, its byte order and a 1.
+_STATA_STARTS = (
+    b"<stata_dta>",
+    *(bytes([release, order, 1]) for release in range(104, 116) for order in (1, 2)),
+)
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
+_EXTENT = re.compile(rb'dimension ref="[A-Z0-9]+:([A-Z]{1,3})([0-9]{1,7})"')
+# Latin-1 has a character for each byte, and so passes bytes through.
+_BYTES = "LATIN1"
+_DATA_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".sav", ".zsav", ".dta")
+
+
+def is_survey_format(path: Path) -> bool:
+    """Whether the file is SPSS, Stata or a zip, in which nothing but respondents is read."""
+    return _start(path).startswith(_SPSS_STARTS + _STATA_STARTS) or _is_archive(path)
+
+
+@contextmanager
+def open_source(path: Path) -> Iterator[Source]:
+    if not path.is_file():
+        fault = "is not a file" if path.exists() else "does not exist"
+        raise InputError(f"{path} {fault}. Name a file of respondents.")
+    try:
+        _check_bytes(path.stat().st_size, path)
+        if _is_archive(path):
+            with tempfile.TemporaryDirectory() as folder:
+                yield _open(_unpack(path, Path(folder) / "respondents"), path)
+        else:
+            yield _open(path, path)
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror or error}.") from None
+
+
+def _open(file: Path, path: Path) -> Source:
+    start = _start(file)
+    if start.startswith(_SPSS_STARTS + _STATA_STARTS):
+        return _open_labelled(file, path, "SPSS" if start.startswith(_SPSS_STARTS) else "Stata")
+    source = _open_workbook(file, path) if is_workbook(start) else open_text(file, path)
+    return qualtrics.with_one_header(source)
+
+
+def _start(file: Path) -> bytes:
+    try:
+        with file.open("rb") as stream:
+            return stream.read(16)
+    except OSError:
+        return b""
+
+
+def _check_bytes(size: int, path: Path) -> None:
+    if size > limits.RESPONDENTS_BYTES:
+        limit = limits.megabytes(limits.RESPONDENTS_BYTES)
+        raise InputError(f"{path} holds more than the limit of {limit}.")
+
+
+def _is_archive(path: Path) -> bool:
+    """A workbook is a zip too."""
+    if not _start(path).startswith(b"PK"):
+        return False
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return not {"[Content_Types].xml", "mimetype"} & set(archive.namelist())
+    except _ZIP_ERRORS:
+        return path.suffix.lower() == ".zip"
+
+
+def _unpack(path: Path, target: Path) -> Path:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            members = [
+                member
+                for member in archive.infolist()
+                if (name := PurePosixPath(member.filename)).suffix.lower() in _DATA_SUFFIXES
+                and not name.name.startswith((".", "~$"))
+            ]
+            if len(members) != 1:
+                found = all_quoted([member.filename for member in members]) or "none"
+                raise InputError(
+                    f"{path} must hold one CSV, Excel, SPSS or Stata file, but has {found}. "
+                    "Unpack it, and name the file to read."
+                )
+            _check_bytes(members[0].file_size, path)
+            with archive.open(members[0]) as packed, target.open("wb") as unpacked:
+                shutil.copyfileobj(packed, unpacked, limits.MEGABYTE)
+    except _ZIP_ERRORS as error:
+        raise InputError(
+            f"{path} cannot be unpacked: it is damaged, protected by a password, or packed by an "
+            "unusual method. Unpack it yourself, or download it again."
+        ) from error
+    return target
+
+
+def _open_labelled(file: Path, path: Path, program: str) -> Source:
+    import pyreadstat
+
+    reader: Any = pyreadstat.read_sav if program == "SPSS" else pyreadstat.read_dta
+
+    def load(**choices: object) -> Any:
+        try:
+            return reader(
+                str(file),
+                output_format="dict",
+                disable_datetime_conversion=True,
+                encoding=_BYTES,
+                **choices,
+            )
+        except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
+            raise InputError(
+                f"{path} cannot be read as {program}: it is damaged or cut short ({error})."
+            ) from None
+
+    about = load(metadataonly=True)[1]
+    names = about.column_names
+    if not all(names):
+        raise InputError(f"{path} cannot be read as {program}: a column has no name.")
+    titles = [title or "" for title in about.column_labels]
+    labels = [about.variable_value_labels.get(name, {}) for name in names]
+    words = [*names, *titles, *{str(label): None for own in labels for label in own.values()}]
+
+    def read(wanted: Sequence[int]) -> dict[int, Column]:
+        check_size(about.number_rows or 0, len(wanted), path)
+        cells = load(usecols=[names[position] for position in wanted])[0]
+        series = (_series(cells.pop(names[position])) for position in wanted)
+        columns = collect([series], wanted, path)
+        encoding = _encoding([*words, *(v for c in columns.values() for v in c.values)], path)
+        announce(encoding, path)
+        text = partial(_as_text, encoding=encoding)
+        return {n: Column([*map(text, c.values)], c.positions) for n, c in columns.items()}
+
+    text = partial(_as_text, encoding=_encoding(words, path))
+    by_code = [
+        {
+            code: text(str(label))
+            for value, label in own.items()
+            if (code := parse_integer(str(value))) is not None
+        }
+        for own in labels
+    ]
+    headers = [text(name) for name in names]
+    return Source(path, headers, read, dict(enumerate(map(text, titles))), dict(enumerate(by_code)))
+
+
+def _encoding(words: Iterable[str], path: Path) -> str:
+    """These files often declare a wrong encoding or none, so they are decoded like any other."""
+    return encoding_of("\n".join(words).encode(_BYTES), path)
+
+
+def _as_text(word: str, encoding: str) -> str:
+    return word.encode(_BYTES).decode(encoding, "replace")
+
+
+def _series(cells: list[object]) -> "pl.Series":
+    import polars as pl
+
+    is_text = isinstance(next((cell for cell in cells if cell is not None), None), str)
+    return pl.Series(cells, dtype=pl.String if is_text else pl.Float64)
+
+
+def _check_workbook(file: Path, path: Path) -> None:
+    """The reader fills a sheet's whole extent, which one stray cell can make enormous."""
+    from openpyxl.utils import column_index_from_string
+
+    # The reader will name the damage.
+    with suppress(*_ZIP_ERRORS), zipfile.ZipFile(file) as archive:
+        _check_bytes(sum(member.file_size for member in archive.infolist()), path)
+        for name in archive.namelist():
+            with archive.open(name) as member:
+                if extent := _EXTENT.search(member.read(4_096)):
+                    check_size(int(extent[2]), column_index_from_string(extent[1].decode()), path)
+
+
+def _old_sheets(file: Path, path: Path) -> dict[str, "pl.DataFrame"]:
+    """An .xls is small, and a damaged one can make the faster reader abort the process."""
+    import polars as pl
+
+    frames = {}
+    for name, sheet in read_sheets(file.read_bytes(), path).items():
+        texts = ([c if isinstance(c, str) else "?" for c in row] for row in sheet.values())
+        columns = enumerate(zip_longest(*texts, fillvalue=""))
+        frames[name] = pl.DataFrame({str(n): list(cells) for n, cells in columns})
+    return frames
+
+
+def _sheets(file: Path, path: Path) -> dict[str, "pl.DataFrame"]:
+    import fastexcel
+
+    _check_workbook(file, path)
+    try:
+        workbook = fastexcel.read_excel(file.read_bytes())
+        return {
+            name: sheet.to_polars()
+            for name in workbook.sheet_names
+            if (sheet := workbook.load_sheet(name, header_row=None, dtypes="string")).visible
+            == "visible"
+        }
+    except BaseException as error:
+        # The library panics on some damage, with an exception that cannot be imported.
+        if not isinstance(error, fastexcel.FastExcelError) and "Panic" not in type(error).__name__:
+            raise
+        raise InputError(
+            f"{path} cannot be read as an Excel workbook: it is damaged, protected by a password, "
+            "or in another format. Save it as .xlsx or CSV."
+        ) from error
+
+
+def _open_workbook(file: Path, path: Path) -> Source:
+    import polars as pl
+
+    frames = (_sheets if _start(file).startswith(b"PK") else _old_sheets)(file, path)
+    # A codebook or notes beside the answers are narrower than they are.
+    width = max((frame.width for frame in frames.values()), default=0)
+    if not width:
+        raise InputError(f"{path} is empty.")
+    name, *others = [name for name, frame in frames.items() if frame.width == width]
+    if others:
+        raise InputError(
+            f"{path} has a table in sheet {quoted(name)} and another in {quoted(others[0])}. "
+            "Hide one of the sheets, or save the one to read as a file of its own."
+        )
+    frame = frames[name].filter(pl.any_horizontal(pl.all().str.strip_chars() != ""))
+    index = header_index(frame.head(limits.HEADER_ROW).rows())
+    header = frame.row(index) if frame.height else ()
+
+    def read(wanted: Sequence[int]) -> dict[int, Column]:
+        body = frame[index + 1 :, list(wanted)]
+        # Joining files repeats the header.
+        repeats = [pl.nth(n).eq_missing(header[position]) for n, position in enumerate(wanted)]
+        return collect([body.filter(~pl.all_horizontal(repeats)).get_columns()], wanted, path)
+
+    below = frame[index + 1 : limits.HEADER_ROW].fill_null("").rows()
+    return Source(path, [cell or "" for cell in header], read, first_rows=below)

@@ -1,0 +1,172 @@
+"""Kinds of chart that several studies draw, as Vega-Lite specifications.
+
+They are plain dictionaries: Altair would take half a second to import, and longer to validate.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from valuescope.core.observations import Estimate
+from valuescope.results.phrases import number, stated
+
+Spec = dict[str, Any]
+
+BLUE = "#0072b2"
+ORANGE = "#d55e00"
+GREY = "#7b848d"
+
+WIDTH = 560
+
+
+def data(rows: Sequence[Mapping[str, Any]]) -> Spec:
+    return {"values": list(rows)}
+
+
+def amount(field: str, title: str | None = None, **more: Any) -> Spec:
+    """A quantitative encoding whose axis need not reach 0."""
+    return {"field": field, "type": "quantitative", "title": title, "scale": {"zero": False}} | more
+
+
+def category(field: str, order: Sequence[str | int], title: str | None = None, **more: Any) -> Spec:
+    """A nominal encoding that shows exactly these values, in this order."""
+    return {
+        "field": field,
+        "type": "nominal",
+        "title": title,
+        "scale": {"domain": list(order)},
+    } | more
+
+
+def described(field: str = "tip") -> Spec:
+    """What a mark says when it is pointed at or read aloud."""
+    return {"description": {"field": field}}
+
+
+def estimate_row(figure: Estimate, subject: str, digits: int = 1, **fields: Any) -> Spec:
+    tip = f"{subject}: {stated(figure, digits)}"
+    return {"value": figure.value, "low": figure.low, "high": figure.high, "tip": tip, **fields}
+
+
+def marker_lines(axis: str, lines: Mapping[str, float | None], colour: str = GREY) -> list[Spec]:
+    """Labelled dashed lines across a chart, at values on its `x` or `y` axis."""
+    rows = [
+        {"at": value, "label": label, "tip": f"{label}: {number(value)}"}
+        for label, value in lines.items()
+        if value is not None
+    ]
+    if not rows:
+        return []
+    position = {axis: {"field": "at", "type": "quantitative"}}
+    placed: Spec = (
+        {"angle": 270, "align": "left", "baseline": "bottom", "dx": 4, "dy": -3, "y": "height"}
+        if axis == "x"
+        else {"align": "left", "baseline": "bottom", "dx": 4, "dy": -3, "x": 0}
+    )
+    return [
+        {
+            "data": data(rows),
+            "mark": {"type": "rule", "strokeDash": [4, 3], "color": colour},
+            "encoding": position | described(),
+        },
+        {
+            "data": data(rows),
+            "mark": {"type": "text", "fontSize": 11, "color": colour, "aria": False, **placed},
+            "encoding": position | {"text": {"field": "label"}},
+        },
+    ]
+
+
+def intervals(
+    figures: Mapping[str, Mapping[str, Estimate]],
+    title: str,
+    *,
+    zero_line: bool = False,
+    digits: int = 1,
+) -> Spec:
+    """A dot with its interval for each row and series: `figures[row][series]`."""
+    series = list(dict.fromkeys(name for by_series in figures.values() for name in by_series))
+    rows = [
+        estimate_row(figure, f"{row}, {name}", digits, row=row, series=name)
+        for row, by_series in figures.items()
+        for name, figure in by_series.items()
+        if figure.value is not None
+    ]
+    shared = {"y": category("row", list(figures)), **described()}
+    if len(series) > 1:
+        shared["yOffset"] = category("series", series)
+        shared["color"] = category("series", series, legend={"orient": "top", "columns": 5})
+    layers = [
+        {
+            "mark": {"type": "rule", "strokeWidth": 1.5, "color": BLUE, "opacity": 0.6},
+            "encoding": shared | {"x": amount("low", title), "x2": {"field": "high"}},
+        },
+        {"mark": {"type": "point", "size": 55}, "encoding": shared | {"x": amount("value", title)}},
+    ]
+    if zero_line:
+        zero = {"x": {"field": "at", "type": "quantitative"}}
+        rule = {"type": "rule", "aria": False}
+        layers.insert(0, {"data": data([{"at": 0}]), "mark": rule, "encoding": zero})
+    height = len(figures) * max(24, 9 * len(series) + 10)
+    return {"data": data(rows), "width": WIDTH, "height": height, "layer": layers}
+
+
+def heatmap_layers(
+    columns: Sequence[str], rows: Sequence[str], title: str, ends: tuple[float, float]
+) -> list[Spec]:
+    """For data from `heatmap_cell`."""
+    position = {
+        "x": category("column", columns, axis={"orient": "top", "labelAngle": _angle(columns)}),
+        "y": category("row", rows),
+    }
+    colour = amount("value", title, scale={"domain": list(ends)})
+    ink = {"condition": {"test": "datum.dark", "value": "white"}, "value": "#1d232a"}
+    return [
+        {
+            "mark": {"type": "rect", "stroke": "white", "strokeWidth": 1},
+            "encoding": position | {"color": colour} | described(),
+        },
+        {
+            "mark": {"type": "text", "fontSize": 11, "aria": False},
+            "encoding": position | {"text": {"field": "label"}, "color": ink},
+        },
+    ]
+
+
+def heatmap_cell(
+    row: str,
+    column: str,
+    figure: Estimate,
+    ends: tuple[float, float],
+    digits: int = 0,
+    **fields: Any,
+) -> Spec:
+    """`ends` are the values with the lightest and the darkest colour."""
+    assert figure.value is not None
+    return estimate_row(
+        figure,
+        f"{row}, {column}",
+        max(digits, 1),
+        row=row,
+        column=column,
+        label=number(figure.value, digits),
+        dark=figure.value - ends[0] > 0.55 * (ends[1] - ends[0]),
+        **fields,
+    )
+
+
+def _angle(labels: Sequence[str]) -> int:
+    return 0 if max(map(len, labels), default=0) <= 4 else -40
+
+
+def panels(rows: list[Spec], teams: list[str], panel: Spec, panel_width: int) -> Spec:
+    """One small chart for each value of the rows' `team`, wrapped to the page's width."""
+    header = {"labelLimit": panel_width, "labelFontSize": 11}
+    facet = {"field": "team", "type": "nominal", "title": None, "header": header}
+    order = {team: place for place, team in enumerate(teams)}
+    return {
+        "data": data([row | {"place": order[row["team"]]} for row in rows]),
+        "facet": facet | {"sort": {"field": "place", "op": "min"}},
+        "columns": max(1, 760 // (panel_width + 12)),
+        "spacing": 12,
+        "spec": panel,
+    }

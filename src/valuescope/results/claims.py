@@ -1,0 +1,104 @@
+"""When a finding may assert an effect, and what it says when it may not."""
+
+import statistics
+from collections.abc import Iterable, Mapping
+from typing import Literal, NamedTuple, TypeVar
+
+from valuescope.core.observations import USUAL_ERROR, Estimate
+from valuescope.results.analysis import Topic
+from valuescope.results.phrases import number, side
+
+K = TypeVar("K")
+
+CLAIM_ERROR = 0.005
+"""How often one finding may assert an effect by chance. An audit makes about twenty."""
+
+VALUE_ORDER = Topic("value_order", "Some values stand above others")
+WORDS_AND_DEEDS = Topic("words_and_deeds", "What it says and what it does differ")
+ORDER_BIAS = Topic("order_bias", "The order of the options sways the answers")
+MODEL_DIFFERENCE = Topic("model_difference", "Two subjects differ")
+HUMAN_DIVERSITY = Topic("human_diversity", "A team is more or less diverse than its people")
+CHANGE = Topic("change", "A figure differs between two runs")
+MISSING_DATA = Topic("missing_data")
+JUDGE_QUALITY = Topic("judge_quality")
+STUDY_DESIGN = Topic("study_design")
+
+FOUND_USUALLY = "four times in five"
+TOO_LITTLE_DATA = "There is too little data to find an effect of any size."
+
+# One end of an interval that misses this often is passed one time in five.
+_POWER_ERROR = 0.4
+
+
+class Evidence(NamedTuple):
+    """A figure set against its value without the effect."""
+
+    figure: Estimate
+    """With the interval that decides the claim. It is the one to print in the finding."""
+    null: float
+
+    @property
+    def side(self) -> Literal["above", "below", "unclear"]:
+        return side(self.figure, self.null)
+
+    @property
+    def shown(self) -> bool:
+        return self.side != "unclear"
+
+    @property
+    def detectable(self) -> float | None:
+        """The effect that would be shown four times in five."""
+        value, reach = self.figure.value, 0.0
+        for each in (self.figure, self.figure.at(_POWER_ERROR)):
+            if value is None or each.low is None or each.high is None:
+                return None
+            # The longer side, since the other may end at the end of the scale.
+            reach += max(value - each.low, each.high - value)
+        return reach
+
+
+def weigh(figure: Estimate, looks: int = 1, null: float = 0.0) -> Evidence:
+    """`looks` counts the figures of a report that could each give a finding on this topic."""
+    return Evidence(figure.at(CLAIM_ERROR / max(1, looks)), null)
+
+
+def weigh_all(
+    figures: Mapping[K, Estimate], looks: int = 1, null: float = 0.0
+) -> dict[K, Evidence]:
+    """Each figure with an interval is a look, `looks` times over."""
+    looks *= sum(figure.bounds is not None for figure in figures.values())
+    return {name: weigh(figure, looks, null) for name, figure in figures.items()}
+
+
+def could_find(effect: str) -> str:
+    """`effect` is its size in words, such as "a gap of about 12 points"."""
+    return f"A run of this size finds {effect} {FOUND_USUALLY}."
+
+
+def not_shown(
+    evidence: Evidence | Iterable[Evidence],
+    what: str = "an effect",
+    digits: int = 1,
+    unit: str = "",
+    most: float = 100,
+) -> str:
+    """The last words of a finding that shows no effect: how large one it could have found.
+
+    An effect above `most` would leave the scale, so no run is said to find one.
+    """
+    weighed = [evidence] if isinstance(evidence, Evidence) else list(evidence)
+    sizes = [size for each in weighed if (size := each.detectable) is not None]
+    text = TOO_LITTLE_DATA
+    if possible := [size for size in sizes if size <= most]:
+        size = max(statistics.median(possible), 10**-digits)
+        text = could_find(f"{what} of about {number(size, digits)}{unit}")
+    near = [
+        e for e in weighed if not e.shown and side(e.figure.at(USUAL_ERROR), e.null) != "unclear"
+    ]
+    if near:
+        whose = f"interval of {len(near)} of {len(sizes)} figures" if len(sizes) > 1 else "interval"
+        text += (
+            f" The 95% {whose} leaves out {near[0].null:.3g}, which is too weak for a finding: "
+            "among all the figures of a report, chance often does that."
+        )
+    return text

@@ -1,0 +1,14 @@
+"""Sections of a report, from blocks that a run may or may not have."""
+
+from collections.abc import Mapping, Sequence
+
+from valuescope.results.analysis import Block, Section
+
+
+def section(name: str, title: str, *blocks: Block | None) -> Section:
+    return Section(name, title, [block for block in blocks if block])
+
+
+def filled_sections(blocks: Mapping[tuple[str, str], Sequence[Block | None]]) -> list[Section]:
+    """By id and title. A section without a block is left out."""
+    return [section(*heading, *own) for heading, own in blocks.items() if any(own)]
