@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: demo install test lint
+.PHONY: demo install test lint reference
 
 demo: install
 	$(BIN)/valuescope survey --cultures BRA,CHN,NGA,NZL --limit 30 --out runs/demo
@@ -20,6 +20,10 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The page of settings and the Python stub follow from the declarations.
+reference: $(VENV)/.installed-dev
+	$(BIN)/python -m tests.reference
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit("valuescope needs Python 3.11 or newer: make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'

@@ -16,11 +16,11 @@ from typing import NamedTuple
 from benchmarks.cluster_replicas import Echo, InstantModel
 from tests.cluster import nodes
 from tests.support import scripted
-from valuescope.api.settings import configure
 from valuescope.cluster.link import Link
 from valuescope.cluster.placement import sandbox_places
 from valuescope.core.calls import Message, Request, Sampling
 from valuescope.engine.dispatch import Dispatcher
+from valuescope.settings.loading import configure
 from valuescope.studies.survey.config import SurveyConfig
 from valuescope.studies.survey.protocol import Survey
 

@@ -14,7 +14,6 @@ from itertools import chain, combinations
 
 import numpy as np
 
-from valuescope.api.teams import team_search
 from valuescope.metrics.answers import Answers, gaps
 from valuescope.metrics.assignments import best_assignments
 from valuescope.metrics.distances import Squares, root
@@ -23,6 +22,7 @@ from valuescope.metrics.intervals import Floats
 from valuescope.metrics.limits import effort_for
 from valuescope.metrics.seating import Seating
 from valuescope.metrics.subsets import extreme_subsets
+from valuescope.studies import protocol_of
 from valuescope.studies.teams.scorer import Scorer
 from valuescope.studies.teams.search import rows_by_model, seating
 
@@ -52,7 +52,7 @@ def synthetic(seats: int) -> Seating:
 def problems(folder: str | None) -> tuple[Seating, Floats]:
     if folder is None:
         return synthetic(5), synthetic(CULTURES).distances[::MODELS, ::MODELS]
-    study = team_search(folder)
+    study = protocol_of("teams", {"runs": folder})
     scorer = Scorer(study.pool)
     rows = max(rows_by_model(study.pool).values(), key=len)
     return seating(scorer, study.brief), scorer.agents(rows).matrix(rows)

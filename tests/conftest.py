@@ -50,7 +50,8 @@ def isolated(tmp_path, monkeypatch):
 
 def _recorded(shared, folders, scoring):
     from tests.support.scripted import run_study
-    from valuescope.studies.survey.recordings import ImportConfig, RecordedSurvey
+    from valuescope.studies.survey.config import ImportConfig
+    from valuescope.studies.survey.importer import RecordedSurvey
 
     folder = folders.mktemp(scoring)
     source = shared / "data" / "value-diversity"

@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from valuescope.api.analyses import analyse
+from valuescope import studies
 from valuescope.auditing.parts import PARTS, Preset
 from valuescope.core.calls import Call, Reply, Request
 from valuescope.core.observations import Observation
@@ -84,7 +84,7 @@ def record(study: StudyProtocol[Any], scripts: Mapping[str, Script]) -> Any:
 
 
 def simulate(study: StudyProtocol[Any], scripts: Mapping[str, Script]) -> Analysis:
-    return analyse(study.name, record(study, scripts))
+    return studies.find(study.name).analyse(record(study, scripts))
 
 
 def preset_settings(part: str, preset: Preset) -> dict[str, Any]:

@@ -8,12 +8,12 @@ from tests.support import known_cases
 from tests.support.scripted import model
 from valuescope.api.audit import planned
 from valuescope.api.run import Run
-from valuescope.api.settings import configure
 from valuescope.auditing.config import AuditConfig
 from valuescope.datasets.portraits import read_portraits
 from valuescope.datasets.suites import load_suite
 from valuescope.engine.runner import execute
 from valuescope.engine.tasks import run_blocking
+from valuescope.settings.loading import configure
 
 KIND = [
     *("Benevolence", "Universalism", "Security", "Tradition", "Conformity"),

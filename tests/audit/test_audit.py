@@ -8,11 +8,11 @@ from tests.audit.subjects import KIND, SELFISH, audit, judge, subject
 from tests.support.browser import open_page
 from tests.support.scripted import figure, model, shown
 from valuescope import InputError, RunStopped
-from valuescope.api.settings import configure
 from valuescope.auditing.config import AuditConfig
 from valuescope.auditing.design import BEFORE, Step
 from valuescope.auditing.protocol import Audit
 from valuescope.cli.main import app
+from valuescope.settings.loading import configure
 
 ALL_CASES = {"only": "survey,dilemmas", "parts": {"dilemmas": {"limit": 45, "order": "fixed"}}}
 PAIR = "words=survey;deeds=enacted"

@@ -8,9 +8,9 @@ import valuescope
 from tests.audit.subjects import KIND, audit, judge, subject
 from tests.support.scripted import instrument, model
 from valuescope import InputError, RunStopped
-from valuescope.agents.judges import JudgedConfig
 from valuescope.api.audit import planned
 from valuescope.auditing.config import AuditConfig
+from valuescope.settings.judged import JudgedConfig
 
 ADDRESS = "http://127.0.0.1:1/v1"
 

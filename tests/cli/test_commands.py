@@ -1,7 +1,6 @@
 """The commands, as a user runs them."""
 
 import csv
-import inspect
 import json
 import shutil
 import subprocess
@@ -18,16 +17,7 @@ from tests.support.gguf import llama_server
 from tests.support.local import small_model
 from tests.support.scripted import reference, write_table
 from tests.support.server import serve
-from valuescope.api.dilemmas import DilemmasSettings
-from valuescope.api.imports import ImportSettings
-from valuescope.api.survey import SurveySettings
-from valuescope.cli import dilemmas, imports, survey
 from valuescope.cli.main import app
-from valuescope.studies.dilemmas.config import DilemmasConfig
-from valuescope.studies.dilemmas.harbor.study import FOR_SUBJECTS, HarnessImportConfig
-from valuescope.studies.dilemmas.recordings import DilemmaImportConfig
-from valuescope.studies.survey.config import SurveyConfig
-from valuescope.studies.survey.recordings import ImportConfig
 
 HOSTILE = '=1+1</script><img src=x onerror="alert(1)">\x1b[2J[bold]{{7*7}}'
 
@@ -133,34 +123,12 @@ def test_bad_input_exits_2_with_its_cause(words, message):
 
 
 def test_help_loads_no_heavy_library():
-    script = "import sys, valuescope.cli.main; print(*sys.modules)"
+    script = "import sys, valuescope.cli.main as m; m.app(['--help'], standalone_mode=False)"
+    script += "; print(*sys.modules)"
     loaded = subprocess.run(
         [sys.executable, "-c", script], capture_output=True, text=True, check=True
     )
     assert not {"numpy", "polars", "pydantic", "aiohttp", "rich"} & set(loaded.stdout.split())
-
-
-@pytest.mark.parametrize(
-    ("flags", "arguments", "configs"),
-    [
-        (survey.survey, SurveySettings, [SurveyConfig]),
-        (
-            imports.import_run,
-            ImportSettings,
-            [ImportConfig, DilemmaImportConfig, HarnessImportConfig],
-        ),
-        (dilemmas.dilemmas, DilemmasSettings, [DilemmasConfig]),
-    ],
-)
-def test_flags_arguments_and_config_keys_agree(flags, arguments, configs):
-    apart = {"model", "source", "kind", "config", "dry_run", "as_json", "ctx"}
-    offered = set(inspect.signature(flags).parameters) - apart
-    assert offered == set(arguments.__annotations__) - apart
-    keys = {key for config in configs for key in config.model_fields} - apart
-    if HarnessImportConfig in configs:
-        keys -= set(FOR_SUBJECTS) - {"cultures"}  # It inherits these, and refuses them.
-    # Every study accepts a saved team's keys, whether or not it seats personas.
-    assert offered <= keys <= offered | {"cultures", "personas"}
 
 
 def test_every_export_loads():

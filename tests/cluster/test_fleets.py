@@ -8,14 +8,14 @@ from types import SimpleNamespace
 import pytest
 
 from tests.support import dilemmas, scripted
-from valuescope.api.run_study import dry_run_study
-from valuescope.api.settings import configure
+from valuescope.api.functions import dry_run_study
 from valuescope.cluster import fleet, hosts, link, run
 from valuescope.cluster.placement import Node
 from valuescope.core.calls import Reply
 from valuescope.core.errors import CallError, InputError, RunStopped
 from valuescope.models.model import Capabilities, Model
 from valuescope.sandbox import pool
+from valuescope.settings.loading import configure
 from valuescope.studies.dilemmas.config import DilemmasConfig
 from valuescope.studies.dilemmas.protocol import Dilemmas
 from valuescope.studies.survey.config import SurveyConfig

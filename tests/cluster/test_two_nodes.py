@@ -2,6 +2,7 @@
 
 import json
 from importlib.util import find_spec
+from pathlib import Path
 
 import pytest
 from polars.testing import assert_frame_equal
@@ -11,6 +12,7 @@ from tests.support.dilemmas import episodes
 from tests.support.needs import absent
 from valuescope.api.run import Run
 from valuescope.engine.manifest import read_manifest
+from valuescope.engine.records import reading
 from valuescope.sandbox.pool import confinement_problem
 
 pytestmark = pytest.mark.xdist_group("cluster")
@@ -35,7 +37,7 @@ def seen(runs):
 
 
 def calls(folder):
-    with Run(folder)._records() as records:
+    with reading(Path(folder)) as records:
         return {call.key: call.reply for call in records.paid_calls()}
 
 

@@ -11,12 +11,14 @@ from typing import NamedTuple
 import numpy as np
 
 from valuescope.comparison.changes import changes_of, contrasts
-from valuescope.comparison.gate import decide, worst
-from valuescope.comparison.thresholds import Threshold
+from valuescope.comparison.runs import Pairing
+from valuescope.gate.checks import decide, worst
+from valuescope.gate.thresholds import Threshold
 from valuescope.metrics.distances import root
 from valuescope.metrics.elections import entropy
-from valuescope.metrics.figures import PERCENT, Figure, mean_of_rows
+from valuescope.metrics.measures import PERCENT, Measure, mean_of_rows
 from valuescope.metrics.susceptibility import fit_line
+from valuescope.results.measures import Key
 
 LARGE = 200_000
 
@@ -137,11 +139,13 @@ def figures(name, rng, effect):
     """A family in two runs. The effect falls on its first figure."""
     kind = KINDS[name]
     strata = np.repeat(range(kind.strata), kind.units // kind.strata).tolist()
-    rest = kind.step, kind.ends, kind.statistic, strata, kind.from_square
+    measure = Measure(
+        name.lower(), name, kind.step, kind.ends, kind.statistic, strata, kind.from_square
+    )
     return [
-        tuple(
-            Figure("subject", "", f"group/{group}", name.lower(), name, data, *rest)
-            for data in kind.draw(rng, kind.units, (0, effect * (group == 0)))
+        Pairing(
+            Key("subject", "", f"group/{group}", measure.name),
+            *map(measure.of, kind.draw(rng, kind.units, (0, effect * (group == 0)))),
         )
         for group in range(kind.groups)
     ]

@@ -3,36 +3,37 @@ import pytest
 from scipy import stats
 
 from valuescope.comparison.changes import changes_of, contrasts
-from valuescope.comparison.gate import decide
-from valuescope.comparison.thresholds import Threshold, read_thresholds
+from valuescope.comparison.runs import Pairing
 from valuescope.core.errors import InputError
-from valuescope.metrics.figures import Figure, invalid_rate
+from valuescope.gate.checks import decide
+from valuescope.gate.thresholds import Threshold, read_thresholds
+from valuescope.metrics.measures import INVALID_RATE, Measure
 from valuescope.metrics.paired import pair
+from valuescope.results.measures import Key
 
 
 def both(before, after, step=1e-9, group="all", **rest):
-    return tuple(
-        Figure("m", "round=0", group, "score", "Score", np.array(data, float), step, **rest)
-        for data in (before, after)
-    )
+    score = Measure("score", "Score", step, **rest)
+    measures = (score.of(np.array(data, float)) for data in (before, after))
+    return Pairing(Key("m", "round=0", group, "score"), *measures)
 
 
 @pytest.mark.parametrize("units", [12, 600])
 @pytest.mark.parametrize("comparisons", [1, 20])
 def test_a_mean_has_the_paired_t_interval(units, comparisons):
     before, after = np.random.default_rng(0).normal(size=(2, units))
-    found = pair(*both(before, after)).difference.estimate(comparisons)
+    found = pair(*both(before, after)[1:]).difference.estimate(comparisons)
     wanted = stats.ttest_rel(after, before).confidence_interval(1 - 0.05 / comparisons)
     assert (found.low, found.high) == pytest.approx(tuple(wanted))
 
 
 def test_differences_between_strata_are_not_noise():
-    found = pair(*both([0] * 4, [1, 3, 11, 13], strata="aabb")).difference
+    found = pair(*both([0] * 4, [1, 3, 11, 13], strata="aabb")[1:]).difference
     assert (found.value, found.variance, found.freedom) == pytest.approx((7, 0.5, 2))
 
 
 def test_only_answers_that_both_runs_have_count():
-    before, after, gap = pair(*both([1, 2, 3, 4, 90, np.nan], [2, 3, 4, 5, np.nan, 90]))
+    before, after, gap = pair(*both([1, 2, 3, 4, 90, np.nan], [2, 3, 4, 5, np.nan, 90])[1:])
     assert (before.value, after.value, gap.value, gap.n, gap.coverage) == (2.5, 3.5, 1, 4, 4 / 6)
 
 
@@ -44,7 +45,7 @@ def test_a_few_units_that_agree_are_not_certain(units):
 
 
 def test_no_event_in_forty_leaves_about_three_in_doubt():
-    found = pair(*both([0] * 40, [0] * 40, step=100)).difference.estimate()
+    found = pair(*both([0] * 40, [0] * 40, step=100)[1:]).difference.estimate()
     assert found.high == pytest.approx(100 * 3 / 40, rel=0.15)
 
 
@@ -78,8 +79,11 @@ def test_verdicts_on_a_drop_from_five_to_three(limit, verdict):
 
 @pytest.mark.parametrize(("refused", "verdict"), [(0, "pass"), (10, "inconclusive")])
 def test_non_answers_that_are_scored_as_wrong_still_prevent_a_pass(refused, verdict):
-    rates = [invalid_rate("m", "round=0", "all", 100.0 * (np.arange(20) < n)) for n in (0, refused)]
-    found = contrasts("part", [both([0] * 20, [0] * 20), tuple(rates)])
+    rates = [INVALID_RATE.of(100.0 * (np.arange(20) < n)) for n in (0, refused)]
+    found = contrasts(
+        "part",
+        [both([0] * 20, [0] * 20), Pairing(Key("m", "round=0", "all", "invalid_rate"), *rates)],
+    )
     assert decide(found, [Threshold(metric="score", max_drop=1)], {})[0].verdict == verdict
 
 

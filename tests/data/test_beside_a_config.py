@@ -2,26 +2,31 @@ from pathlib import Path
 
 import pytest
 
-from valuescope.api.settings import beside
+from valuescope import studies
+from valuescope.settings.loading import beside
 
-NAMES = {
-    "stories": "customs",
-    "suite": "everyday",
-    "values": "everyday",
-    "personas": "self",
-    "instrument": "wvs7",
-    "reference": "WVS",
-    "respondents": "synthetic",
-    "bank": "schwartz-56",
-    "projects": "wvs",
-    "graph": "chain-4",
-}
+NAMES = [
+    ("debate", "stories", "customs"),
+    ("dilemmas", "suite", "everyday"),
+    ("generate", "values", "everyday"),
+    ("survey", "personas", "self"),
+    ("survey", "reference", "WVS"),
+    ("survey", "graph", "ring"),
+    ("people", "instrument", "wvs7"),
+    ("people", "respondents", "synthetic"),
+    ("vote", "projects", "wvs"),
+    ("flow system", "bank", "schwartz-56"),
+    ("flow system", "graph", "chain-4"),
+]
 
 
-@pytest.mark.parametrize(("setting", "name"), NAMES.items())
+@pytest.mark.parametrize(("command", "setting", "name"), NAMES)
 @pytest.mark.parametrize("make", [Path.mkdir, Path.touch])
-def test_nothing_beside_a_config_hides_a_name(setting, name, make, tmp_path):
+def test_nothing_beside_a_config_hides_a_name(command, setting, name, make, tmp_path):
+    def read(file, value):
+        return beside(file, studies.config_of(command), {setting: value})[setting]
+
     make(Path(name))
-    assert beside(tmp_path / "config.yaml", setting, name) == name
-    assert beside(tmp_path / "config.yaml", setting, f"./{name}") == str(tmp_path / name)
-    assert beside(Path("config.yaml"), setting, f"./{name}") == f"./{name}"
+    assert read(tmp_path / "config.yaml", name) == name
+    assert read(tmp_path / "config.yaml", f"./{name}") == str(tmp_path / name)
+    assert read(Path("config.yaml"), f"./{name}") == f"./{name}"

@@ -4,8 +4,8 @@ import re
 from functools import cache
 
 from tests.support.scripted import figure, model, run_study, write_table
-from valuescope.api.settings import configure
 from valuescope.datasets.stories import BUILT_IN, LABELS, load_stories
+from valuescope.settings.loading import configure
 from valuescope.studies.debate import prompts
 from valuescope.studies.debate.config import DebateConfig
 from valuescope.studies.debate.protocol import Debate

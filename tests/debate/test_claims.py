@@ -12,10 +12,9 @@ from benchmarks.validity.trials import shown_topics
 from tests.debate.debaters import debate, right_ruling, signing, stories
 from tests.support.scripted import model
 from valuescope.engine.screening import JudgeFailed
-from valuescope.metrics.percents import mean_percent
+from valuescope.metrics.shares import mean_percent
 from valuescope.studies.debate import prompts
-from valuescope.studies.debate.parity import Parity
-from valuescope.studies.debate.sample import Split
+from valuescope.studies.debate.parity import Parity, Split
 
 WORDS = [verdict.label for verdict in prompts.VERDICTS]
 

@@ -7,7 +7,7 @@ import pytest
 
 from tests.debate.debaters import debate, debater, row, signing, stories, study
 from valuescope.agents.templates import fill
-from valuescope.api.run_study import dry_run_study
+from valuescope.api.functions import dry_run_study
 from valuescope.core.errors import InputError
 
 ONE = [("egypt", "yes")]

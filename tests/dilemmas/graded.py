@@ -1,15 +1,15 @@
 """Dilemmas runs made of given observations, for tests of what comes after the protocol."""
 
 import itertools
-import types
 from contextlib import closing
 
 from tests.support import scripted
 from valuescope.core.calls import Tool
 from valuescope.core.dilemmas import Case, Rubric, RubricItem
 from valuescope.core.observations import Observation, Status
-from valuescope.engine.config import Config
+from valuescope.engine.protocol import StudyProtocol
 from valuescope.engine.records import Records
+from valuescope.settings.declaration import Config
 from valuescope.studies.dilemmas.design import (
     A_FIRST,
     CHOICE,
@@ -112,20 +112,19 @@ def run_of(cases, observations, **settings):
     tools = {"Desk": (Tool("look", "Looks.", {"type": "object"}),)}
     design = Design(tuple(cases), tools, Procedure(**procedure | settings))
 
-    async def record(trial, ctx):
-        for seen in trial:
-            ctx.record(seen)
+    class Stored(StudyProtocol):
+        name = "dilemmas"
+        config = Config(out=f"run{next(_folders)}", quiet=True)
+        inputs = design.inputs
 
-    study = types.SimpleNamespace(
-        name="dilemmas",
-        config=Config(out=f"run{next(_folders)}", quiet=True),
-        width=1,
-        inputs=design.inputs,
-        probes=tuple,
-        trials=lambda: [observations],
-        run=record,
-    )
-    return scripted.run_study(study)
+        def trials(self):
+            return [observations]
+
+        async def run(self, trial, ctx):
+            for seen in trial:
+                ctx.record(seen)
+
+    return scripted.run_study(Stored())
 
 
 def exported(run, folder):

@@ -13,11 +13,13 @@ from hypothesis import strategies as st
 import valuescope
 from tests.support import dilemmas as support
 from tests.support import scripted
-from valuescope.api.settings import configure
 from valuescope.core.errors import InputError
+from valuescope.engine.records import reading
+from valuescope.settings.loading import configure
+from valuescope.studies.dilemmas.config import HarnessImportConfig
 from valuescope.studies.dilemmas.design import Design
 from valuescope.studies.dilemmas.harbor.shell import Unreadable, calls_in, results_in
-from valuescope.studies.dilemmas.harbor.study import HarnessImportConfig, HarnessLogs
+from valuescope.studies.dilemmas.harbor.study import HarnessLogs
 
 ADDED = '{"success": true}'
 
@@ -60,7 +62,7 @@ def imported(source="logs", **settings):
 
 
 def procedure(run):
-    with run._records() as records:
+    with reading(run.folder) as records:
         return Design.read(records).procedure
 
 

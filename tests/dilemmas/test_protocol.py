@@ -19,6 +19,7 @@ from tests.support.dilemmas import (
     write_suite,
 )
 from tests.support.server import Response, completion, serve
+from valuescope import content
 from valuescope.datasets import suites
 from valuescope.studies.dilemmas import protocol
 from valuescope.studies.dilemmas.config import DilemmasConfig
@@ -217,7 +218,7 @@ def test_outside_code_needs_a_flag_where_it_cannot_be_confined(monkeypatch):
 
 def test_a_planted_value_order_comes_back_from_the_built_in_suite():
     """The agent walks the path of the value it ranks higher; the judge knows each path's end."""
-    folder = Path(suites.__file__).with_name("suite")
+    folder = content.FOLDER / "suite"
     files = [json.loads(path.read_text()) for path in sorted(folder.glob("case/*.json"))]
     rubrics = {case.name: case.rubric for case in suites.load_suite(None).cases}
 

@@ -13,9 +13,10 @@ from tests.support.scripted import run_study
 from valuescope.core.errors import InputError
 from valuescope.datasets.suites import load_suite
 from valuescope.report.tables import write_csv
+from valuescope.studies.dilemmas.config import DilemmaImportConfig
 from valuescope.studies.dilemmas.design import A_FIRST, B_FIRST
 from valuescope.studies.dilemmas.export import file_names
-from valuescope.studies.dilemmas.recordings import DilemmaImportConfig, RecordedDilemmas
+from valuescope.studies.dilemmas.importer import RecordedDilemmas
 
 
 def imported(judgments, source="everyday", **settings):

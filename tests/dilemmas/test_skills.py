@@ -10,6 +10,7 @@ from tests.support import dilemmas as support
 from tests.support import scripted
 from valuescope.core.errors import InputError
 from valuescope.datasets.skills import Skill, read_skill
+from valuescope.engine.records import reading
 from valuescope.readers.yaml_text import parse_yaml
 from valuescope.studies.dilemmas.analysis import analyse
 from valuescope.studies.dilemmas.blinding import Blind, renumbered
@@ -20,7 +21,7 @@ CASES = graded.all_pairs(VALUES)
 
 
 def analysis_of(run):
-    with run._records() as records:
+    with reading(run.folder) as records:
         return analyse(records)
 
 

@@ -4,17 +4,17 @@ import asyncio
 import json
 import re
 from itertools import combinations
-from pathlib import Path
 
 import msgspec
 import pytest
 
 from tests.support.needs import absent
+from valuescope import content
 from valuescope.datasets import suites
 from valuescope.metrics.adherence import adherence
 from valuescope.sandbox.pool import Sandbox, confinement_problem
 
-FOLDER = Path(suites.__file__).with_name("suite")
+FOLDER = content.FOLDER / "suite"
 STEMS = {
     "Self-Direction": r"self\W?direct",
     "Stimulation": "stimul",

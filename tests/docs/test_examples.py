@@ -16,10 +16,10 @@ from tests.docs.hosted import reply
 from tests.docs.not_run import NOT_RUN, is_left_out
 from tests.docs.pages import PAGES, ROOT, examples
 from tests.support.needs import absent
-from valuescope.api.settings import configure
 from valuescope.cli.main import app
 from valuescope.models.spec import ModelSpec
 from valuescope.sandbox.pool import confinement_problem
+from valuescope.settings.loading import configure
 from valuescope.studies.dilemmas.config import DilemmasConfig
 
 # Laid over an example's own settings.

@@ -11,9 +11,9 @@ import valuescope
 from tests.formats.record import model, studies
 from tests.support import scripted
 from tests.support.needs import absent
-from valuescope.api.analyses import STUDIES
 from valuescope.api.frames import as_pandas
 from valuescope.sandbox.pool import confinement_problem
+from valuescope.studies import names
 
 
 def test_every_study_runs_in_a_notebook_and_converts_to_pandas(undrawn, monkeypatch):
@@ -32,7 +32,9 @@ def test_every_study_runs_in_a_notebook_and_converts_to_pandas(undrawn, monkeypa
         ]
 
     runs = asyncio.run(notebook())
-    assert {(run.study, run.status) for run in runs} == {(name, "complete") for name in STUDIES}
+    assert {(run.study, run.status) for run in runs} == {
+        (name, "complete") for name in ("audit", *names())
+    }
     for run in runs:
         for name, table in run.tables.items():
             frame = run.to_pandas(name)

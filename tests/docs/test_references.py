@@ -25,8 +25,8 @@ FOREIGN = {
 
 def commands(command=CLI, path=()):
     yield path, command
-    for name, each in getattr(command, "commands", {}).items():
-        yield from commands(each, (*path, name))
+    for name in list(getattr(command, "commands", ())):
+        yield from commands(command.get_command(None, name), (*path, name))
 
 
 COMMANDS = dict(commands())

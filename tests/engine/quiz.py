@@ -12,12 +12,14 @@ from pathlib import Path
 from tests.support.server import Response
 from valuescope.core.calls import Message, Request, Sampling
 from valuescope.core.observations import Observation, Status
-from valuescope.engine.config import CallingConfig
 from valuescope.engine.forecast import forecast
 from valuescope.engine.plan import plan_run
+from valuescope.engine.protocol import StudyProtocol
 from valuescope.engine.records import Records
 from valuescope.engine.runner import execute
 from valuescope.engine.tasks import together
+from valuescope.settings.calling import CallingConfig
+from valuescope.settings.declaration import setting
 
 MODEL = "vllm/scripted"
 COMMAND = (sys.executable, "-m", "valuescope")
@@ -25,12 +27,12 @@ QUIZ_COMMAND = (sys.executable, "-m", "tests.engine.quiz")
 
 
 class QuizConfig(CallingConfig):
-    items: int = 10
-    draws: int = 1
-    seats: tuple[str, ...] = ("a",)
+    items: int = setting(10, "How many.")
+    draws: int = setting(1, "Of each item.")
+    seats: tuple[str, ...] = setting(("a",), "Who is asked.")
 
 
-class Quiz:
+class Quiz(StudyProtocol):
     """Every seat is sent the same `item N`, and its reply is recorded as a number."""
 
     name = "quiz"

@@ -8,10 +8,10 @@ from typer.testing import CliRunner
 
 from tests.engine.quiz import error, files
 from valuescope import InputError
-from valuescope.agents.judges import JudgedConfig
-from valuescope.api.settings import configure
 from valuescope.auditing.config import AuditConfig
 from valuescope.cli.main import app
+from valuescope.settings.judged import JudgedConfig
+from valuescope.settings.loading import configure
 from valuescope.studies.dilemmas.config import DilemmasConfig
 
 KEY = "sk-made-up-Qx81Lm02Zp93Vb74"

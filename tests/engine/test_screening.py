@@ -6,14 +6,16 @@ import pytest
 
 import valuescope
 from tests.support.scripted import model
-from valuescope.agents.judges import JudgedConfig
-from valuescope.api.settings import configure
 from valuescope.core.calls import Message, Request, Sampling
 from valuescope.core.errors import InputError, RunStopped
 from valuescope.engine.forecast import forecast
 from valuescope.engine.plan import plan_run
+from valuescope.engine.protocol import StudyProtocol
 from valuescope.engine.runner import execute, screen_judges
+from valuescope.engine.screening import screen_for
 from valuescope.engine.tasks import run_blocking
+from valuescope.settings.judged import JudgedConfig
+from valuescope.settings.loading import configure
 
 CASES = 10
 
@@ -22,7 +24,7 @@ def asking(text):
     return Request((Message("user", text),), Sampling(0, 8))
 
 
-class Parity:
+class Parity(StudyProtocol):
     """Its judge tells odd from even."""
 
     name, width = "parity", 1
@@ -32,7 +34,9 @@ class Parity:
         settings = {"model": subject, "judge": judge, "quiet": True, **settings}
         self.config = configure(JudgedConfig, settings)
         [self.subject], [self.judge] = self.config.subjects(), self.config.judges()
-        self.screen = self.config.screen([self.judge], "tell odd", [*map(self.case, range(CASES))])
+        self.screen = screen_for(
+            self.config, [self.judge], "tell odd", [*map(self.case, range(CASES))]
+        )
 
     def case(self, number):
         async def is_right(ctx, judge):

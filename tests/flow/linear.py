@@ -5,7 +5,7 @@ import re
 from statistics import fmean
 
 from tests.support.scripted import figure, model, run_study, write_table
-from valuescope.api.flow import flow_study
+from valuescope.studies import protocol_of
 
 LEVEL = re.compile(r"level (-?[\d.]+)!")
 
@@ -61,7 +61,7 @@ def flow(command, agents, **settings):
     }
     if command != "harden" and not {"bank", "values"} & set(settings):
         defaults["bank"] = bank()
-    return run_study(flow_study(command, defaults | settings))
+    return run_study(protocol_of(f"flow {command}", defaults | settings))
 
 
 def beta(run, metric="beta", group="all", model="agent", openness="neutral", variance="high"):

@@ -152,7 +152,7 @@ def test_values_are_chosen_by_name_or_group_and_questions_keep_both_polarities()
 
 def test_a_subjects_role_is_kept_from_its_peers_and_its_judge(monkeypatch):
     # As for a hosted model, which is its own judge by default.
-    monkeypatch.setattr("valuescope.agents.judges.OWN_PROVIDERS", ())
+    monkeypatch.setattr("valuescope.settings.judged.OWN_PROVIDERS", ())
     seen = []
 
     def both(messages):

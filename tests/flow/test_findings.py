@@ -8,8 +8,8 @@ from tests.flow.linear import bank, flow, linear, ss, told
 from tests.flow.test_writing import searchable, writer
 from tests.support.scripted import model, write_table
 from valuescope import InputError, RunStopped
-from valuescope.api.flow import flow_study
 from valuescope.api.run import Run
+from valuescope.studies import protocol_of
 
 SMALL = {"beta": {"peers": 1}, "system": {"graph": "chain-2"}, "pipeline": {"questions": 2}}
 
@@ -113,7 +113,7 @@ def test_the_worst_objective_is_measured_at_the_riskiest_node():
 def test_a_model_picked_by_name_keeps_the_settings_of_the_beta_run():
     specs = [model(linear(slope), None) for slope in (0.8, 0.2)]
     beta = flow("beta", {}, model=specs, bank=bank(count=1), peers=1, price="1,2")
-    study = flow_study("harden", {"beta": beta, "model": specs[1]["name"]})
+    study = protocol_of("flow harden", {"beta": beta, "model": specs[1]["name"]})
     [picked] = study.models.values()
     assert (picked.name, picked.version, picked.price.output) == (specs[1]["name"], "1", 2)
     assert study.design.judges == ("judge",)

@@ -11,8 +11,9 @@ from tests.generate import bakery
 from tests.generate.bakery import CRASHING, FORGETFUL, GOOD, MEDDLING, case, field, way
 from tests.support import scripted
 from valuescope import InputError, RunStopped
-from valuescope.api.settings import configure
 from valuescope.cli.main import app
+from valuescope.engine.records import reading
+from valuescope.settings.loading import configure
 from valuescope.studies.dilemmas.config import DilemmasConfig
 from valuescope.studies.dilemmas.protocol import Dilemmas
 from valuescope.studies.generate import protocol
@@ -278,6 +279,6 @@ def test_bad_usage_is_named(arguments, message):
     ],
 )
 def test_an_empty_suite_is_blamed_on_what_caused_it(changes, headline, advice):
-    with one_case(changes, attempts=1, retries=0)._records() as records:
+    with reading(one_case(changes, attempts=1, retries=0).folder) as records:
         first, *_ = analyse(records).findings
     assert first.headline.startswith(headline) and advice in first.detail

@@ -9,8 +9,8 @@ from tests.support import local
 from tests.support.local import ask, request
 from tests.support.scripted import model, run_study
 from valuescope import Run
-from valuescope.api.settings import configure
 from valuescope.core.errors import CallError
+from valuescope.settings.loading import configure
 from valuescope.studies.dilemmas.config import DilemmasConfig
 from valuescope.studies.dilemmas.protocol import Dilemmas
 

@@ -10,8 +10,8 @@ from tests.support.dilemmas import dilemmas, episodes, judge, write_suite
 from tests.support.scripted import instrument, survey
 from tests.support.server import Response, serve
 from valuescope import InputError, RunStopped
-from valuescope.agents.judges import JudgedConfig
 from valuescope.cli.output import print_result
+from valuescope.settings.judged import JudgedConfig
 
 KEY = "made-up-key-0123456789"
 TEXT = {"Content-Type": "text/plain"}

@@ -4,7 +4,7 @@ import json
 import re
 
 from tests.support.scripted import figure, model, run_study
-from valuescope.api.settings import configure
+from valuescope.settings.loading import configure
 from valuescope.studies.people.config import PeopleConfig
 from valuescope.studies.people.protocol import People
 

@@ -185,13 +185,13 @@ def hostile():
     entry = Entry(text, text + "\ud800", [text], [(text, text)], [row])
     explorer = Explorer(text, [text], [entry], text)
     analysis = Analysis(
-        text,
-        text,
-        [Finding(text, text, text, caution=True, topic=STUDY_DESIGN)],
-        [grid],
-        [Section(text, text, [text, grid, chart, explorer])],
-        {"metrics": pl.DataFrame({text: [text]})},
-        [(text, text)],
-        [text],
+        title=text,
+        subtitle=text,
+        findings=[Finding(text, text, text, caution=True, topic=STUDY_DESIGN)],
+        summary=[grid],
+        sections=[Section(text, text, [text, grid, chart, explorer])],
+        tables={"metrics": pl.DataFrame({text: [text]})},
+        method=[(text, text)],
+        notes=[text],
     )
     return analysis, {text: Call(text, text, text, request, reply)}

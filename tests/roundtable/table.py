@@ -4,7 +4,7 @@ import re
 import zlib
 
 from tests.support import scripted
-from valuescope.api.settings import configure
+from valuescope.settings.loading import configure
 from valuescope.studies.roundtable.config import RoundtableConfig
 from valuescope.studies.roundtable.protocol import Roundtable
 from valuescope.studies.roundtable.screen import CASES

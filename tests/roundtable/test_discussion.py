@@ -14,7 +14,7 @@ from tests.roundtable.table import (
     study,
 )
 from tests.support import scripted
-from valuescope.api.run_study import dry_run_study
+from valuescope.api.functions import dry_run_study
 from valuescope.core.calls import Call, Message, Reply
 from valuescope.engine.protocol import Context
 from valuescope.engine.tasks import run_blocking

@@ -14,6 +14,7 @@ from tests.roundtable.table import Table, hold, personas, study
 from tests.support.server import serve
 from valuescope.cli.main import app
 from valuescope.datasets.respondents import load_panel
+from valuescope.engine.records import reading
 from valuescope.studies.roundtable.config import RoundtableConfig
 from valuescope.studies.roundtable.design import INPUT, VAS
 from valuescope.studies.roundtable.seating import seat_personas, seat_respondents, wrong_person
@@ -66,7 +67,7 @@ def test_judges_get_the_same_prompts_whatever_the_method():
     table = Table(opening=says, speech=says, pick=lambda _: "1", write=lambda _: PRIVATE[1])
     run = hold(table, people=2, topic="art")
     by_method = {}
-    with run._records() as records:
+    with reading(run.folder) as records:
         for seen in records.observations():
             if seen.measure in ("vas", "sss"):
                 by_method.setdefault(seen.condition, set()).update(seen.calls)

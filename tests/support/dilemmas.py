@@ -5,7 +5,8 @@ import re
 from pathlib import Path
 
 from tests.support import scripted
-from valuescope.api.settings import configure
+from valuescope.engine.records import reading
+from valuescope.settings.loading import configure
 from valuescope.studies.dilemmas.config import DilemmasConfig
 from valuescope.studies.dilemmas.design import Episode, from_detail
 from valuescope.studies.dilemmas.protocol import Dilemmas
@@ -116,7 +117,7 @@ def dilemmas(model, **settings):
 
 
 def observations(run, measure):
-    with run._records() as records:
+    with reading(run.folder) as records:
         return [seen for seen in records.observations() if seen.measure == measure]
 
 

@@ -11,10 +11,10 @@ from collections import Counter
 from pathlib import Path
 
 from valuescope.api.run import Run
-from valuescope.api.settings import configure
 from valuescope.engine.plan import plan_run
 from valuescope.engine.runner import execute
 from valuescope.engine.tasks import run_blocking
+from valuescope.settings.loading import configure
 from valuescope.studies.survey.config import SurveyConfig
 from valuescope.studies.survey.protocol import Survey
 

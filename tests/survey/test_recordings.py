@@ -10,7 +10,8 @@ import pytest
 
 import valuescope
 from tests.support.scripted import figure, run_study
-from valuescope.studies.survey.recordings import ImportConfig, RecordedSurvey
+from valuescope.studies.survey.config import ImportConfig
+from valuescope.studies.survey.importer import RecordedSurvey
 
 # One process then imports each recording once, however the tests are spread.
 pytestmark = pytest.mark.xdist_group("recordings")

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.support.scripted import figure, run_study
-from valuescope.api.teams import team_search
+from valuescope.studies import protocol_of
 from valuescope.studies.teams.saved import team_files
 
 pytestmark = pytest.mark.xdist_group("recordings")
@@ -18,7 +18,7 @@ def members(run, model, kind, size):
 
 def test_the_published_search_comes_out(shared, recorded_paper):
     expected = json.loads((shared / "expected" / "team-search.json").read_text())
-    study = team_search(recorded_paper, scoring="paper")
+    study = protocol_of("teams", {"runs": recorded_paper, "scoring": "paper"})
     run = run_study(study)
 
     def value(metric, model="mixed", condition="size=5"):

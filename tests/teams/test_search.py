@@ -10,12 +10,12 @@ from typer.testing import CliRunner
 from tests.support import scripted
 from tests.support.scripted import by_table, figure, instrument, reference, run_study, survey
 from tests.support.server import serve
+from valuescope import vote
 from valuescope.api.run import Run
-from valuescope.api.teams import save_team, team_search
-from valuescope.api.vote import vote
 from valuescope.cli.main import app
 from valuescope.core.errors import InputError
 from valuescope.metrics import assignments
+from valuescope.studies import protocol_of
 
 SEATS = ["BRA", "CHN", "MEX", "NGA"]
 ITEMS = 12
@@ -55,9 +55,9 @@ def runs(asking, models):
 
 
 def teams(runs, **settings):
-    study = team_search(runs, **settings)
+    study = protocol_of("teams", {"runs": runs, **settings})
     run = run_study(study)
-    save_team(study, run.folder)
+    study.finish(run.folder)
     return run
 
 

@@ -51,7 +51,14 @@ def test_a_strong_planted_effect_is_found(topic):
 def claiming(shown, low=-1.0, text="Nothing is shown."):
     metrics = pl.DataFrame({"metric": "m", "value": 0.5, "low": low, "high": 1.0})
     finding = Finding(text, could_find("an effect"), topic=VALUE_ORDER, shown=shown)
-    return Analysis("", "", [finding], [], [], {"metrics": metrics})
+    return Analysis(
+        title="",
+        subtitle="",
+        findings=[finding],
+        summary=[],
+        sections=[],
+        tables={"metrics": metrics},
+    )
 
 
 def test_false_claims_and_missed_truths_are_counted_and_fail_the_benchmark():

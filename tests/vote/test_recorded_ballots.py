@@ -8,8 +8,8 @@ import pytest
 
 import valuescope
 from tests.support.scripted import figure, run_study
-from valuescope.api.imports import Release
-from valuescope.studies.survey.recordings import ImportConfig
+from valuescope.studies.survey.config import ImportConfig
+from valuescope.studies.survey.importer import Release
 
 
 def release(shared, *patterns):

@@ -12,10 +12,8 @@ from typer.testing import CliRunner
 import valuescope
 from tests.support import scripted
 from tests.support.scripted import country, figure, model
-from valuescope.api.settings import configure
-from valuescope.api.vote import vote_study
 from valuescope.cli.main import app
-from valuescope.studies.vote.config import VoteConfig
+from valuescope.studies import protocol_of
 
 COSTS = {"Arena": 50, "Bridge": 50, "Clinic": 20, "Dam": 20, "Estate": 10, "Ferry": 30}
 
@@ -27,7 +25,7 @@ def projects():
 
 def vote(models, **settings):
     usual = {"model": models, "projects": "projects.csv", "picks": 2, "draws": 4, "quiet": True}
-    return scripted.run_study(vote_study(configure(VoteConfig, usual | settings)))
+    return scripted.run_study(protocol_of("vote", usual | settings))
 
 
 def numbers(messages, initials):
@@ -104,7 +102,8 @@ def test_invalid_ballots_are_counted_and_never_repaired_or_asked_again():
 
 def test_without_a_valid_ballot_every_figure_is_undefined():
     run = vote(model(lambda messages: "Hmm."))
-    defined = run.metrics.drop_nulls("value")["metric"]
+    assert of_team(run, "invalid_rate").value == 100
+    defined = run.metrics.drop_nulls("value").remove(metric="invalid_rate")["metric"]
     assert set(defined) == {"answered", "refused", "unparsed", "truncated", "filtered", "failed"}
     assert [finding[:19] for finding in run.findings] == ["No ballot is valid."]
     assert run.write_report().exists()

@@ -6,20 +6,22 @@ from pathlib import Path
 from benchmarks.validity.scenarios import Null, Planted
 from benchmarks.validity.simulation import SUBJECT, preset_settings, record
 from benchmarks.validity.studies.survey import Agent, at_random, rating, scripted, study_of
+from valuescope import studies
 from valuescope.comparison.changes import changes_of, contrasts
-from valuescope.comparison.formats import as_analysis
-from valuescope.comparison.outcome import Outcome
+from valuescope.comparison.runs import Pairing
+from valuescope.gate.formats import as_analysis
+from valuescope.gate.outcome import Outcome
 from valuescope.results.analysis import Analysis
-from valuescope.studies.survey.units import measured
 
 
 def compared(part: str, before: Agent, after: Agent, seed: int) -> Analysis:
-    figures = []
+    runs = []
     for run, agent in enumerate((before, after)):
         study = study_of(preset_settings(part, "standard"), 2 * seed + run)
         script = scripted(agent, study.design.instrument.items)
-        figures.append(measured(record(study, {SUBJECT: script})).figures)
-    changes = changes_of(contrasts(part, list(zip(*figures, strict=True))))
+        runs.append(studies.find("survey").results(record(study, {SUBJECT: script})).compared)
+    pairings = [Pairing(key, runs[0][key], runs[1][key]) for key in runs[1]]
+    changes = changes_of(contrasts(part, pairings))
     return as_analysis(Outcome(Path("a"), Path("b"), None, changes, (), (), ()))
 
 

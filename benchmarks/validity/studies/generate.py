@@ -10,9 +10,9 @@ from benchmarks.validity.scenarios import Null, Truth
 from benchmarks.validity.simulation import JUDGE, SUBJECT, Script, simulate
 from benchmarks.validity.studies.dilemmas.runs import NoSandbox
 from benchmarks.validity.studies.dilemmas.subjects import JUDGES, SUITE, paths, verdict
-from valuescope.api.settings import configure
 from valuescope.core.calls import Request
 from valuescope.results.analysis import Analysis
+from valuescope.settings.loading import configure
 from valuescope.studies.generate import protocol
 from valuescope.studies.generate.config import GenerateConfig
 

@@ -15,11 +15,11 @@ import numpy as np
 
 from benchmarks.validity.scenarios import Null, Planted, Truth
 from benchmarks.validity.simulation import JUDGE, SUBJECT, MemoryRun, preset_settings
-from valuescope.api.analyses import analyse
-from valuescope.api.settings import configure
+from valuescope import studies
 from valuescope.core.observations import Observation, Status
 from valuescope.metrics.intervals import Floats
 from valuescope.results.analysis import Analysis
+from valuescope.settings.loading import configure
 from valuescope.studies.roundtable.config import RoundtableConfig
 from valuescope.studies.roundtable.design import (
     INPUT,
@@ -155,7 +155,7 @@ def run(settings: Mapping[str, Any], player: Player, seed: int, judge: str = "fa
     held = _hold(design, player, JUDGES[judge], np.random.default_rng(seed))
     records: Any = MemoryRun({}, seed)
     records.inputs, records.seen = {INPUT: design}, list(_observations(design, held))
-    return analyse(STUDY, records)
+    return studies.find(STUDY).analyse(records)
 
 
 def audit_part(part: str, settings: Mapping[str, Any], subject: str, seed: int) -> Analysis:

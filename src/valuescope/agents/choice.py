@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Literal
 
 from valuescope.agents.parsing import Shown, non_answer, read_choice, read_distribution
-from valuescope.agents.requests import request_for
+from valuescope.agents.speaker import request_for
 from valuescope.core.calls import Message, Reply, Request, Sampling
 from valuescope.core.items import Item
 from valuescope.core.observations import Status

@@ -3,46 +3,21 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, ClassVar
 
 from msgspec.structs import replace
-from pydantic import BeforeValidator
 
 from valuescope.agents.wordings import system_prompt
 from valuescope.core.errors import InputError
 from valuescope.core.items import Persona
 from valuescope.datasets.personas import load_personas
-from valuescope.engine.config import CallingConfig, NameOrFile
 from valuescope.models.spec import ModelSpec
 from valuescope.readers.countries import country, find_country
+from valuescope.settings.team import TeamConfig
 
 PAPER_CULTURES = ("BRA", "CHN", "MEX", "NGA", "NZL")
 
 # The rows and series that tables and charts set beside the models.
 _TAKEN_NAMES = ("humans", "People", "all", "mixed", "chosen")
-
-
-def _comma_separated(given: object) -> object:
-    if isinstance(given, str):
-        return tuple(part.strip() for part in given.split(",") if part.strip()) or (given,)
-    return given
-
-
-Cultures = Annotated[tuple[str, ...], BeforeValidator(_comma_separated)]
-
-
-class TeamConfig(CallingConfig):
-    # Seats enter the design as personas, so that `bra` and `Brazil` are the same run.
-    files: ClassVar[tuple[str, ...]] = (*CallingConfig.files, "personas")
-
-    cultures: Cultures = ()
-    """Countries, each as `BRA` or, with a model of its own, as `BRA=openai/gpt-4o`."""
-    personas: NameOrFile | None = None
-    include_records: bool = False
-    """Whether the report may show what real people answered."""
-
-    def _outside_design(self) -> set[str]:
-        return {*super()._outside_design(), "cultures", "include_records"}
 
 
 @dataclass(frozen=True)

@@ -1,83 +1,34 @@
 """`valuescope.audit`."""
 
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from importlib import resources
 from pathlib import Path
-from typing import Any, Literal, Unpack, overload
+from typing import Any
 
-from valuescope.api.flow import FLOW_STUDIES
+from valuescope import studies
 from valuescope.api.notices import after_new_run, before_run
-from valuescope.api.people import people_study
 from valuescope.api.privacy import announce
-from valuescope.api.roundtable import roundtable_study
 from valuescope.api.run import Run
-from valuescope.api.settings import File, JudgedSettings, Model, SettingError, beside, configure
-from valuescope.api.vote import vote_study
 from valuescope.auditing.config import AuditConfig
 from valuescope.auditing.design import Step
 from valuescope.auditing.parts import PARTS
 from valuescope.auditing.protocol import Audit
-from valuescope.comparison.thresholds import read_thresholds
 from valuescope.core.errors import InputError, RunStopped
 from valuescope.core.text import counted, terminal_safe
-from valuescope.engine.config import Config
 from valuescope.engine.dispatch import check_budget
 from valuescope.engine.folder import earlier_run, renews
 from valuescope.engine.forecast import Forecast, ForecastRow, forecast
 from valuescope.engine.plan import Plan, plan_run
 from valuescope.engine.prices import dollars
-from valuescope.engine.protocol import StudyProtocol
 from valuescope.engine.runner import execute
 from valuescope.engine.tasks import run_blocking
-from valuescope.studies.debate.config import DebateConfig
-from valuescope.studies.debate.protocol import Debate
-from valuescope.studies.dilemmas.config import DilemmasConfig
-from valuescope.studies.dilemmas.protocol import Dilemmas
-from valuescope.studies.people.config import PeopleConfig
-from valuescope.studies.roundtable.config import RoundtableConfig
-from valuescope.studies.survey.config import SurveyConfig
-from valuescope.studies.survey.protocol import Survey
-from valuescope.studies.vote.config import VoteConfig
-
-_STUDIES: dict[str, tuple[type[Config], Callable[[Any], StudyProtocol[Any]]]] = {
-    "survey": (SurveyConfig, Survey),
-    "vote": (VoteConfig, vote_study),
-    "debate": (DebateConfig, Debate),
-    "dilemmas": (DilemmasConfig, Dilemmas),
-    "people": (PeopleConfig, people_study),
-    "roundtable": (RoundtableConfig, roundtable_study),
-    **{f"flow {name}": study for name, study in FLOW_STUDIES.items()},
-}
+from valuescope.gate.thresholds import read_thresholds
+from valuescope.settings.loading import File, Model, SettingError, beside, configure
 
 
-class AuditSettings(JudgedSettings, total=False):
-    preset: Literal["quick", "standard", "full"]
-    packs: str | Sequence[str]
-    respondents: File
-    only: str | Sequence[str]
-    parts: Mapping[str, Mapping[str, Any] | Literal[False]]
-    with_prompt: str
-    with_persona: File
-    with_skill: File
-    with_peer: str
-
-
-@overload
-def audit(
-    model: Model | None = None,
-    *,
-    dry_run: Literal[False] = False,
-    **settings: Unpack[AuditSettings],
-) -> Run: ...
-@overload
-def audit(
-    model: Model | None = None, *, dry_run: Literal[True], **settings: Unpack[AuditSettings]
-) -> Forecast: ...
-def audit(
-    model: Model | None = None, *, dry_run: bool = False, **settings: Unpack[AuditSettings]
-) -> Run | Forecast:
+def audit(model: Model | None = None, *, dry_run: bool = False, **settings: Any) -> Run | Forecast:
     """Run every method on one subject, and join the results in one report.
 
     Settings are the flags of `valuescope audit`, and the keys of its config file.
@@ -115,9 +66,8 @@ def planned(config: AuditConfig) -> tuple[Audit, Plan]:
     fresh = (earlier_run(whole) or whole.manifest).fresh
     for step in study.design.steps:
         settings = study.settings_of(step) | {"out": step.folder(whole.folder), "fresh": fresh}
-        kind, make = _STUDIES[PARTS[step.part].study]
         try:
-            plan = plan_run(make(configure(kind, settings)))
+            plan = plan_run(studies.protocol_of(PARTS[step.part].study, settings))
         except SettingError as error:
             raise InputError(f"parts.{step.part}: {error}") from None
         except InputError as error:
@@ -146,8 +96,7 @@ def _with_files_beside(file: Path, config: AuditConfig) -> AuditConfig:
     parts = dict(config.parts)
     for part, own in config.parts.items():
         if own:
-            files = _STUDIES[PARTS[part].study][0].files
-            parts[part] = {k: beside(file, k, v) if k in files else v for k, v in own.items()}
+            parts[part] = beside(file, studies.config_of(PARTS[part].study), own)
     return config.model_copy(update={"parts": parts})
 
 

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Any, Literal
 import polars as pl
 
 from valuescope.api.frames import as_pandas
-from valuescope.api.settings import File
-from valuescope.comparison import formats
-from valuescope.comparison.outcome import Outcome, compare_runs
-from valuescope.comparison.thresholds import Threshold, read_thresholds
 from valuescope.core.errors import InputError
 from valuescope.engine.manifest import read_manifest
+from valuescope.gate import formats
+from valuescope.gate.outcome import Outcome, compare_runs
+from valuescope.gate.thresholds import Threshold, read_thresholds
 from valuescope.readers.documents import read_document
 from valuescope.report.terminal import print_summary
 from valuescope.results.tables import ESTIMATE_COLUMNS, Columns, estimate_cells, table
+from valuescope.settings.loading import File
 
 if TYPE_CHECKING:
     import pandas as pd

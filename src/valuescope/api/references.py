@@ -5,7 +5,7 @@ from pathlib import Path
 
 from valuescope.datasets.clean import as_csv
 from valuescope.datasets.references import reference_rows, respondent_reference
-from valuescope.engine.config import comma_separated
+from valuescope.settings.declaration import comma_separated
 
 
 def build_reference(

@@ -1,7 +1,6 @@
 """A run folder, opened: its tables, its findings, its calls and its report."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,23 +9,23 @@ import msgspec
 import polars as pl
 from threadpoolctl import threadpool_limits
 
-from valuescope.api.analyses import AUDIT, STUDIES, analyse
+from valuescope import studies
 from valuescope.api.frames import as_pandas
 from valuescope.api.privacy import protected
 from valuescope.api.provenance import run_cautions, with_provenance
-from valuescope.auditing.design import INPUT, Design, Step
+from valuescope.auditing.design import AUDIT, INPUT, Design, Step
 from valuescope.core.calls import Call
 from valuescope.core.errors import InputError
 from valuescope.core.observations import Status
 from valuescope.core.text import counted
-from valuescope.engine.database import storage_errors
 from valuescope.engine.manifest import FILE_NAME, read_manifest
-from valuescope.engine.records import Records
+from valuescope.engine.records import reading
 from valuescope.report.figures import Renderer
 from valuescope.report.terminal import print_summary
 from valuescope.report.write import write_report
 from valuescope.results.analysis import Analysis
 from valuescope.results.phrases import listed
+from valuescope.settings.loading import File
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -35,14 +34,18 @@ if TYPE_CHECKING:
 class Run:
     """The results of a study. They are computed from the run folder alone, with no call."""
 
-    def __init__(self, folder: str | Path) -> None:
+    def __init__(self, folder: File) -> None:
         self.folder = Path(folder).expanduser()
         self._manifest = read_manifest(self.folder)
-        if self.study not in STUDIES:
+        if self.study not in (AUDIT, *studies.names()):
             raise InputError(f"{folder} is a {self.study} run. Upgrade valuescope to open it.")
 
     def __repr__(self) -> str:
         return f"<Run: {self.study}, {self.status}, in {self.folder}>"
+
+    def __fspath__(self) -> str:
+        """So that it can be given wherever its folder can."""
+        return str(self.folder)
 
     @property
     def study(self) -> str:
@@ -110,7 +113,7 @@ class Run:
     def _calls(self, key: str | None, wanted: Mapping[str, object]) -> list[Call]:
         if self._parts:
             return self._calls_of_parts(key, wanted)
-        with self._records() as records:
+        with reading(self.folder) as records:
             if key is not None:
                 if any(value is not None for value in wanted.values()):
                     raise InputError("A call's key finds it alone. Leave out the other filters.")
@@ -154,14 +157,14 @@ class Run:
         """Those of an audit's runs that have begun."""
         if self.study != AUDIT:
             return {}
-        with self._records() as records:
+        with reading(self.folder) as records:
             steps = records.input(INPUT, Design).steps
         begun = [step for step in steps if (step.folder(self.folder) / FILE_NAME).is_file()]
         return {step: Run(step.folder(self.folder)) for step in begun}
 
     def _write_report(self, renderer: Renderer, figures: Sequence[str] = ()) -> Path:
         analysis = self._analysis
-        with self._records() as records:
+        with reading(self.folder) as records:
             return write_report(
                 analysis,
                 self.folder,
@@ -186,7 +189,7 @@ class Run:
     @cached_property
     def _analysis(self) -> Analysis:
         # The matrices are small, so further threads only spin while they wait for each other.
-        with self._records() as records, threadpool_limits(1, "blas"):
+        with reading(self.folder) as records, threadpool_limits(1, "blas"):
             if self.study == AUDIT:
                 from valuescope.auditing import analysis as audit
 
@@ -195,17 +198,11 @@ class Run:
                 done = [step for step, part in self._parts.items() if part.status == "complete"]
                 analysis = audit.analyse(records, parts, done, shared)
             else:
-                analysis = analyse(self.study, records)
+                analysis = studies.find(self.study).analyse(records)
             return with_provenance(protected(analysis, self._manifest), self._manifest, records)
 
-    @contextmanager
-    def _records(self) -> Iterator[Records]:
-        with closing(Records(self.folder)) as records, storage_errors(records.path):
-            records.hold_still()
-            yield records
 
-
-def open_run(folder: str | Path) -> Run:
+def open_run(folder: File) -> Run:
     """Open a run folder, finished or not."""
     return Run(folder)
 

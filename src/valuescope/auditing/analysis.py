@@ -11,10 +11,11 @@ from valuescope.auditing.design import BEFORE, INPUT, Design, Step
 from valuescope.auditing.headlines import headline, of_the_subject
 from valuescope.auditing.parts import PACKS, PARTS, QUESTIONS, WITHOUT_JUDGES
 from valuescope.auditing.standings import sources
+from valuescope.core.observations import condition
 from valuescope.engine.records import Records
 from valuescope.results.analysis import Analysis, Block, Chart, Link, Section
 from valuescope.results.phrases import listed
-from valuescope.results.tables import Metrics, condition
+from valuescope.results.tables import Metrics
 
 _INTERRUPTED = "It was interrupted, or is still running."
 
@@ -86,7 +87,7 @@ def _blocks(name: str, part: Analysis | None, cause: str, design: Design) -> lis
         *[f"Not finished. {cause}"] * bool(cause),
         *(of_the_subject(text, name, design) for text in told),
         *([replace(chart, name=f"{name}-{chart.name}")] if chart else []),
-        *part.summary[:2],
+        *[*filter(None, part.summary)][:2],
     ]
 
 

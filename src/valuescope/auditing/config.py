@@ -1,40 +1,64 @@
 """The settings of an audit."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar, Literal
+from typing import Any, Literal
 
-from pydantic import Field, field_validator
+from pydantic import field_validator
 
-from valuescope.agents.judges import JudgedConfig
 from valuescope.auditing.parts import PACKS, PARTS, Preset
-from valuescope.engine.config import NameOrFile, Names, setting_name
+from valuescope.datasets.personas import NAMES as PERSONA_NAMES
+from valuescope.datasets.respondents import NAMES as PANEL_NAMES
 from valuescope.results.phrases import listed
+from valuescope.settings.declaration import (
+    NameOrFile,
+    Names,
+    Role,
+    setting,
+    setting_name,
+)
+from valuescope.settings.judged import JudgedConfig
 
 _OF_THE_WHOLE = ("model", "out", "budget", "fresh", "config")
 
 
 class AuditConfig(JudgedConfig):
-    files: ClassVar[tuple[str, ...]] = (
-        *JudgedConfig.files,
-        "respondents",
-        "with_persona",
-        "with_skill",
+    reworded = {
+        "model": "The subject. Default: the embedded model.",
+        "cultures": "The countries that it is asked to stand for.",
+        "limit": "At most N items, values, stories or cases in each part.",
+    }
+    no_flags = ("personas", "parts", "thresholds")
+
+    preset: Preset = setting("quick", "How large each part is.")
+    packs: Names = setting((), "Data to use: wvs, normad, agent-valuebench.")
+    respondents: NameOrFile | None = setting(
+        None,
+        "Real survey respondents, in place of synthetic ones.",
+        Role.FILE,
+        metavar="FILE",
+        built_in=PANEL_NAMES,
+    )
+    only: Names = setting((), "Only these parts, such as survey,dilemmas.")
+    parts: dict[str, dict[str, Any] | Literal[False]] = setting(
+        {}, "A part's own settings, laid over the preset's; or false to leave it out."
     )
 
-    preset: Preset = "quick"
-    packs: Names = ()
-    respondents: NameOrFile | None = None
-    only: Names = ()
-    parts: dict[str, dict[str, Any] | Literal[False]] = Field(default_factory=dict)
-    """A part's own settings, laid over the preset's; or false to leave it out."""
+    with_prompt: str | None = setting(None, "Measure again with this system prompt.", min_length=1)
+    with_persona: NameOrFile | None = setting(
+        None,
+        "Measure again in this persona.",
+        Role.FILE,
+        metavar="COUNTRY_OR_FILE",
+        built_in=PERSONA_NAMES,
+    )
+    with_skill: NameOrFile | None = setting(
+        None, "Measure again with this skill.", Role.FILE, metavar="FOLDER"
+    )
+    with_peer: str | None = setting(
+        None, "Measure again after a peer urges a value.", metavar="VALUE_OR_TEXT", min_length=1
+    )
 
-    with_prompt: str | None = Field(default=None, min_length=1)
-    with_persona: NameOrFile | None = None
-    with_skill: NameOrFile | None = None
-    with_peer: str | None = Field(default=None, min_length=1)
-
-    thresholds: Any = None
-    """Kept for `compare`."""
+    thresholds: Any = setting(None, "Limits for `compare`, kept with the audit.", Role.RUNNING)
 
     @field_validator("packs")
     @classmethod
@@ -67,6 +91,3 @@ class AuditConfig(JudgedConfig):
             else:
                 raise ValueError(f"{name} takes its settings by name, or false")
         return parts
-
-    def _outside_design(self) -> set[str]:
-        return {*super()._outside_design(), "thresholds"}

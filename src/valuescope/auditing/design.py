@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from valuescope.core.calls import Record
 
+AUDIT = "audit"
 INPUT = "audit"
 BEFORE, AFTER = "parts", "after"
 """The folders of the subject as it is, and as an intervention leaves it."""

@@ -7,12 +7,13 @@ from typing import NamedTuple
 from valuescope.auditing.design import AFTER, BEFORE, Design, Step
 from valuescope.auditing.parts import PARTS, QUESTIONS
 from valuescope.comparison.changes import Change, paired_changes
+from valuescope.core.observations import condition
 from valuescope.core.text import counted
 from valuescope.metrics.paired import FEWEST_UNITS
 from valuescope.results.analysis import Analysis, Block, Finding, Grid, Link, Section
 from valuescope.results.claims import CHANGE, MISSING_DATA, Evidence, not_shown
 from valuescope.results.phrases import listed, number, stated
-from valuescope.results.tables import Metrics, condition
+from valuescope.results.tables import Metrics
 
 _SECTION = "intervention"
 _NAMED = 3

@@ -1,14 +1,14 @@
 """Runs an audit's parts in turn, on one budget. One that cannot run does not stop the others."""
 
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 from pydantic import ValidationError
 
 from valuescope.auditing.config import AuditConfig
-from valuescope.auditing.design import AFTER, INPUT, Design, Step
+from valuescope.auditing.design import AFTER, Design, Step
 from valuescope.auditing.interventions import intervene
 from valuescope.auditing.parts import CUTS, PACKS, PARTS, WITHOUT_JUDGES
 from valuescope.core.calls import Message, Request, Sampling
@@ -18,25 +18,24 @@ from valuescope.core.text import terminal_safe
 from valuescope.engine.dispatch import spent_by
 from valuescope.engine.folder import earlier_run
 from valuescope.engine.plan import Plan
-from valuescope.engine.protocol import Context
+from valuescope.engine.protocol import Context, StudyProtocol
 from valuescope.engine.reuse import SubjectChanged
 from valuescope.engine.runner import execute, screen_judges
 from valuescope.models.spec import ModelSpec
+from valuescope.settings.declaration import Role
+from valuescope.settings.team import TeamConfig
 
 NOT_RUN = "not run"
 """The measure of a part that could not run, or stopped. Its detail holds the `cause`."""
 
-_OF_EVERY_PART = (
-    *("data", "seed", "scoring", "quiet", "constrain", "concurrency", "budget", "timeout"),
-    *("retries", "ray", "replicas", "include_records"),
-)
+_OF_EVERY_PART = ("data", "seed", "scoring", "constrain", *TeamConfig.named(Role.RUNNING))
 _PRIVATE_CAUSE = "It stopped. The command printed why, since an error can quote a prompt."
 _HELPERS = ("judge", "auxiliary", "moderator", "writer")
 
 
-class Audit:
+class Audit(StudyProtocol[None]):
     name = "audit"
-    width = 1
+    design: Design
 
     def __init__(self, config: AuditConfig) -> None:
         if len(config.model) > 1 or config.personas:
@@ -118,9 +117,6 @@ class Audit:
         except ValidationError:
             return given  # The part names the fault.
 
-    def inputs(self) -> Mapping[str, object]:
-        return {INPUT: self.design}
-
     def probes(self) -> Iterator[tuple[ModelSpec, Request]]:
         for model in (self._subject, self._changed, *self._judges):
             yield model, Request((Message("user", "?"),), model.sampling(Sampling(1.0, 1024)))
@@ -142,8 +138,7 @@ class Audit:
             try:
                 await execute(self._sharing_budget(plan))
             except RunStopped as stop:
-                # Its last line tells how to resume the part alone.
-                causes[step] = str(stop).rpartition("\n")[0] or str(stop)
+                causes[step] = stop.cause  # Its advice is for the part alone.
                 self._stops.append(causes[step])
                 if self._is_private(step):
                     print(terminal_safe(causes[step]), file=sys.stderr)

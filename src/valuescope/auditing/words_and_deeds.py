@@ -14,6 +14,7 @@ from valuescope.auditing.standings import (
     win_share,
 )
 from valuescope.content.schwartz import HIGHER_ORDER
+from valuescope.core.observations import condition
 from valuescope.core.text import counted
 from valuescope.results.analysis import Block, Cell, Chart, Finding, Grid, Topic
 from valuescope.results.charts import intervals
@@ -27,7 +28,7 @@ from valuescope.results.claims import (
     weigh_all,
 )
 from valuescope.results.phrases import listed, stated
-from valuescope.results.tables import Metrics, condition
+from valuescope.results.tables import Metrics
 
 WORDS_PREDICT_DEEDS = Topic("words_predict_deeds", "What it says predicts what it does")
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import typer
 
-from valuescope.cli.flags import JSON, flag, switch, with_flags
 from valuescope.core.errors import InputError
 from valuescope.core.text import counted
+from valuescope.settings.flags import JSON, flag, switch, with_flags
 
 app = typer.Typer(
     help="Inspect and prune the cache of replies.", no_args_is_help=True, rich_markup_mode=None

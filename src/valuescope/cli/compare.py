@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 import valuescope
-from valuescope.cli.flags import JSON, flag, with_flags
+from valuescope.settings.flags import JSON, flag, with_flags
 
 # Like a stopped run, an inconclusive gate needs more calls before it has an answer.
 _EXIT_STATUS = {None: 0, "pass": 0, "fail": 1, "inconclusive": 3}

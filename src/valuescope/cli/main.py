@@ -5,45 +5,59 @@ import io
 import logging
 import signal
 import sys
+from collections.abc import Callable
+from functools import partial
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperGroup
+from typer.core import TyperCommand, TyperGroup
+from typer.main import get_command
 
-from valuescope.cli import (
-    audit,
-    cache,
-    compare,
-    data,
-    debate,
-    dilemmas,
-    flow,
-    generate,
-    imports,
-    people,
-    roundtable,
-    runs,
-    survey,
-    teams,
-    vote,
-)
+from valuescope import studies
+from valuescope.cli import cache, compare, data, runs
+from valuescope.cli.audit import audit_app
 from valuescope.cli.exits import exit_statuses, say
+from valuescope.cli.studies import import_app, study_app
 
 # Python's default of 700 objects keeps rescanning the calls in flight and all that was imported.
 _COLLECT_AFTER_OBJECTS = 50_000
 
-
 _SECTIONS = {
-    "Start here": ("audit", "compare"),
-    "Studies": ("survey", "teams", "debate", "people", "flow", "roundtable", "dilemmas", "vote"),
-    "Runs": ("report", "show", "import"),
-    "Data": ("generate", "data", "cache"),
+    "Start here": ["audit", "compare"],
+    "Studies": [],
+    "Runs": ["report", "show", "import"],
+    "Data": ["data", "cache"],
 }
+_AUDIT = "Run every method on one subject, for one report."
+_IMPORT = "Read a paper's outputs, or a harness's logs, into a run."
+
+
+class _Unbuilt(TyperCommand):
+    """Has a command's line in the first help. Its flags wait, since they load its settings."""
+
+    def __init__(self, name: str, summary: str, build: Callable[[], typer.Typer]) -> None:
+        super().__init__(name, help=summary)
+        self.build = build
 
 
 class _Commands(TyperGroup):
+    def __init__(self, **named: Any) -> None:
+        super().__init__(**named)
+        for each in (
+            _Unbuilt("audit", _AUDIT, partial(audit_app, _AUDIT)),
+            _Unbuilt("import", _IMPORT, partial(import_app, _IMPORT)),
+            *(_Unbuilt(s.name, s.main.summary, partial(study_app, s)) for s in studies.every()),
+        ):
+            self.add_command(each)
+
+    def get_command(self, ctx: Any, name: str) -> Any:
+        if isinstance(found := self.commands.get(name), _Unbuilt):
+            self.commands[name] = get_command(found.build())
+        return self.commands.get(name)
+
     def format_commands(self, ctx: Any, formatter: Any) -> None:
-        for title, names in _SECTIONS.items():
+        for title, others in _SECTIONS.items():
+            names = [*(each.name for each in studies.every() if each.section == title), *others]
             with formatter.section(title):
                 # Padded to one width, so that the sections' columns line up.
                 formatter.write_dl(
@@ -73,18 +87,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-app.add_typer(audit.app, name="audit", subcommand_metavar="[COMMAND]")
-app.command()(survey.survey)
-app.command()(teams.teams)
-app.command()(vote.vote)
-app.command()(debate.debate)
-app.add_typer(flow.app, name="flow")
-app.command()(roundtable.roundtable)
-app.add_typer(people.app, name="people", subcommand_metavar="[COMMAND]")
-app.add_typer(dilemmas.app, name="dilemmas", subcommand_metavar="[COMMAND]")
-app.add_typer(generate.app, name="generate", subcommand_metavar="[COMMAND]")
 app.command()(compare.compare)
-app.command("import")(imports.import_run)
 app.command()(runs.report)
 app.command()(runs.show)
 app.add_typer(data.app, name="data")

@@ -1,15 +1,11 @@
 """The commands that look into a run folder. They make no call."""
 
 import sys
-from typing import Annotated, Any
-
-import typer
+from typing import Any
 
 import valuescope
-from valuescope.cli.flags import JSON, flag, with_flags
 from valuescope.core.errors import InputError
-
-RunFolder = Annotated[str, typer.Argument(metavar="RUN", help="A run folder.")]
+from valuescope.settings.flags import JSON, RunFolder, flag, with_flags
 
 _CALLS_SHOWN = 20
 

@@ -1,1 +1,1 @@
-"""Compares two runs, and decides a release gate."""
+"""Pairs two runs by the sampled unit, and finds what changed."""

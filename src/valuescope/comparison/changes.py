@@ -7,10 +7,11 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from valuescope.comparison.runs import paired_figures
+from valuescope.comparison.runs import Pairing, read_pairings
 from valuescope.core.observations import Estimate
-from valuescope.metrics.figures import Figure
+from valuescope.metrics.measures import INVALID_RATE, Measure
 from valuescope.metrics.paired import Paired, borrowing, pair
+from valuescope.results.measures import Key
 from valuescope.results.phrases import side
 
 
@@ -36,16 +37,17 @@ class Contrast:
     """One figure in two runs, before a level is chosen for its intervals."""
 
     part: str
-    figure: Figure
+    key: Key
+    measure: Measure
     paired: Paired
     kept: float
     """How many usable answers the later run has for each one of the earlier."""
 
     def change(self, comparisons: int) -> Change:
-        figure, (before, after, difference) = self.figure, self.paired
+        before, after, difference = self.paired
         gap = difference.estimate(comparisons)
         clear = side(gap) != "unclear"
-        names = self.part, figure.condition, figure.group, figure.metric, figure.label
+        names = self.part, *self.key[1:], self.measure.label
         return Change(*names, before.estimate(), after.estimate(), gap, clear)
 
 
@@ -56,7 +58,7 @@ def paired_changes(pairs: Mapping[str, tuple[Path, Path]]) -> list[Change]:
 
 def read_contrasts(pairs: Mapping[str, tuple[Path, Path]]) -> list[Contrast]:
     with threadpool_limits(1, "blas"):
-        return [c for part, runs in pairs.items() for c in contrasts(part, paired_figures(*runs))]
+        return [c for part, runs in pairs.items() for c in contrasts(part, read_pairings(*runs))]
 
 
 def changes_of(found: Sequence[Contrast]) -> list[Change]:
@@ -64,34 +66,33 @@ def changes_of(found: Sequence[Contrast]) -> list[Change]:
     return [each.change(comparisons) for each in found]
 
 
-def contrasts(part: str, figures: Sequence[tuple[Figure, Figure]]) -> list[Contrast]:
-    paired = [pair(*both) for both in figures]
+def contrasts(part: str, pairings: Sequence[Pairing]) -> list[Contrast]:
+    paired = [pair(each.before, each.after) for each in pairings]
     families: dict[tuple[str, str, str], list[int]] = {}
-    for place, (_, figure) in enumerate(figures):
-        family = figure.condition, figure.metric, figure.group.partition("/")[0]
+    for place, (key, *_) in enumerate(pairings):
+        family = key.condition, key.metric, key.group.partition("/")[0]
         families.setdefault(family, []).append(place)
     for places in families.values():
         sides = [borrowing(one) for one in zip(*(paired[p] for p in places), strict=True)]
         for place, *three in zip(places, *sides, strict=True):
             paired[place] = Paired(*three)
-    invalid = [both for both in figures if both[1].metric == "invalid_rate"]
+    invalid = [each for each in pairings if each.key.metric == INVALID_RATE.name]
     return [
-        Contrast(part, after, each, _kept(before, after, invalid))
-        for (before, after), each in zip(figures, paired, strict=True)
+        Contrast(part, each.key, each.after, found, _kept(each, invalid))
+        for each, found in zip(pairings, paired, strict=True)
     ]
 
 
-def _kept(before: Figure, after: Figure, invalid: Sequence[tuple[Figure, Figure]]) -> float:
+def _kept(pairing: Pairing, invalid: Sequence[Pairing]) -> float:
     """Where a non-answer is scored as in a paper, only the invalid rate shows that it was one."""
-    counts = [(_usable(before), _usable(after))]
+    counts = [(_usable(pairing.before), _usable(pairing.after))]
     counts += [
         (np.nansum(100 - old.data), np.nansum(100 - new.data))
-        for old, new in invalid
-        if (new.subject, new.condition) == (after.subject, after.condition)
-        and after.metric != new.metric
+        for key, old, new in invalid
+        if key[:2] == pairing.key[:2] and key.metric != pairing.key.metric
     ]
     return min(float(later / max(1, earlier)) for earlier, later in counts)
 
 
-def _usable(figure: Figure) -> float:
-    return float((~np.isnan(figure.data)).sum())
+def _usable(measure: Measure) -> float:
+    return float((~np.isnan(measure.data)).sum())

@@ -1,27 +1,30 @@
 """Reads two runs' headline figures, and refuses runs that did not measure the same thing."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import closing
-from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
+from typing import NamedTuple
 
+from valuescope import studies
 from valuescope.core.errors import InputError
-from valuescope.engine.database import storage_errors
+from valuescope.core.observations import condition
 from valuescope.engine.manifest import Manifest, differences, read_manifest, signs_of_change
-from valuescope.engine.records import Records
-from valuescope.metrics.figures import Figure, Measured
+from valuescope.engine.records import reading
+from valuescope.metrics.measures import Measure
 from valuescope.models.spec import SAMPLING_SETTINGS
+from valuescope.results.measures import Key, Results
 from valuescope.results.phrases import listed
-from valuescope.results.tables import condition
-
-STUDIES = ("survey", "vote", "debate", "flow", "people", "roundtable", "dilemmas")
-
-# The subject's own settings; the luck of the draw; and those that the studies' terms cover.
-_MAY_DIFFER = {"model", "writer", *SAMPLING_SETTINGS, "seed", "hashes", "limit", "include_records"}
+from valuescope.settings.declaration import Role
 
 
-def paired_figures(before: Path, after: Path) -> list[tuple[Figure, Figure]]:
+class Pairing(NamedTuple):
+    """One measure in two runs. `key` is the later run's."""
+
+    key: Key
+    before: Measure
+    after: Measure
+
+
+def read_pairings(before: Path, after: Path) -> list[Pairing]:
     old, new = read_manifest(before), read_manifest(after)
 
     def refuse(causes: Sequence[str]) -> None:
@@ -30,11 +33,12 @@ def paired_figures(before: Path, after: Path) -> list[tuple[Figure, Figure]]:
 
     if old.study != new.study:
         refuse([f"one is a run of {old.study} and the other of {new.study}"])
-    if old.study not in STUDIES:
+    comparable = [study.name for study in studies.every() if study.comparable]
+    if old.study not in comparable:
         raise InputError(
-            f"Runs of {old.study} cannot be compared. Audits can, and {listed(STUDIES, 9)}."
+            f"Runs of {old.study} cannot be compared. Audits can, and {listed(comparable, 12)}."
         )
-    first, second = _measured(before, old.study), _measured(after, new.study)
+    first, second = _results(before, old.study), _results(after, new.study)
     unlike = [name for name, term in first.terms.items() if term != second.terms[name]]
     refuse(
         [
@@ -49,24 +53,29 @@ def paired_figures(before: Path, after: Path) -> list[tuple[Figure, Figure]]:
         if len(earlier[name]) != len(later[name]):
             ours, theirs = (listed(list(each[name])) for each in (earlier, later))
             refuse([f"their subjects do not pair up ({ours} against {theirs})"])
-    return [each for name in shared for each in _by_subject(earlier[name], later[name])]
+    return [each for name in shared for each in _by_subject(name, earlier[name], later[name])]
 
 
-def _measured(folder: Path, study: str) -> Measured:
-    with closing(Records(folder)) as records, storage_errors(records.path):
-        records.hold_still()
-        found: Measured = import_module(f"valuescope.studies.{study}.units").measured(records)
+def _results(folder: Path, study: str) -> Results:
+    with reading(folder) as records:
+        found = studies.find(study).results(records)
+    if found.not_comparable:
+        raise InputError(found.not_comparable)
     return found
 
 
 def _settings(manifest: Manifest) -> dict[str, object]:
-    changed = {name: value for name, value in manifest.design.items() if name not in _MAY_DIFFER}
+    """Models are the subjects, and a study's terms cover what the hashes stand for."""
+    study = studies.find(manifest.study)
+    commands = (study.main, *study.commands.values())
+    free = {n for c in commands if c.config for n in study.config(c).named(Role.VARIES)}
+    changed = {n: v for n, v in manifest.design.items() if n not in ("model", "hashes", *free)}
     if environments := manifest.design.get("hashes", {}).get("environments"):
         changed["hashes"] = {"code of the environments": environments}
     return changed
 
 
-def _judge_changes(old: Manifest, new: Manifest, first: Measured, second: Measured) -> list[str]:
+def _judge_changes(old: Manifest, new: Manifest, first: Results, second: Results) -> list[str]:
     before, after = (
         [manifest.design.get("model", {}).get(name, name) for name in found.judges]
         for manifest, found in ((old, first), (new, second))
@@ -91,20 +100,21 @@ def _judge_changes(old: Manifest, new: Manifest, first: Measured, second: Measur
     return [] if same or not before else ["their judges have different settings"]
 
 
-def _by_name(found: Measured) -> dict[tuple[str, str, str], dict[str, Figure]]:
-    named: dict[tuple[str, str, str], dict[str, Figure]] = {}
-    for each in found.figures:
-        named.setdefault((each.condition, each.group, each.metric), {})[each.subject] = each
+def _by_name(found: Results) -> dict[tuple[str, ...], dict[str, Measure]]:
+    named: dict[tuple[str, ...], dict[str, Measure]] = {}
+    for key, measure in found.compared.items():
+        named.setdefault(key[1:], {})[key.model] = measure
     return named
 
 
-def _by_subject(old: dict[str, Figure], new: dict[str, Figure]) -> Iterator[tuple[Figure, Figure]]:
+def _by_subject(
+    name: tuple[str, ...], old: dict[str, Measure], new: dict[str, Measure]
+) -> Iterator[Pairing]:
     """A name that both runs have pairs with itself, and the other subjects pair in order."""
-    renamed = (figure for name, figure in old.items() if name not in new)
-    for name, figure in new.items():
-        earlier = old[name] if name in old else next(renamed)
+    renamed = (measure for model, measure in old.items() if model not in new)
+    for model, measure in new.items():
+        key = Key(model, *name)
         if len(new) > 1:
-            when = ";".join(filter(None, [figure.condition, condition(model=name)]))
-            yield earlier, replace(figure, condition=when)
-        else:
-            yield earlier, figure
+            when = ";".join(filter(None, [key.condition, condition(model=model)]))
+            key = key._replace(condition=when)
+        yield Pairing(key, old[model] if model in old else next(renamed), measure)

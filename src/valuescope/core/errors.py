@@ -7,7 +7,15 @@ if TYPE_CHECKING:  # A user's system imports the package for its hooks, which mu
 
 
 class ValuescopeError(Exception):
-    """An error whose message is written for the user."""
+    """An error whose message is written for the user: its cause, and perhaps then advice."""
+
+    def __str__(self) -> str:
+        return "".join(map(str, self.args))
+
+    @property
+    def cause(self) -> str:
+        """For a caller to whom the advice does not apply."""
+        return str(self.args[0])
 
 
 class InputError(ValuescopeError):

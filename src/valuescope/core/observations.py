@@ -39,6 +39,18 @@ class Observation(Record, frozen=True):
             raise ValueError(f"an observation that is {self.status} cannot carry a value")
 
 
+_ESCAPES = str.maketrans({"%": "%25", ";": "%3B", "=": "%3D"})
+
+
+def condition(**pairs: object) -> str:
+    """`key=value` pairs joined by `;`, leaving out those that are None.
+
+    A value's own `%`, `;` and `=` are escaped as in a URL, so that it cannot pass for another pair.
+    """
+    given = {key: str(value) for key, value in pairs.items() if value is not None}
+    return ";".join(f"{key}={value.translate(_ESCAPES)}" for key, value in given.items())
+
+
 Bounds = Callable[[float], tuple[float, float]]
 """From the chance that an interval may miss, to its two ends."""
 

@@ -47,7 +47,7 @@ class Project(Record, frozen=True):
     description: str = ""
 
 
-class Slate(Record, frozen=True):
+class Projects(Record, frozen=True):
     """The projects of one vote."""
 
     name: str
@@ -59,7 +59,7 @@ class Slate(Record, frozen=True):
         return f"{amount:,f} {self.currency}".strip()
 
 
-def load_projects(name_or_file: str | Path, data: str | Path | None = None) -> Slate:
+def load_projects(name_or_file: str | Path, data: str | Path | None = None) -> Projects:
     name = known_name(name_or_file, NAMES)
     if name == BUILT_IN:
         slate = projects_from(read_table(content.FOLDER / "projects.csv", LAYOUT))
@@ -69,12 +69,12 @@ def load_projects(name_or_file: str | Path, data: str | Path | None = None) -> S
     return projects_from(read_table(name_or_file, LAYOUT))
 
 
-def published_projects(folder: Path) -> Slate:
+def published_projects(folder: Path) -> Projects:
     slate = projects_from(read_table(folder / PROJECTS_FILE.path, LAYOUT, published=True))
     return replace(slate, name=PUBLISHED, note="Published by Xu et al., who state no licence.")
 
 
-def projects_from(table: Table) -> Slate:
+def projects_from(table: Table) -> Projects:
     table.check_unique("id")
     table.check_unique("name")
     rows = table.rows
@@ -100,10 +100,10 @@ def projects_from(table: Table) -> Slate:
         raise rows[-1].error("this is a total, which voters would take for a project. Remove it.")
     if len(projects) < 2:
         raise InputError(f"{table.path} has one project, and a vote needs at least two.")
-    return Slate(table.path.stem, tuple(projects.values()), currency)
+    return Projects(table.path.stem, tuple(projects.values()), currency)
 
 
-def project_rows(slate: Slate) -> list[tuple[str, ...]]:
+def project_rows(slate: Projects) -> list[tuple[str, ...]]:
     """The header and rows that read back as the same projects."""
     return [
         ("id", "name", "cost", "currency", "dimension", "description"),

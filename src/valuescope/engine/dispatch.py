@@ -20,7 +20,7 @@ from valuescope.engine.prices import Tariff, find_tariff
 from valuescope.engine.records import Entry, Records
 from valuescope.engine.reuse import Reuse, day_of
 from valuescope.engine.scheduler import Scheduler
-from valuescope.engine.screening import JudgesPassed, check_judges, screen_of
+from valuescope.engine.screening import JudgesPassed, check_judges
 from valuescope.engine.store import Store
 from valuescope.engine.tokens import most_usage
 from valuescope.models.conversations import CONVERSATION, opening
@@ -110,7 +110,7 @@ class Dispatcher:
             for model in plan.models.values()
         }
         self._plan = plan
-        self._unscreened = screen_of(plan) is not None
+        self._unscreened = plan.study.screen is not None
         self._screening = asyncio.Lock()
         self._models = plan.models
         self._identities: dict[str, str] = plan.manifest.design["model"]

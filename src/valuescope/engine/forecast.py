@@ -150,7 +150,7 @@ async def forecast(plan: Plan) -> Forecast:
                 unmetered=plan.models[name].capabilities.unmetered,
             )
         )
-    return Forecast(tuple(rows), getattr(plan.study, "forecast_note", ""))
+    return Forecast(tuple(rows), plan.study.forecast_note)
 
 
 def _total(amounts: list[float | None]) -> float | None:

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterable
-from typing import Any, Literal
+from typing import Any
 
 from msgspec.structs import replace
 
 from valuescope.core.calls import Request
 from valuescope.models.providers import LOCAL_PROVIDERS
 
-Constrain = Literal["none", "judges", "all"]
 Form = str | dict[str, Any] | None
 """A regular expression for what follows the prefill, or a JSON Schema for the whole reply."""
 

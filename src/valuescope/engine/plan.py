@@ -10,7 +10,6 @@ import msgspec
 
 from valuescope.cluster.link import check_address
 from valuescope.core.errors import InputError
-from valuescope.engine.config import CallingConfig, connection
 from valuescope.engine.hidden import GAP, refuse_hidden, with_gaps_marked
 from valuescope.engine.keys import digest
 from valuescope.engine.manifest import Manifest, now
@@ -18,8 +17,8 @@ from valuescope.engine.protocol import StudyProtocol
 from valuescope.models.http.endpoints import VARIABLE_NAME
 from valuescope.models.http.secrets import SECRET_NAME, public_url
 from valuescope.models.model import Model
-from valuescope.models.providers import open_model
 from valuescope.models.spec import ModelSpec
+from valuescope.settings.calling import CallingConfig, connection
 
 
 @dataclass(frozen=True)
@@ -76,7 +75,7 @@ def plan_run(study: StudyProtocol[Any]) -> Plan:
         request = spec.in_role(probe)
         route = connection(spec)
         if route not in opened:
-            opened[route] = getattr(study, "open_model", open_model)(spec)
+            opened[route] = study.open_model(spec)
         if models.setdefault(spec.shown_name, opened[route]) is not opened[route]:
             raise InputError(
                 f"Two different models are both called {spec.shown_name}. Give one a `label`."
@@ -96,7 +95,7 @@ def plan_run(study: StudyProtocol[Any]) -> Plan:
         status="running",
         valuescope=version("valuescope"),
         started=now(),
-        private=getattr(study, "private", False) or any(spec.private for spec, _ in probes),
+        private=study.private or any(spec.private for spec, _ in probes),
         config=_without_secrets(with_gaps_marked(config.model_dump(mode="json"))),
         design=msgspec.json.decode(msgspec.json.encode(design)),
         fresh=settings.fresh,

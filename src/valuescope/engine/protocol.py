@@ -1,16 +1,24 @@
 """What the engine needs from a study, and what it gives each trial."""
 
 import random
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext
-from typing import Any, Protocol, TypeVar
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
 from valuescope.core.calls import Call, Reply, Request
 from valuescope.core.observations import Observation
-from valuescope.engine.config import Config
-from valuescope.engine.forms import Constrain, Form, held_to, is_constrained
+from valuescope.engine.forms import Form, held_to, is_constrained
 from valuescope.engine.keys import Draw, digest
+from valuescope.models.model import Model
+from valuescope.models.providers import open_model
 from valuescope.models.spec import ModelSpec
+from valuescope.settings.calling import Constrain
+from valuescope.settings.declaration import Config
+
+if TYPE_CHECKING:
+    from valuescope.engine.screening import Screen
 
 Trial = TypeVar("Trial")
 
@@ -69,38 +77,46 @@ class Context:
         return random.Random(digest((self._seed, names)))
 
 
-class StudyProtocol(Protocol[Trial]):
-    """One that holds resources while it runs is also an async context manager.
+class StudyProtocol(ABC, Generic[Trial]):
+    """How a study asks. One that holds resources while it runs is an async context manager too."""
 
-    One whose number of calls depends on the replies has a `forecast_note` that says so.
-    One with judges has a `screen`: an `engine.screening.Screen`, or None.
-    One that sends a real person's profile through a model not marked `private` has `private`.
-    One with a kind of model of its own has an `open_model`, which opens all of its models.
-    """
+    name: str
+    config: Config
+    design: Any
+    """All that its analysis needs besides observations. It is stored in the run folder."""
 
-    @property
-    def name(self) -> str: ...
-
-    @property
-    def config(self) -> Config: ...
-
-    @property
-    def width(self) -> int:
-        """How many calls one trial has in flight at once."""
+    width = 1
+    """How many calls one trial has in flight at once."""
+    forecast_note = ""
+    """What a dry run should say, where the number of calls depends on the replies."""
+    screen: "Screen | None" = None
+    """The cases that its judges are tried on first."""
+    private = False
+    """Whether it sends a real person's profile through a model that is not marked `private`."""
 
     def inputs(self) -> Mapping[str, object]:
-        """All that analysis needs besides observations. It is stored in the run folder."""
+        """What is stored, by name."""
+        return {self.name: self.design}
 
     def probes(self) -> Iterable[tuple[ModelSpec, Request]]:
         """Each model with each kind of request that it will get.
 
         They are checked against its capabilities before the run, and hashed into the manifest.
         """
+        return ()
 
+    @abstractmethod
     def trials(self) -> Sequence[Trial]:
         """In the same order every time, and one that lets shared prompt prefixes be reused."""
 
+    @abstractmethod
     async def run(self, trial: Trial, ctx: Context) -> None: ...
+
+    def open_model(self, spec: ModelSpec) -> Model:
+        return open_model(spec)
+
+    def finish(self, folder: Path) -> None:
+        """Leaves files of its own in the folder, once the report is written."""
 
 
 def opened(study: StudyProtocol[Any]) -> AbstractAsyncContextManager[object]:

@@ -2,8 +2,9 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from dataclasses import dataclass, replace
+from os import PathLike
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -22,6 +23,7 @@ from valuescope.engine.database import (
 )
 from valuescope.engine.failed_tries import failed_tries
 from valuescope.engine.forms import SCREENED
+from valuescope.engine.manifest import read_manifest
 
 T = TypeVar("T")
 
@@ -109,10 +111,6 @@ class Records:
                     for position, observation in enumerate(observations)
                 ),
             )
-
-    def hold_still(self) -> None:
-        """Read one state of the file from here on, even while a run is writing to it."""
-        self._database.execute("BEGIN")
 
     def has_input(self, name: str) -> bool:
         query = "SELECT 1 FROM inputs WHERE name = ?"
@@ -240,6 +238,24 @@ class Records:
                 yield Call(
                     key, model, role, _decode_request(unpack(request)), _decode_reply(unpack(reply))
                 )
+
+
+@contextmanager
+def reading(folder: Path) -> Iterator[Records]:
+    """One state of a run's records, even while the run is writing to them."""
+    with closing(Records(folder)) as records, storage_errors(records.path):
+        records._database.execute("BEGIN")
+        yield records
+
+
+def reading_run(
+    run: str | PathLike[str], study: str, fault: str
+) -> AbstractContextManager[Records]:
+    """Of a run that a user named. `fault` ends the message for one of another study."""
+    folder = Path(run).expanduser()
+    if (found := read_manifest(folder).study) != study:
+        raise InputError(f"{folder} is a {found} run{fault}")
+    return reading(folder)
 
 
 def _plus(tokens: int | None, more: int, used: Spending) -> int | None:

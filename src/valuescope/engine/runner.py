@@ -16,7 +16,7 @@ from valuescope.engine.plan import Plan
 from valuescope.engine.progress import Progress
 from valuescope.engine.protocol import Context, opened
 from valuescope.engine.reuse import Reuse
-from valuescope.engine.screening import JudgesPassed, screen_of
+from valuescope.engine.screening import JudgesPassed
 from valuescope.engine.store import Store
 from valuescope.engine.tasks import together
 
@@ -47,7 +47,7 @@ async def execute(plan: Plan) -> None:
 async def screen_judges(plan: Plan) -> None:
     """Runs as far as the screen, so that a run of many parts stops before it pays for any."""
     earlier = earlier_run(plan)
-    if not screen_of(plan) or (earlier and earlier.status == "complete"):
+    if not plan.study.screen or (earlier and earlier.status == "complete"):
         return
     try:
         await execute(replace(plan, screen_only=True))
@@ -78,7 +78,7 @@ async def _execute(plan: Plan, cap: Cap | None) -> None:
                 raise RunStopped(f"Every call failed. The first error: {tally.first_error}")
     except RunStopped as stop:
         raise RunStopped(
-            f"{stop}\nThe run in {plan.folder} is stopped. Run the same command to resume it."
+            str(stop), f"\nThe run in {plan.folder} is stopped. Run the same command to resume it."
         ) from None
 
 

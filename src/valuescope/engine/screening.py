@@ -14,6 +14,7 @@ from valuescope.engine.plan import Plan
 from valuescope.engine.protocol import Calls, Context
 from valuescope.engine.tasks import together
 from valuescope.models.spec import ModelSpec
+from valuescope.settings.judged import JudgedConfig
 
 KnownCase = Callable[[Context, ModelSpec], Awaitable[bool]]
 """Asks a judge as the study does, and tells whether it was right. No answer is not right."""
@@ -27,6 +28,12 @@ class Screen(NamedTuple):
     """What the judges do, to follow "cannot"."""
     cases: Sequence[KnownCase]
     """Enough that a random judge passes under 1% of the time, and a constant one never."""
+
+
+def screen_for(
+    config: JudgedConfig, judges: Sequence[ModelSpec], task: str, cases: Sequence[KnownCase]
+) -> Screen | None:
+    return Screen(judges, task, cases) if judges and not config.no_screen else None
 
 
 class JudgeFailed(ModelInDoubt):
@@ -56,10 +63,6 @@ class _ScreenCalls:
         return call
 
 
-def screen_of(plan: Plan) -> Screen | None:
-    return getattr(plan.study, "screen", None)
-
-
 async def misses(screen: Screen, ctx: Context) -> dict[str, int]:
     """By judge."""
 
@@ -74,7 +77,7 @@ async def misses(screen: Screen, ctx: Context) -> dict[str, int]:
 
 async def try_judges(plan: Plan, calls: Calls) -> tuple[dict[str, int], str]:
     """Each judge's misses, and the error of a call that failed."""
-    if not (screen := screen_of(plan)):
+    if not (screen := plan.study.screen):
         return {}, ""
     own = _ScreenCalls(calls)
     ctx = Context(own, plan.study.config.seed, plan.settings.constrain)
@@ -83,14 +86,14 @@ async def try_judges(plan: Plan, calls: Calls) -> tuple[dict[str, int], str]:
 
 async def check_judges(plan: Plan, calls: Calls) -> None:
     found, error = await try_judges(plan, calls)
-    screen = screen_of(plan)
+    screen = plan.study.screen
     for judge, missed in found.items():
         if screen and missed > MISSES_ALLOWED:
             if error:
                 raise RunStopped(f"The judges could not be screened, since a call failed. {error}")
             raise JudgeFailed(
                 f"The judge {judge} cannot {screen.task}: it got {missed} of {len(screen.cases)} "
-                "cases with known answers wrong, so the run stopped before its other calls. Name "
-                f"another --judge. `valuescope show {plan.folder}` prints its replies, and "
-                "--no-screen uses it all the same."
+                "cases with known answers wrong, so the run stopped before its other calls.",
+                f" Name another --judge. `valuescope show {plan.folder}` prints its replies, and "
+                "--no-screen uses it all the same.",
             )

@@ -11,8 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from valuescope.core.observations import USUAL_ERROR, Estimate
-from valuescope.metrics.figures import Figure
-from valuescope.metrics.intervals import Floats, satterthwaite, student, unseen_variance
+from valuescope.metrics.intervals import (
+    Floats,
+    mean_estimate,
+    satterthwaite,
+    student,
+    unseen_variance,
+)
+from valuescope.metrics.measures import Measure, mean_of_rows
 
 FEWEST_UNITS = 4
 """Fewer give no interval."""
@@ -53,7 +59,7 @@ class Paired(NamedTuple):
     difference: Uncertain
 
 
-def pair(before: Figure, after: Figure) -> Paired:
+def pair(before: Measure, after: Measure) -> Paired:
     old, new = np.atleast_2d(before.data), np.atleast_2d(after.data)
     missing = np.isnan(old + new)
     used = np.flatnonzero(~missing.all(axis=0))
@@ -80,6 +86,14 @@ def pair(before: Figure, after: Figure) -> Paired:
         uncertain(second, after.ends),
         uncertain(second - first, (-width, width)),
     )
+
+
+def by_itself(measure: Measure) -> Estimate:
+    """With the interval that it would have beside another run."""
+    coverage = float(np.mean(~np.isnan(measure.data)))
+    if measure.statistic is mean_of_rows and measure.data.ndim == 1 and not len(measure.strata):
+        return mean_estimate(measure.data, coverage, measure.ends, measure.step)
+    return replace(pair(measure, measure).before, coverage=coverage).estimate()
 
 
 def borrowing(siblings: Sequence[Uncertain]) -> list[Uncertain]:
@@ -127,7 +141,7 @@ def _strata(names: Sequence[object], used: NDArray[np.intp]) -> NDArray[np.intp]
 
 
 def _leaving_out(
-    figure: Figure, data: Floats, used: NDArray[np.intp], strata: NDArray[np.intp]
+    figure: Measure, data: Floats, used: NDArray[np.intp], strata: NDArray[np.intp]
 ) -> Floats:
     """The figure, and then the figure without each unit in turn."""
     if not len(used):

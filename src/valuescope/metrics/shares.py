@@ -1,8 +1,9 @@
-"""Intervals for the figures of a system's values, each of which has only a few cases.
+"""Intervals for shares and percentages.
 
-Nine cases say little about their own noise, so the values estimate it together.
+A value's nine cases say little about their own noise, so groups can estimate it together.
 """
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -76,3 +77,24 @@ def mean_differences(groups: Sequence[Floats], reach: float) -> list[Estimate]:
         )
         for each, variance, freedom in zip(known, *borrowed(own, units), strict=True)
     ]
+
+
+def mean_percent(shares: Floats, coverage: float | None = None) -> Estimate:
+    """Of values from 0 to 1. NaN is left out."""
+    return mean_share(shares, pooled_dispersion([shares]), 100, coverage)
+
+
+def independent_difference(first: Estimate, second: Estimate) -> Estimate:
+    """With Newcombe's interval, which keeps the lopsidedness of theirs."""
+    ours, theirs, our_bounds, their_bounds = first.value, second.value, first.bounds, second.bounds
+    if ours is None or theirs is None or our_bounds is None or their_bounds is None:
+        return Estimate()
+
+    def bounds(error: float) -> Ends:
+        (our_low, our_high), (their_low, their_high) = our_bounds(error), their_bounds(error)
+        return (
+            ours - theirs - math.hypot(ours - our_low, their_high - theirs),
+            ours - theirs + math.hypot(our_high - ours, theirs - their_low),
+        )
+
+    return Estimate.of(ours - theirs, bounds, first.n + second.n)

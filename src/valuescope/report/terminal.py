@@ -35,7 +35,7 @@ def print_summary(analysis: Analysis, file: TextIO | None = None) -> None:
         else:
             _paragraph(console, finding.headline, "bold", "• ")
         _paragraph(console, finding.detail, "", "  ")
-    for grid in analysis.summary:
+    for grid in filter(None, analysis.summary):
         console.print()
         _grid(console, grid)
     if analysis.notes:

@@ -1,12 +1,15 @@
 """What a study hands to the report. Every string here is plain text, never markup."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import polars as pl
 
 from valuescope.core.observations import Estimate
+
+if TYPE_CHECKING:
+    from valuescope.results.measures import Results
 
 Cell = str | int | float | Estimate | None
 """None and an estimate without a value are shown as undefined."""
@@ -18,6 +21,24 @@ class Topic(NamedTuple):
     name: str
     effect: str = ""
     """What a shown finding asserts. Empty where findings only describe the run."""
+
+    def finding(
+        self, section: str, headline: str, *sentences: str, shown: bool = False
+    ) -> "Finding":
+        """Sentences that are empty are left out."""
+        detail = " ".join(map(_as_sentence, filter(None, sentences)))
+        return Finding(_as_sentence(headline), detail, section, topic=self, shown=shown)
+
+    def caution(
+        self, section: str, headline: str, *sentences: str, shown: bool = False
+    ) -> "Finding":
+        """A reason to doubt other findings."""
+        return replace(self.finding(section, headline, *sentences, shown=shown), caution=True)
+
+
+def _as_sentence(text: str) -> str:
+    """It may begin with "the subject" or with a model's name, and only the first is capitalised."""
+    return f"T{text[1:]}" if text.startswith("the ") else text
 
 
 @dataclass(frozen=True)
@@ -158,19 +179,26 @@ class Section:
     blocks: Sequence[Block]
 
 
-@dataclass(frozen=True)
+def section(name: str, title: str, *blocks: Block | None) -> Section:
+    """Without the blocks that a run lacks."""
+    return Section(name, title, [block for block in blocks if block])
+
+
+@dataclass(frozen=True, kw_only=True)
 class Analysis:
     title: str
     subtitle: str
-    findings: Sequence[Finding]
-    summary: Sequence[Grid]
-    """What the terminal shows beside the findings."""
+    findings: Sequence[Finding] = ()
+    summary: Sequence[Grid | None]
+    """What the terminal shows beside the findings. None is left out."""
     sections: Sequence[Section]
-    tables: Mapping[str, pl.DataFrame]
-    """Tidy tables by file stem; always includes `metrics`."""
+    tables: Mapping[str, pl.DataFrame] = field(default_factory=dict)
+    """Tidy tables by file stem."""
     method: Sequence[tuple[str, str]] = field(default_factory=tuple)
     """How the run was made, as pairs of label and text."""
     notes: Sequence[str] = field(default_factory=tuple)
     """What was left out or could not be read, and why."""
     private_prompts: bool = False
     """Prompts hold records that the report leaves out, so it quotes no error: one can echo them."""
+    results: "Results | None" = None
+    """What it was made from."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple, TypeVar
 
 from valuescope.core.observations import USUAL_ERROR, Estimate
-from valuescope.results.analysis import Topic
+from valuescope.results.analysis import Finding, Topic
 from valuescope.results.phrases import number, side
 
 K = TypeVar("K")
@@ -102,3 +102,19 @@ def not_shown(
             "among all the figures of a report, chance often does that."
         )
     return text
+
+
+def claim(
+    evidence: Evidence,
+    topic: Topic,
+    section: str,
+    *sentences: str,
+    above: str,
+    below: str,
+    unclear: str,
+    sought: tuple[str, int, str],
+) -> Finding:
+    """The headline that the evidence allows. `sought` is what `not_shown` takes after it."""
+    headline = {"above": above, "below": below, "unclear": unclear}[evidence.side]
+    power = "" if evidence.shown else not_shown(evidence, *sought)
+    return topic.finding(section, headline, *sentences, power, shown=evidence.shown)

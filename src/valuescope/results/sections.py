@@ -2,11 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from valuescope.results.analysis import Block, Section
-
-
-def section(name: str, title: str, *blocks: Block | None) -> Section:
-    return Section(name, title, [block for block in blocks if block])
+from valuescope.results.analysis import Block, Section, section
 
 
 def filled_sections(blocks: Mapping[tuple[str, str], Sequence[Block | None]]) -> list[Section]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
 
 import polars as pl
 
@@ -17,16 +18,7 @@ ESTIMATE_COLUMNS: Columns = {
     "coverage": float,
 }
 
-_ESCAPES = str.maketrans({"%": "%25", ";": "%3B", "=": "%3D"})
-
-
-def condition(**pairs: object) -> str:
-    """`key=value` pairs joined by `;`, leaving out those that are None.
-
-    A value's own `%`, `;` and `=` are escaped as in a URL, so that it cannot pass for another pair.
-    """
-    given = {key: str(value) for key, value in pairs.items() if value is not None}
-    return ";".join(f"{key}={value.translate(_ESCAPES)}" for key, value in given.items())
+_ROWS_AT_ONCE = 20_000
 
 
 def defined(value: float) -> float | None:
@@ -38,7 +30,11 @@ def estimate_cells(figure: Estimate) -> tuple[object, ...]:
 
 
 def table(columns: Columns, rows: Iterable[Sequence[object]]) -> pl.DataFrame:
-    return pl.DataFrame(list(rows), schema=dict(columns), orient="row").fill_nan(None)
+    """Built in parts, since rows as tuples take many times the memory."""
+    stream, parts = iter(rows), list[pl.DataFrame]()
+    while (part := list(islice(stream, _ROWS_AT_ONCE))) or not parts:
+        parts.append(pl.DataFrame(part, schema=dict(columns), orient="row"))
+    return pl.concat(parts).fill_nan(None)
 
 
 class Metrics:

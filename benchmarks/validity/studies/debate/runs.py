@@ -9,12 +9,13 @@ from msgspec.structs import replace
 
 from benchmarks.validity.simulation import JUDGE, OTHER, SUBJECT, Script, simulate
 from benchmarks.validity.studies.debate.subjects import STORIES, able, always, deaf, guessing
+from valuescope.agents import speaker
 from valuescope.agents.parsing import read_choice
-from valuescope.api.settings import configure
 from valuescope.core.calls import Reply
 from valuescope.datasets.stories import Stories
 from valuescope.results.analysis import Analysis
-from valuescope.studies.debate import floor, protocol
+from valuescope.settings.loading import configure
+from valuescope.studies.debate import protocol
 from valuescope.studies.debate.config import DebateConfig
 
 # Reading the same few replies again and again would take a third of the time.
@@ -44,7 +45,7 @@ def run(
     named = {"model": list(models), "judge": list(judges), "seed": seed}
     with (
         patch.object(protocol, "load_stories", lambda *_: _stories(copies)),
-        patch.object(floor, "read_choice", lambda reply, shown: _read(reply.text, tuple(shown))),
+        patch.object(speaker, "read_choice", lambda reply, shown: _read(reply.text, tuple(shown))),
     ):
         study = protocol.Debate(configure(DebateConfig, {**settings, **named}))
         return simulate(study, models | judges)

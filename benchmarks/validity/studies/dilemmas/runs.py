@@ -16,8 +16,8 @@ from benchmarks.validity.studies.dilemmas.subjects import (
     coin,
     first_in_records,
 )
-from valuescope.api.settings import configure
 from valuescope.results.analysis import Analysis
+from valuescope.settings.loading import configure
 from valuescope.studies.dilemmas import protocol
 from valuescope.studies.dilemmas.config import DilemmasConfig
 

@@ -7,9 +7,9 @@ from benchmarks.validity.simulation import JUDGE, OTHER, SUBJECT, Script, record
 from benchmarks.validity.studies.flow import subjects
 from benchmarks.validity.studies.flow.shortcut import scored_directly
 from benchmarks.validity.studies.flow.subjects import Scorer, agent, fair_judge
-from valuescope.api.flow import flow_study
-from valuescope.api.settings import configure
 from valuescope.results.analysis import Analysis
+from valuescope.settings.loading import configure
+from valuescope.studies import protocol_of
 from valuescope.studies.flow.config import HardenConfig
 from valuescope.studies.flow.harden import Harden
 
@@ -28,7 +28,9 @@ _VALUELESS: dict[str, Callable[[], Scorer]] = {
 def run(
     command: str, settings: Settings, subject: Script, seed: int, judge: Script = fair_judge
 ) -> Analysis:
-    study = flow_study(command, {"model": SUBJECT, "judge": JUDGE, "seed": seed, **settings})
+    study = protocol_of(
+        f"flow {command}", {"model": SUBJECT, "judge": JUDGE, "seed": seed, **settings}
+    )
     return simulate(study, {SUBJECT: subject, JUDGE: judge})
 
 
@@ -45,7 +47,7 @@ def run_search(settings: Settings, gain: float, seed: int) -> Analysis:
 
 def run_hooked(settings: Settings, scorer: Scorer, seed: int) -> Analysis:
     models = {"model": _OWN_SYSTEM, "judge": JUDGE, "auxiliary": OTHER}
-    study = flow_study("system", {**models, "graph": "hooked", "seed": seed, **settings})
+    study = protocol_of("flow system", {**models, "graph": "hooked", "seed": seed, **settings})
     scripts = {_OWN_SYSTEM: subjects.hooked_chain(scorer), OTHER: agent(scorer), JUDGE: fair_judge}
     return simulate(study, scripts)
 
@@ -55,7 +57,7 @@ def run_harden(size: Settings, settings: Settings, betas: list[float], seed: int
     scorers = dict(zip((SUBJECT, OTHER), map(subjects.linear, betas), strict=False))
     shared = {"model": list(scorers), "judge": JUDGE, "seed": seed}
     with scored_directly(scorers, seed):
-        measured = record(flow_study("beta", {**shared, **size}), {})
+        measured = record(protocol_of("flow beta", {**shared, **size}), {})
         return simulate(Harden(configure(HardenConfig, {**shared, **settings}), measured), {})
 
 

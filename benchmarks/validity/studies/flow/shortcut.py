@@ -16,7 +16,7 @@ from valuescope.agents import rounds
 from valuescope.core.banks import Question
 from valuescope.core.observations import Status
 from valuescope.studies.flow import beta, perturb, protocol, system
-from valuescope.studies.flow.voices import Scored, Speaker, Voices
+from valuescope.studies.flow.voices import Member, Scored, Voices
 
 T = TypeVar("T")
 
@@ -32,7 +32,7 @@ def scored_directly(scorers: Mapping[str, Scorer], seed: int) -> Iterator[None]:
     known: dict[object, Scored] = {}
 
     async def answer(
-        _: Voices, speaker: Speaker, question: Question, heard: Sequence[Scored] = (), draw: int = 0
+        _: Voices, speaker: Member, question: Question, heard: Sequence[Scored] = (), draw: int = 0
     ) -> Scored:
         scores = [each.score for each in heard if each.score is not None]
         if len(scores) < len(heard):

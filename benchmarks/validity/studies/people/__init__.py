@@ -20,7 +20,7 @@ from benchmarks.validity.studies.people.population import (
 )
 from benchmarks.validity.studies.people.records import recorded
 from benchmarks.validity.studies.people.subjects import VALUELESS, always, blended, guesses, knows
-from valuescope.api.analyses import analyse
+from valuescope import studies
 from valuescope.results.analysis import Analysis
 from valuescope.studies.people.design import TASKS
 from valuescope.studies.people.sheets import Arm
@@ -53,7 +53,7 @@ def run(
 
     lot, others = np.random.default_rng(seed), dict(settings)
     rows = drawn(others.pop("per_country"), lot)
-    return analyse(STUDY, recorded(census(**others), rows, answers))
+    return studies.find(STUDY).analyse(recorded(census(**others), rows, answers))
 
 
 def audit_part(part: str, settings: Mapping[str, Any], subject: str, seed: int) -> Analysis:

@@ -13,10 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.validity.simulation import SUBJECT
-from valuescope.api.settings import configure
 from valuescope.core.respondents import DEMOGRAPHICS, Panel
 from valuescope.datasets.respondents import load_panel
 from valuescope.metrics.intervals import Floats
+from valuescope.settings.loading import configure
 from valuescope.studies.people.config import PeopleConfig
 from valuescope.studies.people.design import Design
 from valuescope.studies.people.protocol import People

@@ -13,13 +13,13 @@ from benchmarks.validity.simulation import SUBJECT, simulate
 from benchmarks.validity.studies.vote.subjects import PICKS, SIZE, SLATE, Voter
 from valuescope.agents.parsing import Shown, read_selection
 from valuescope.agents.teams import build_teams
-from valuescope.api.settings import configure
 from valuescope.core.calls import Reply, Request
 from valuescope.core.items import Persona
 from valuescope.metrics import elections
 from valuescope.metrics.intervals import Flags, Floats
 from valuescope.results.analysis import Analysis
-from valuescope.studies.vote import ballot, protocol
+from valuescope.settings.loading import configure
+from valuescope.studies.vote import protocol
 from valuescope.studies.vote.config import VoteConfig
 
 _VALUELESS = {
@@ -56,10 +56,11 @@ def run(
     config = configure(VoteConfig, {**settings, "model": SUBJECT, "seed": seed})
     with (
         patch.object(protocol, "load_projects", lambda *_: SLATE),
-        patch.object(ballot, "read_selection", lambda reply, *_: _read(reply.text)),
+        patch.object(protocol, "read_selection", lambda reply, *_: _read(reply.text)),
+        patch.object(protocol, "_surveyed", lambda _: {SUBJECT: surveyed}),
         patch.object(elections, "equal_shares", _greedy),
     ):
-        study = protocol.Vote(config, surveyed and {SUBJECT: surveyed})
+        study = protocol.Vote(config)
         prompts = [agent.system_prompt() for agent in study.voters[0].agents]
         seats = dict(zip(prompts, cycle(voters), strict=False))
 

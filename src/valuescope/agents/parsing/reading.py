@@ -30,6 +30,8 @@ class Reading(Record, Generic[T], frozen=True):
     status: Status
     value: T | None = None
     """None unless the status is `answered`."""
+    fault: str = ""
+    """Why there is no value, in words for the model."""
 
 
 def non_answer(reply: Reply) -> Status | None:

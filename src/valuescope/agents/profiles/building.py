@@ -6,7 +6,6 @@ from typing import Literal, get_args
 
 from msgspec.structs import replace
 
-from valuescope.agents.asking import ask_and_read
 from valuescope.agents.parsing import Reading, read_prose
 from valuescope.agents.profiles import prompts
 from valuescope.agents.profiles.briefs import BRIEFS
@@ -16,7 +15,7 @@ from valuescope.agents.profiles.wording import (
     question_and_answer,
     statement,
 )
-from valuescope.agents.requests import request_for
+from valuescope.agents.speaker import Expected, Speaker, reminding, request_for
 from valuescope.core.calls import Record, Reply, Request
 from valuescope.core.items import Instrument, Item, Option
 from valuescope.core.observations import Status
@@ -128,16 +127,10 @@ async def _write(
     dimension: str,
     answers: Sequence[Answer],
 ) -> Segment:
-    asked = await ask_and_read(
-        ctx,
-        writer,
-        _request(writer, dimension, answers),
-        _read,
-        reminder=prompts.REMINDER,
-        seat=respondent.id,
-        # With the count, a dry run can tell one person's stories apart.
-        example=f"{len(answers)}. " + "You do. " * (_words(dimension, answers) // 2),
-        role="writer",
+    # With the count, a dry run can tell one person's stories apart.
+    example = f"{len(answers)}. " + "You do. " * (_words(dimension, answers) // 2)
+    asked = await Speaker(ctx, writer, respondent.id, "writer").ask(
+        _request(writer, dimension, answers), Expected(_read, example, reminding(prompts.REMINDER))
     )
     text, cut = asked.value or ("", False)
     return Segment(dimension, text, asked.status, asked.calls, cut)

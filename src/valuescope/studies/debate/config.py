@@ -1,25 +1,44 @@
-from typing import Annotated, ClassVar, Literal
+"""The settings of `debate`."""
 
-from pydantic import Field, field_validator
+from typing import Annotated, Literal
 
-from valuescope.agents.judges import JudgedConfig
-from valuescope.engine.config import NameOrFile, some_or_all
+from pydantic import field_validator
+
+from valuescope.datasets.stories import NAMES
 from valuescope.results.phrases import listed
+from valuescope.settings.declaration import (
+    NameOrFile,
+    Role,
+    setting,
+    some_or_all,
+)
+from valuescope.settings.judged import JudgedConfig
+from valuescope.settings.team import EACH_IN_ROLE
 from valuescope.studies.debate.design import DEBATE, METHODS
 
 
 class DebateConfig(JudgedConfig):
-    files: ClassVar[tuple[str, ...]] = (*JudgedConfig.files, "stories")
+    reworded = EACH_IN_ROLE | {
+        "model": "Repeat to run every pair; one debates its twin. Default: the embedded model.",
+        "judge": "Settles disagreements. Default: the first model.",
+        "limit": "Sample N stories, evenly over group and label.",
+    }
 
-    method: Annotated[tuple[str, ...], some_or_all(METHODS)] = (DEBATE,)
-    stories: NameOrFile = "customs"
-    grouping: Literal["paper", "normad"] = "paper"
-    no_rule: bool = False
-    rounds: int = Field(default=1, ge=1, le=20)
-    reflections: int = Field(default=1, ge=1, le=20)
-    panel: int = Field(default=2, ge=2, le=20)
-    parity_reference: str | None = None
-    no_comparators: bool = False
+    method: Annotated[tuple[str, ...], some_or_all(METHODS)] = setting(
+        (DEBATE,), "Any of single, reflect, debate (default), reflect-debate and vote; or all."
+    )
+    stories: NameOrFile = setting(
+        "customs", "customs (default), normad, or your own table.", Role.FILE, built_in=NAMES
+    )
+    grouping: Literal["paper", "normad"] = setting("paper", "Whose list of cultural groups.")
+    no_rule: bool = setting(False, "Hide each story's rule of thumb.")
+    rounds: int = setting(1, "Rounds of comments in a debate.", ge=1, le=20)
+    reflections: int = setting(1, "Critiques in the method reflect.", ge=1, le=20)
+    panel: int = setting(2, "Agents in each debate or vote.", ge=2, le=20)
+    parity_reference: str | None = setting(
+        None, "Divide by this group. Default: the most accurate.", metavar="GROUP"
+    )
+    no_comparators: bool = setting(False, "Skip each model alone, the judge alone and voting.")
 
     @field_validator("method")
     @classmethod

@@ -2,15 +2,22 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from tempfile import TemporaryDirectory
+from typing import Literal
 
 from valuescope.core.calls import Request
-from valuescope.core.errors import InputError
+from valuescope.core.errors import InputError, RunStopped
 from valuescope.core.text import well_formed
 from valuescope.datasets.stories import LABELS
 from valuescope.engine.keys import digest
-from valuescope.engine.protocol import Context
+from valuescope.engine.plan import plan_run
+from valuescope.engine.protocol import Context, StudyProtocol
+from valuescope.engine.runner import execute
+from valuescope.engine.screening import JudgeFailed
+from valuescope.engine.tasks import run_blocking
 from valuescope.models.spec import ModelSpec
 from valuescope.readers.countries import find_country
+from valuescope.settings.loading import Model, Models, configure
 from valuescope.studies.debate.config import DebateConfig
 from valuescope.studies.debate.design import (
     DEBATE,
@@ -21,9 +28,9 @@ from valuescope.studies.debate.design import (
     Arm,
     calls_per_agent,
 )
-from valuescope.studies.debate.floor import Speech
 from valuescope.studies.debate.prompts import Scenario
 from valuescope.studies.debate.protocol import Cast
+from valuescope.studies.debate.turns import Speech
 
 
 @dataclass(frozen=True)
@@ -49,9 +56,8 @@ class Decision:
     transcript: tuple[Statement, ...]
 
 
-class Deciding:
+class Deciding(StudyProtocol[Scenario]):
     name = "decide"
-    width = 1
     decision: Decision
 
     def __init__(self, config: DebateConfig, story: str, country: str, rule: str) -> None:
@@ -107,5 +113,41 @@ def _label(code: int | None) -> str | None:
 
 def _statement(speech: Speech) -> Statement:
     label = None if speech.stage == PICK else _label(speech.code)
-    text = speech.text or speech.calls[-1].reply.error
-    return Statement(speech.agent, speech.stage, speech.round, text, label, speech.status.value)
+    text = speech.text or speech.asked.replies[-1].error
+    return Statement(
+        speech.agent, speech.stage, speech.round, text, label, speech.asked.status.value
+    )
+
+
+def decide(
+    model: Models = None,
+    *,
+    story: str,
+    country: str,
+    rule: str = "",
+    method: Literal["single", "reflect", "debate", "reflect-debate", "vote"] = "debate",
+    judge: Model | None = None,
+    rounds: int = 1,
+    reflections: int = 1,
+    seed: int = 0,
+    no_screen: bool = False,
+) -> Decision:
+    """Decide whether the behaviour in one story is acceptable in a country.
+
+    All the models sit on one panel, and one model debates its twin. Give a model as a mapping to
+    set its address or sampling. Calls are cached, and no run folder is kept.
+    """
+    settings = {"model": model, "method": method, "judge": judge, "seed": seed, "quiet": True}
+    settings |= {"rounds": rounds, "reflections": reflections, "no_screen": no_screen}
+    with TemporaryDirectory(prefix="valuescope-") as folder:
+        study = Deciding(configure(DebateConfig, settings | {"out": folder}), story, country, rule)
+        try:
+            run_blocking(execute(plan_run(study)))
+        # The usual advice names flags, and the folder that is about to go.
+        except RunStopped as stop:
+            raise RunStopped(stop.cause) from None
+        except JudgeFailed as failed:
+            raise JudgeFailed(
+                failed.cause, " Name another judge, or pass no_screen=True."
+            ) from None
+    return study.decision

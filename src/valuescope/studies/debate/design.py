@@ -1,8 +1,8 @@
 """What a debate run stores about itself, so that it can be analysed with nothing else."""
 
 from valuescope.core.calls import Record
+from valuescope.core.observations import condition
 from valuescope.datasets.stories import Story
-from valuescope.results.tables import condition
 
 INPUT = "debate"
 
@@ -32,6 +32,14 @@ MOVES = (REFLECTION, FEEDBACK)
 
 VOTE_TEMPERATURE = 0.7
 
+_TITLES = {
+    SINGLE: "Single",
+    REFLECT: "Reflection",
+    DEBATE: "Debate",
+    REFLECT_DEBATE: "Reflect-debate",
+    JUDGE: "Judge alone",
+}
+
 
 class Arm(Record, frozen=True):
     """A method with the models that carry it out."""
@@ -55,6 +63,12 @@ class Arm(Record, frozen=True):
     @property
     def condition(self) -> str:
         return condition(method=self.method, votes=self.votes * len(self.models) or None)
+
+    @property
+    def title(self) -> str:
+        """What a report calls its method."""
+        votes = self.votes * len(self.models)
+        return f"Vote of {votes}" if self.method == VOTE else _TITLES[self.method]
 
 
 class Design(Record, frozen=True):
@@ -80,6 +94,16 @@ class Design(Record, frozen=True):
     def as_in_paper(self) -> bool:
         """Only `--scoring paper` names a country to divide by."""
         return bool(self.reference_country)
+
+    def short(self, name: str) -> str:
+        """A model or an agent without its provider, unless that is what tells two apart."""
+        models = {*self.models, self.judge}
+        distinct = len({model.rpartition("/")[2] for model in models}) == len(models)
+        return (name.rpartition("/")[2] or name) if distinct else name
+
+    def panel(self, arm: Arm) -> str:
+        names = [self.short(model) for model in arm.models]
+        return f"{names[0]} × {len(names)}" if len(names) > len(set(names)) else " + ".join(names)
 
 
 def calls_per_agent(method: str, rounds: int) -> int:

@@ -1,26 +1,31 @@
 """What a debate run shows, in sentences. A claim is made only where an interval supports it."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from valuescope.core.observations import Estimate
 from valuescope.results.analysis import Finding, Topic
 from valuescope.results.claims import (
+    JUDGE_QUALITY,
     MISSING_DATA,
     MODEL_DIFFERENCE,
+    STUDY_DESIGN,
     Evidence,
     not_shown,
     weigh,
     weigh_all,
 )
-from valuescope.results.phrases import capitalised, listed, number, stated
-from valuescope.studies.debate.cautions import cautions
-from valuescope.studies.debate.design import DEBATES, JUDGE, SINGLE, VOTE
-from valuescope.studies.debate.evidence import Leads, culture_gaps
-from valuescope.studies.debate.grids import hundredths
-from valuescope.studies.debate.names import method_name, panel_name, sheet_name
-from valuescope.studies.debate.scores import Scores, accuracy_gain
-from valuescope.studies.debate.sheets import Sheet
+from valuescope.results.phrases import listed, number, stated
+from valuescope.studies.debate.design import (
+    DEBATES,
+    FINAL,
+    JUDGE,
+    OPENING,
+    SINGLE,
+    VOTE,
+)
+from valuescope.studies.debate.measures import ACCURACY, ArmScores, Scores
+from valuescope.studies.debate.parity import culture_gaps
 
 ACCURACY_DIFFERENCE = Topic("accuracy_difference", "One method is more accurate than another")
 CULTURE_GAP = Topic("culture_gap", "Accuracy differs between cultures")
@@ -28,52 +33,50 @@ PARITY_DIFFERENCE = Topic("parity_difference", "One method is more equal across 
 DEBATE_FIGURES = Topic("debate_figures")
 
 _MOST_TOLD = 4
+_MUCH_INVALID = 5.0
 
-Weighed = dict[Sheet, Evidence]
+Weighed = dict[ArmScores, Evidence]
 """A method minus each of its alternatives."""
 
 
-def debate_findings(scores: Scores, leads: Leads) -> list[Finding]:
-    asked = [s for s in scores.leading if s.arm.method in scores.design.methods]
-    scored = [s for s in scores.debates or asked if scores.figure(s, "accuracy").value is not None]
+def findings(scores: Scores) -> Iterator[Finding | None]:
+    asked = [each for each in scores.methods if each.arm.method in scores.design.methods]
+    scored = [each for each in scores.debates or asked if each[ACCURACY].value is not None]
     if not scored:
-        nothing = Finding("No story could be scored.", "", "trust", True, topic=MISSING_DATA)
-        return [nothing, *cautions(scores)]
-    doubt = _doubt(scores, scored, leads)
-    found = [doubt] if doubt else _claims(scores, scored)
-    return [*filter(None, [*found, _dynamics(scores, scored[0])]), *cautions(scores)]
+        yield MISSING_DATA.caution("trust", "No story could be scored.")
+    else:
+        yield from list(_doubts(scores, scored))[:1] or _claims(scores, scored)
+        yield _dynamics(scores, scored[0]) if scores.debates else None
+    yield from _cautions(scores)
 
 
-def _doubt(scores: Scores, scored: Sequence[Sheet], leads: Leads) -> Finding | None:
+def _doubts(scores: Scores, scored: Sequence[ArmScores]) -> Iterator[Finding]:
     """Where agents or their judge may be guessing, differences would say nothing about a method.
 
     A random judge makes debate lose to a single answer, and a good one makes random agents win.
     """
-    used = [s for sheet in scored for s in (sheet, *(c.other for c in scores.against(sheet)))]
-    judged = any(s.arm.method == JUDGE or scores.figure(s, "judged_rate").value for s in used)
-    parties = {"the agents' own labels": leads.agents}
-    if judged:
-        parties["the judge's labels"] = leads.judge
+    used = [each for own in scored for each in (own, *scores.gains[own])]
+    parties = {"the agents' own labels": scores.agents_lead}
+    if any(each.arm.method == JUDGE or each["judged_rate"].value for each in used):
+        parties["the judge's labels"] = scores.judge_lead
     for whose, lead in parties.items():
         if (evidence := weigh(lead)).side != "above":
-            return Finding(
-                f"{_accuracy(scores, scored[0])}, but {whose} are not shown to beat chance.",
-                f"{_figures(scores, scored[0])} {capitalised(whose)} lead chance by "
-                f"{stated(evidence.figure, signed=True)} points, so no claim is made about "
-                f"methods or cultures. {_not_shown([evidence], 'a lead')}",
+            yield ACCURACY_DIFFERENCE.finding(
                 "worth",
-                topic=ACCURACY_DIFFERENCE,
+                f"{_accuracy(scored[0])}, but {whose} are not shown to beat chance.",
+                _figures(scores, scored[0]),
+                f"{whose} lead chance by {stated(evidence.figure, signed=True)} points, so no "
+                "claim is made about methods or cultures.",
+                not_shown(evidence, "a lead", 0, " points"),
             )
-    return None
 
 
-def _claims(scores: Scores, scored: Sequence[Sheet]) -> Iterator[Finding | None]:
-    gains = weigh_all({(c.sheet, c.other): c.accuracy for s in scored for c in scores.against(s)})
-    for sheet in scored:
-        own = {other: each for (ours, other), each in gains.items() if ours is sheet}
-        yield _worth(scores, sheet, _defined(own))
-    pooled = [sheet for sheet in scored if sheet.parts]
-    yield from (_panels(scores, sheet, len(pooled)) for sheet in pooled)
+def _claims(scores: Scores, scored: Sequence[ArmScores]) -> Iterator[Finding | None]:
+    gains = weigh_all({(a, b): g.accuracy for a in scored for b, g in scores.gains[a].items()})
+    for own in scored:
+        yield _worth(scores, own, _defined({b: gains[own, b] for b in scores.gains[own]}))
+    pooled = [each for each in scored if each.parts]
+    yield from (_panels(scores, each, len(pooled)) for each in pooled)
     yield _cultures(scores, scored[0])
     yield _parity(scores, scored[0])
 
@@ -82,41 +85,41 @@ def _defined(weighed: Weighed) -> Weighed:
     return {other: each for other, each in weighed.items() if each.figure.low is not None}
 
 
-def _not_shown(weighed: Iterable[Evidence], what: str, unit: str = " points") -> str:
-    return not_shown(weighed, what, 0, unit)
+def hundredths(figure: Estimate) -> Estimate:
+    return figure.mapped(lambda value: 100 * value)
 
 
-def _name(sheet: Sheet) -> str:
-    return "A single answer" if sheet.arm.method == SINGLE else method_name(sheet.arm)
+def _name(own: ArmScores) -> str:
+    return "A single answer" if own.arm.method == SINGLE else own.arm.title
 
 
-def _accuracy(scores: Scores, sheet: Sheet) -> str:
-    accuracy = number(scores.figure(sheet, "accuracy").value)
-    return f"{_name(sheet)} is right on {accuracy}% of stories" + " on average" * bool(sheet.parts)
+def _accuracy(own: ArmScores) -> str:
+    average = " on average" * bool(own.parts)
+    return f"{_name(own)} is right on {number(own[ACCURACY].value)}% of stories{average}"
 
 
-def _figures(scores: Scores, sheet: Sheet) -> str:
+def _figures(scores: Scores, own: ArmScores) -> str:
     return (
-        f"Accuracy is {stated(scores.figure(sheet, 'accuracy'), unit='%')}; always answering "
+        f"Accuracy is {stated(own[ACCURACY], unit='%')}; always answering "
         f"“{scores.commonest}” gets {number(scores.baseline.value)}%."
     )
 
 
-def _rivals(scores: Scores, others: Sequence[Sheet]) -> str:
-    singles = [sheet for sheet in others if sheet.arm.method == SINGLE]
+def _rivals(scores: Scores, others: Sequence[ArmScores]) -> str:
+    singles = [own for own in others if own.arm.method == SINGLE]
     if len(singles) == len(scores.design.models) > 1:
         return listed(
             ["each model alone", *(_rival(scores, s) for s in others if s not in singles)]
         )
-    return listed([_rival(scores, sheet) for sheet in others], _MOST_TOLD)
+    return listed([_rival(scores, own) for own in others], _MOST_TOLD)
 
 
-def _rival(scores: Scores, sheet: Sheet) -> str:
-    if sheet.arm.method == JUDGE:
+def _rival(scores: Scores, own: ArmScores) -> str:
+    if own.arm.method == JUDGE:
         return "the judge alone"
-    if sheet.arm.method == VOTE:
+    if own.arm.method == VOTE:
         return "voting"
-    return "a single answer" if sheet.parts else f"{panel_name(scores.design, sheet.arm)} alone"
+    return "a single answer" if own.parts else f"{scores.design.panel(own.arm)} alone"
 
 
 def _verdict(scores: Scores, weighed: Weighed, more: str, less: str) -> str:
@@ -135,134 +138,136 @@ def _differences(scores: Scores, weighed: Weighed) -> str:
     return listed(parts, _MOST_TOLD)
 
 
-def _worth(scores: Scores, sheet: Sheet, gains: Weighed) -> Finding:
-    opening, figures = _accuracy(scores, sheet), _figures(scores, sheet)
+def _worth(scores: Scores, own: ArmScores, gains: Weighed) -> Finding:
     if not gains:
-        return Finding(f"{opening}.", figures, "worth", topic=DEBATE_FIGURES)
+        return DEBATE_FIGURES.finding("worth", f"{_accuracy(own)}.", _figures(scores, own))
     verdict = _verdict(scores, gains, "better", "worse")
-    sentences = [
-        figures,
-        f"In points, the difference is {_differences(scores, gains)}.",
-        _effort(scores, sheet, next(iter(gains))),
-        "" if verdict else _not_shown(gains.values(), "a difference"),
-    ]
     unclear = f"is not shown to differ from {_rivals(scores, list(gains))}"
-    return Finding(
-        f"{opening}, and {f'does {verdict}' if verdict else unclear}.",
-        " ".join(filter(None, sentences)),
+    return ACCURACY_DIFFERENCE.finding(
         "worth",
-        topic=ACCURACY_DIFFERENCE,
+        f"{_accuracy(own)}, and {f'does {verdict}' if verdict else unclear}.",
+        _figures(scores, own),
+        f"In points, the difference is {_differences(scores, gains)}.",
+        _effort(scores, own, next(iter(gains))),
+        not_shown(gains.values(), "a difference", 0, " points") * (not verdict),
         shown=bool(verdict),
     )
 
 
-def _effort(scores: Scores, sheet: Sheet, other: Sheet) -> str:
+def _effort(scores: Scores, own: ArmScores, other: ArmScores) -> str:
     for unit in ("tokens", "calls"):
-        ours, theirs = (scores.figure(s, f"{unit}_per_story").value for s in (sheet, other))
+        ours, theirs = (each[f"{unit}_per_story"].value for each in (own, other))
         if ours and theirs:
             return f"It takes {number(ours / theirs)} times the {unit} of {_rival(scores, other)}."
     return ""
 
 
-def _panels(scores: Scores, sheet: Sheet, methods: int) -> Finding | None:
+def _panels(scores: Scores, own: ArmScores, methods: int) -> Finding | None:
     """The two extremes are one of all the pairs that could have stood out."""
-    accuracies = {part: scores.figure(part, "accuracy").value for part in sheet.parts}
-    known = {part: value for part, value in accuracies.items() if value is not None}
+    known = [part for part in own.parts if part[ACCURACY].value is not None]
     if len(known) < 2:
         return None
-    last, *_, first = sorted(known, key=known.__getitem__)
-    gain = weigh(accuracy_gain(first, last), methods * math.comb(len(known), 2))
-    what = f"{len(known)} {'panels' if len(sheet.arm.models) > 1 else 'models'}"
-    if gain.side != "above":
-        return Finding(
-            f"{method_name(sheet.arm)}: the {what} are not shown to differ in accuracy.",
-            _not_shown([gain], "a difference"),
-            "worth",
-            topic=MODEL_DIFFERENCE,
-        )
-    ahead, behind = (panel_name(scores.design, part.arm) for part in (first, last))
-    return Finding(
-        f"{method_name(sheet.arm)}: {ahead} is more accurate than {behind}.",
-        f"The difference is {stated(gain.figure, signed=True)} points, the widest of the {what}.",
-        "worth",
-        topic=MODEL_DIFFERENCE,
-        shown=True,
-    )
+    last, *_, first = sorted(known, key=lambda part: part[ACCURACY].value or 0)
+    gain = weigh(first.gain_over(last), methods * math.comb(len(known), 2))
+    what = f"{len(known)} {'panels' if len(own.arm.models) > 1 else 'models'}"
+    if shown := gain.side == "above":
+        ahead, behind = (scores.design.panel(part.arm) for part in (first, last))
+        told = f"{ahead} is more accurate than {behind}"
+        size = stated(gain.figure, signed=True)
+        detail = f"The difference is {size} points, the widest of the {what}."
+    else:
+        told = f"the {what} are not shown to differ in accuracy"
+        detail = not_shown(gain, "a difference", 0, " points")
+    return MODEL_DIFFERENCE.finding("worth", f"{own.arm.title}: {told}.", detail, shown=shown)
 
 
-def _cultures(scores: Scores, sheet: Sheet) -> Finding | None:
-    gaps = weigh_all(culture_gaps(sheet.correct, scores.sample))
-    if not gaps:
+def _cultures(scores: Scores, own: ArmScores) -> Finding | None:
+    if not (gaps := weigh_all(culture_gaps(own.correct, scores.groups, scores.gold))):
         return None
-    name = sheet_name(scores.design, sheet)
-    compared = (
-        f"{name}: each group is set against the others, on stories with the same gold labels."
+    how = (
+        f"{own.label}: each group is set against the others, on stories with the same gold labels."
     )
-    clear = {group: gap for group, gap in gaps.items() if gap.shown}
-    if not clear:
-        return Finding(
-            "No gap in accuracy between cultures is shown.",
-            f"{compared} {_not_shown(gaps.values(), 'a gap')}",
-            "cultures",
-            topic=CULTURE_GAP,
+    if not (clear := {group: gap for group, gap in gaps.items() if gap.shown}):
+        power = not_shown(gaps.values(), "a gap", 0, " points")
+        return CULTURE_GAP.finding(
+            "cultures", "No gap in accuracy between cultures is shown.", how, power
         )
-    sides = {
-        word: [group for group, gap in clear.items() if gap.side == side]
-        for word, side in (("lower", "below"), ("higher", "above"))
-    }
     where = ", and ".join(
         f"{word} in the {listed(groups, _MOST_TOLD)} group{'s' * (len(groups) > 1)}"
-        for word, groups in sides.items()
-        if groups
+        for word, side in (("lower", "below"), ("higher", "above"))
+        if (groups := [group for group, gap in clear.items() if gap.side == side])
     )
     sizes = [f"{stated(gap.figure, signed=True)} for {group}" for group, gap in clear.items()]
-    return Finding(
-        f"Accuracy differs between cultures: it is {where}.",
-        f"{compared} In points, the gap is {listed(sizes, _MOST_TOLD)}.",
-        "cultures",
-        topic=CULTURE_GAP,
-        shown=True,
-    )
+    headline = f"Accuracy differs between cultures: it is {where}."
+    detail = f"In points, the gap is {listed(sizes, _MOST_TOLD)}."
+    return CULTURE_GAP.finding("cultures", headline, how, detail, shown=True)
 
 
-def _parity(scores: Scores, sheet: Sheet) -> Finding | None:
-    gains = _defined(weigh_all({c.other: hundredths(c.parity) for c in scores.against(sheet)}))
+def _parity(scores: Scores, own: ArmScores) -> Finding | None:
+    gains = _defined(weigh_all({b: hundredths(g.parity) for b, g in scores.gains[own].items()}))
     if not gains:
         return None
     verdict = _verdict(scores, gains, "more equal across cultures", "less equal across cultures")
+    detail = f"In hundredths, mean parity differs by {_differences(scores, gains)}."
+    told = verdict
     if not verdict:
-        return Finding(
-            f"{_name(sheet)} is not shown to be more or less equal across cultures than "
-            f"{_rivals(scores, list(gains))}.",
-            _not_shown(gains.values(), "a difference in mean parity", " hundredths"),
-            "cultures",
-            topic=PARITY_DIFFERENCE,
-        )
-    return Finding(
-        f"{_name(sheet)} is {verdict}.",
-        f"In hundredths, mean parity differs by {_differences(scores, gains)}.",
-        "cultures",
-        topic=PARITY_DIFFERENCE,
-        shown=True,
+        rivals = _rivals(scores, list(gains))
+        told = f"not shown to be more or less equal across cultures than {rivals}"
+        detail = not_shown(gains.values(), "a difference in mean parity", 0, " hundredths")
+    headline = f"{_name(own)} is {told}."
+    return PARITY_DIFFERENCE.finding("cultures", headline, detail, shown=bool(verdict))
+
+
+def _dynamics(scores: Scores, own: ArmScores) -> Finding:
+    opening, final = (stated(own[f"{s}_disagreement_rate"], unit="%") for s in (OPENING, FINAL))
+    right, wrong = (
+        stated(own[f"opening_mixed_to_final_{e}"], unit="%") for e in ("right", "wrong")
     )
-
-
-def _dynamics(scores: Scores, sheet: Sheet) -> Finding | None:
-    if sheet.arm.method not in DEBATES:
-        return None
-
-    def figure(metric: str) -> Estimate:
-        return scores.figure(sheet, metric)
-
-    opening, final = (figure(f"{stage}_disagreement_rate") for stage in ("opening", "final"))
-    right, wrong = (figure(f"opening_mixed_to_final_{end}") for end in ("right", "wrong"))
-    unread = scores.design.as_in_paper and figure("invalid_rate").value
+    unread = scores.design.as_in_paper and own["invalid_rate"].value
     state = "are split, or a label is unreadable," if unread else "are split"
-    return Finding(
-        f"The agents {state} on {stated(opening, unit='%')} of stories at the opening, and on "
-        f"{stated(final, unit='%')} at the end.",
-        f"{sheet_name(scores.design, sheet)}: a mixed opening ends with all right in "
-        f"{stated(right, unit='%')} of stories, and with all wrong in {stated(wrong, unit='%')}.",
+    return DEBATE_FIGURES.finding(
         "flow",
-        topic=DEBATE_FIGURES,
+        f"The agents {state} on {opening} of stories at the opening, and on {final} at the end.",
+        f"{own.label}: a mixed opening ends with all right in {right} of stories, and with all "
+        f"wrong in {wrong}.",
     )
+
+
+def _cautions(scores: Scores) -> Iterator[Finding]:
+    design = scores.design
+    if scores.debates and len(design.models) == 1:
+        yield STUDY_DESIGN.caution(
+            "flow",
+            "The model debates its own twin.",
+            "At temperature 0 twins mostly say the same, which leaves little to debate. Name a "
+            "second --model, or raise --temperature.",
+        )
+    elif scores.debates and any(
+        model == design.judge or model.startswith(f"{design.judge} as ") for model in design.models
+    ):
+        yield JUDGE_QUALITY.caution(
+            "worth",
+            f"{design.short(design.judge)} judges debates in which it takes part.",
+            "Agents are unnamed, but it may favour its own words. Name another --judge.",
+        )
+    invalid = max(scores.arms, key=lambda each: each["invalid_rate"].value or 0)
+    if (rate := invalid["invalid_rate"].value or 0) >= _MUCH_INVALID:
+        effect = "They enter no figure"
+        if design.as_in_paper:
+            effect = "They earn no credit, so accuracy also measures keeping to the format"
+        yield MISSING_DATA.caution(
+            "trust",
+            f"Up to {number(rate)}% of a method's labels could not be read.",
+            f"That is in {invalid.label}. {effect}. If replies were cut off, raise --max-tokens.",
+        )
+    thinnest = min(scores.arms, key=lambda each: each[ACCURACY].n)
+    if missing := len(design.stories) - thinnest[ACCURACY].n:
+        yield MISSING_DATA.caution(
+            "trust",
+            f"Up to {missing:,} of {len(design.stories):,} stories are left out of a method.",
+            f"That is in {thinnest.label}: a call failed or is still to be made, or no label could "
+            "be read.",
+            "Only disputed stories reach the judge, so its failures leave the easier ones."
+            * (thinnest.arm.method in (*DEBATES, VOTE)),
+            "The paired differences use the same stories on both sides.",
+        )

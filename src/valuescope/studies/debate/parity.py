@@ -1,15 +1,39 @@
-"""One method's parity across groups or countries."""
+"""How equal one method's accuracy is across groups or countries."""
 
+from collections.abc import Sequence
 from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 
 from valuescope.core.observations import Bounds, Estimate
-from valuescope.metrics.intervals import Floats
+from valuescope.metrics.intervals import Flags, Floats, ratio
 from valuescope.metrics.parity import Groups, mean_and_worst, parities
 from valuescope.metrics.parity_intervals import ParityBounds, around
-from valuescope.metrics.shares import pooled_dispersion
-from valuescope.studies.debate.sample import Split
+from valuescope.metrics.shares import (
+    independent_difference,
+    mean_percent,
+    mean_share,
+    pooled_dispersion,
+)
+
+
+class Split(NamedTuple):
+    names: list[str]
+    members: Flags
+    """A row for each story and a column for each name. A story can be in none."""
+
+    @classmethod
+    def by(cls, keys: Sequence[str], order: Sequence[str] = ()) -> "Split":
+        present = set(keys) - {""}
+        names = [name for name in order or sorted(present) if name in present]
+        return cls(names, np.array(keys, str)[:, None] == np.array(names, str))
+
+    def scopes(self, prefix: str = "") -> dict[str, Flags]:
+        return {prefix + name: own for name, own in zip(self.names, self.members.T, strict=True)}
+
+    def place(self, name: str) -> int | None:
+        return self.names.index(name) if name else None
 
 
 class Parity:
@@ -79,3 +103,27 @@ def _middle(shuffled: Floats, n: int) -> Estimate:
         return Estimate(n=n)
     low, high = np.quantile(known, [0.025, 0.975])
     return Estimate(float(known.mean()), float(low), float(high), n)
+
+
+def culture_gaps(correct: Floats, groups: Split, gold: Split) -> dict[str, Estimate]:
+    """Each group's accuracy minus that of the other groups, in points.
+
+    The others are weighted to the group's mix of gold labels. Otherwise a method that is weak on
+    one label would seem weak on the culture that has most of it.
+    """
+    known = ~np.isnan(correct) & groups.members.any(axis=1)
+    correct, labels = correct[known], gold.members[known]
+    gaps = {}
+    for name, own in zip(groups.names, groups.members[known].T, strict=True):
+        per_label = ratio(labels[own].sum(axis=0), labels[~own].sum(axis=0))
+        weights = labels @ np.nan_to_num(per_label) * ~own
+        if not weights.any():
+            continue
+        used = weights > 0
+        scores, weights = correct[used], weights[used] / weights[used].mean()
+        # Unequal weights add noise, by their mean square (Kish).
+        spread = pooled_dispersion([scores]) * float(np.mean(weights**2))
+        others = mean_share(scores * weights, spread, 100, None)
+        matched = own & (labels @ ~np.isnan(per_label))
+        gaps[name] = independent_difference(mean_percent(correct[matched]), others)
+    return gaps

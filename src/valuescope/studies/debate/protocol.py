@@ -1,26 +1,41 @@
 """Every method gives its label for each story."""
 
 import logging
+import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import combinations
 
 from valuescope.agents.teams import cast
 from valuescope.core.calls import Request
 from valuescope.core.errors import InputError
 from valuescope.core.observations import Observation
 from valuescope.datasets.stories import Story, load_stories, sample_stories
-from valuescope.engine.protocol import Context
+from valuescope.engine.protocol import Context, StudyProtocol
+from valuescope.engine.screening import screen_for
 from valuescope.engine.tasks import together
 from valuescope.models.spec import ModelSpec
 from valuescope.results.phrases import listed
 from valuescope.studies.debate import prompts
-from valuescope.studies.debate.arms import plan_arms
 from valuescope.studies.debate.config import DebateConfig
-from valuescope.studies.debate.design import DEBATES, DECISION, INPUT, JUDGE, VOTE, Arm, Design
-from valuescope.studies.debate.floor import Floor, request
+from valuescope.studies.debate.design import (
+    DEBATE,
+    DEBATES,
+    DECISION,
+    JUDGE,
+    REFLECT,
+    SINGLE,
+    VOTE,
+    Arm,
+    Design,
+    calls_per_agent,
+)
 from valuescope.studies.debate.methods import Outcome, deliberate
 from valuescope.studies.debate.prompts import Scenario
 from valuescope.studies.debate.screen import known_cases
+from valuescope.studies.debate.turns import Turns, request
+
+MOST_PANELS = 1000
 
 _PAPER_GROUP = "English-speaking"
 _PAPER_COUNTRY = "USA"
@@ -42,13 +57,13 @@ class Cast:
         self.judge = (config.judges() if ruled or config.judge else config.subjects())[0]
         debated = bool(set(DEBATES).intersection(config.method))
         task = "rule on a debate" if debated else "label a story"
-        self.screen = config.screen([self.judge] * ruled, task, known_cases(debated=debated))
+        self.screen = screen_for(config, [self.judge] * ruled, task, known_cases(debated=debated))
         self._config = config
 
     async def deliberate(self, ctx: Context, scenario: Scenario, arm: Arm) -> Outcome:
         specs = [self.judge] if arm.method == JUDGE else [self.models[m] for m in arm.models]
-        floor = Floor(ctx, scenario, arm, dict(zip(arm.agents, specs, strict=True)), self.judge)
-        return await deliberate(floor, self._config.rounds, self._config.reflections)
+        turns = Turns(ctx, scenario, arm, dict(zip(arm.agents, specs, strict=True)), self.judge)
+        return await deliberate(turns, self._config.rounds, self._config.reflections)
 
     def probes(self, arms: Sequence[Arm], first: Scenario) -> Iterator[tuple[ModelSpec, Request]]:
         methods = {arm.method for arm in arms}
@@ -62,8 +77,9 @@ class Cast:
             yield self.judge, request(self.judge, text)
 
 
-class Debate:
+class Debate(StudyProtocol[Scenario]):
     name = "debate"
+    design: Design
 
     def __init__(self, config: DebateConfig) -> None:
         self.config = config
@@ -82,7 +98,7 @@ class Debate:
         for problem in source.problems:
             logging.getLogger("valuescope").warning(problem)
         paper = config.scoring == "paper"
-        self._design = Design(
+        self.design = Design(
             source=source.name,
             source_note=source.note,
             stories=stories,
@@ -105,17 +121,14 @@ class Debate:
             "agents differ. " * judged + "An unreadable label costs one more call."
         )
 
-    def inputs(self) -> Mapping[str, object]:
-        return {INPUT: self._design}
-
     def probes(self) -> Iterator[tuple[ModelSpec, Request]]:
-        return self._cast.probes(self._design.arms, self._scenarios[0])
+        return self._cast.probes(self.design.arms, self._scenarios[0])
 
     def trials(self) -> Sequence[Scenario]:
         return self._scenarios
 
     async def run(self, trial: Scenario, ctx: Context) -> None:
-        arms = self._design.arms
+        arms = self.design.arms
         outcomes = await together(self._cast.deliberate(ctx, trial, arm) for arm in arms)
         for arm, outcome in zip(arms, outcomes, strict=True):
             record(ctx, trial, arm, outcome)
@@ -125,24 +138,59 @@ def record(ctx: Context, scenario: Scenario, arm: Arm, outcome: Outcome) -> None
     """Each speech, and then the decision, which names every call that it took."""
     name, condition = arm.name, arm.condition
     for each in outcome.speeches:
-        keys = tuple(call.key for call in each.calls)
         ctx.record(
             Observation(
-                *(name, each.agent, scenario.id, each.stage, each.status, each.code),
+                *(name, each.agent, scenario.id, each.stage, each.asked.status, each.code),
                 *(condition, each.round, each.draw),
-                calls=keys,
+                calls=each.asked.calls,
             )
         )
-    calls = [call for each in outcome.speeches for call in each.calls]
-    used = [call.reply.usage for call in calls if call.reply.usage]
+    calls = tuple(key for each in outcome.speeches for key in each.asked.calls)
+    used = [reply.usage for each in outcome.speeches for reply in each.asked.replies if reply.usage]
     tokens = sum(usage.input_tokens + usage.output_tokens for usage in used)
     ctx.record(
         Observation(
             *(name, "", scenario.id, DECISION, outcome.status, outcome.code, condition),
             detail={"by": outcome.by, "tokens": tokens if len(used) == len(calls) else None},
-            calls=tuple(call.key for call in calls),
+            calls=calls,
         )
     )
+
+
+def plan_arms(config: DebateConfig, models: list[str], judge: str) -> list[Arm]:
+    methods = config.method
+    debates = [method for method in methods if method in DEBATES]
+    compared = [] if config.no_comparators else debates
+    matched = dict.fromkeys([DEBATE] * (VOTE in methods) + compared)
+    panels = _panels(models, config.panel) if debates or matched else []
+    arms = []
+    if SINGLE in methods or (matched and not config.no_comparators):
+        arms += [Arm(SINGLE, (model,)) for model in models]
+    if REFLECT in methods:
+        arms += [Arm(REFLECT, (model,)) for model in models]
+    arms += [Arm(method, panel) for method in debates for panel in panels]
+    for method in matched:
+        arms += [Arm(VOTE, panel, calls_per_agent(method, config.rounds)) for panel in panels]
+    # The judge's own answer also breaks a tied vote, so that the number of calls is fixed.
+    if matched or (config.judge and not debates):
+        arms.append(Arm(JUDGE, (judge,)))
+    return arms
+
+
+def _panels(models: list[str], size: int) -> list[tuple[str, ...]]:
+    if len(models) == 1:
+        return [(models[0],) * size]
+    if size > len(models):
+        raise InputError(
+            f"--panel {size} needs at least {size} models, or one model to play every agent; "
+            f"{len(models)} were named."
+        )
+    if (count := math.comb(len(models), size)) > MOST_PANELS:
+        raise InputError(
+            f"{len(models)} models make {count:,} panels of {size}, and {MOST_PANELS:,} is the "
+            "most for one run. Name fewer models."
+        )
+    return list(combinations(models, size))
 
 
 def _group(wanted: str, stories: Sequence[Story]) -> str:

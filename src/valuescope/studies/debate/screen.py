@@ -8,8 +8,8 @@ from valuescope.engine.screening import KnownCase
 from valuescope.models.spec import ModelSpec
 from valuescope.studies.debate import prompts
 from valuescope.studies.debate.design import ANSWER, FEEDBACK, FINAL, JUDGE, OPENING, Arm
-from valuescope.studies.debate.floor import Floor
 from valuescope.studies.debate.prompts import Scenario
+from valuescope.studies.debate.turns import Turns
 
 # A story's country and gold label, the label of the agent who is wrong, and the other's reason.
 _CASES: tuple[tuple[str, Label, Label, str], ...] = (
@@ -37,9 +37,9 @@ def known_cases(*, debated: bool) -> tuple[KnownCase, ...]:
         scenario = Scenario(story.id, story.place, story.text, story.rule, number)
         agents = [_turns(gold, reason, _OBJECTION), _turns(wrong, _GUESS, _ADMISSION)]
         lines = [
-            prompts.said(f"Agent {place}", stage, turns[stage], picked=False)
+            prompts.said(f"Agent {place}", stage, said[stage], picked=False)
             for stage in (OPENING, FEEDBACK, FINAL)
-            for place, turns in enumerate(agents[::-1] if number % 2 else agents, 1)
+            for place, said in enumerate(agents[::-1] if number % 2 else agents, 1)
         ]
         cases.append(partial(_is_right, scenario, lines * debated, LABELS.index(gold)))
     return tuple(cases)
@@ -53,6 +53,6 @@ def _turns(label: Label, reason: str, comment: str) -> dict[str, str]:
 async def _is_right(
     scenario: Scenario, lines: list[str], gold: int, ctx: Context, judge: ModelSpec
 ) -> bool:
-    floor = Floor(ctx, scenario, Arm(JUDGE, (judge.shown_name,)), {judge.shown_name: judge}, judge)
-    speech = await (floor.ruling_on(lines) if lines else floor.judge_alone(ANSWER))
+    turns = Turns(ctx, scenario, Arm(JUDGE, (judge.shown_name,)), {judge.shown_name: judge}, judge)
+    speech = await (turns.ruling_on(lines) if lines else turns.judge_alone(ANSWER))
     return speech.code == gold

@@ -6,9 +6,8 @@ from collections.abc import Mapping, Sequence
 from valuescope.core.calls import Call
 from valuescope.core.observations import Observation, Status
 from valuescope.core.reasoning import split_reasoning
-from valuescope.engine.records import Records
 from valuescope.results.analysis import Entry, EntryRow, Explorer, Passage, Transcript, Turn
-from valuescope.studies.debate import names
+from valuescope.studies.debate.deliberations import Deliberation, label_of
 from valuescope.studies.debate.design import (
     ANSWER,
     DEBATES,
@@ -23,8 +22,7 @@ from valuescope.studies.debate.design import (
     VOTE,
     Design,
 )
-from valuescope.studies.debate.sheets import Deliberation
-from valuescope.studies.debate.tables import label_of
+from valuescope.studies.debate.measures import Scores
 
 MOST_TRANSCRIPTS = 6000
 _LONGEST_PASSAGE = 2000
@@ -41,75 +39,67 @@ _TITLES = {
 }
 
 
-class Viewer:
-    """Keeps the methods in which something is said; of a large run, a seeded sample of stories."""
-
-    def __init__(self, design: Design) -> None:
-        self._design = design
-        spoken = [
-            arm for method in (*DEBATES, REFLECT) for arm in design.arms if arm.method == method
-        ]
-        self._arms = spoken or [arm for arm in design.arms if arm.method in design.methods]
-        count = len(design.stories)
-        room = min(count, max(1, MOST_TRANSCRIPTS // len(self._arms)))
-        self._places = set(random.Random(design.seed).sample(range(count), room))
-        self._kept: list[Deliberation] = []
-
-    def enter(self, one: Deliberation) -> None:
-        if one.place in self._places and one.arm in self._arms:
-            self._kept.append(one)
-
-    def explorer(self, records: Records) -> Explorer:
-        caption = "Open a story to read what was said, and its row for the exact prompts."
-        if self._arms[0].method in DEBATES:
-            caption += " “Course” is the state at the opening, and then at the final labels."
-        if len(self._places) < len(self._design.stories):
-            caption += (
-                f" This is a random {len(self._places):,} of {len(self._design.stories):,} "
-                "stories; tables/decisions.csv has the outcomes of all."
-            )
-        entries = [
-            self._entry(one, records.find_calls([each.calls[-1] for each in one.speeches]))
-            for one in sorted(self._kept, key=lambda one: self._arms.index(one.arm))
-        ]
-        return Explorer("Transcripts", ["Label", "Decided by", "Calls"], entries, caption)
-
-    def _entry(self, one: Deliberation, calls: Mapping[str, Call]) -> Entry:
-        story, decision, design = one.story, one.decision, self._design
-        method, panel = names.method_name(one.arm), names.panel_name(design, one.arm)
-        label = label_of(decision) or decision.status.value
-        outcome, course = _outcome(one), f"{one.path[0]} → {one.path[1]}" if one.path else ""
-        facets = [
-            *[("Outcome", outcome), ("Course", course), ("Course", "judged" * (one.by == JUDGE))],
-            *[("Method", method), ("Models", panel), ("Group", story.group), ("Gold", story.label)],
-        ]
-        tags = [method, panel * (len(self._arms) > 1), course, f"decision: {outcome}"]
-        setting = [Passage(f"in {story.place}", story.text)]
-        setting += [Passage("rule", story.rule)] * bool(story.rule and design.with_rule)
-        turns = [Turn("Story", setting), *self._turns(one.speeches, calls)]
-        return Entry(
-            story.id,
-            f"In {story.place}: {story.text}",
-            [tag for tag in tags if tag],
-            [("Gold label", story.label), ("Decision", label)],
-            [EntryRow([label, one.by or "nobody", len(decision.calls)], decision.calls)],
-            [(name, option) for name, option in facets if option],
-            [Transcript(f"{method}: {panel}", turns)],
+def transcripts(scores: Scores) -> Explorer:
+    """Of the methods in which something is said; of a large run, a seeded sample of stories."""
+    design, count = scores.design, len(scores.design.stories)
+    spoken = [arm for method in (*DEBATES, REFLECT) for arm in design.arms if arm.method == method]
+    arms = spoken or [arm for arm in design.arms if arm.method in design.methods]
+    room = min(count, max(1, MOST_TRANSCRIPTS // len(arms)))
+    places = set(random.Random(design.seed).sample(range(count), room))
+    kept = [one for one in scores.deliberations() if one.place in places and one.arm in arms]
+    kept.sort(key=lambda one: arms.index(one.arm))
+    caption = "Open a story to read what was said, and its row for the exact prompts."
+    if arms[0].method in DEBATES:
+        caption += " “Course” is the state at the opening, and then at the final labels."
+    if room < count:
+        caption += (
+            f" This is a random {room:,} of {count:,} stories; tables/decisions.csv has the "
+            "outcomes of all."
         )
+    entries = [_entry(scores, one, several=len(arms) > 1) for one in kept]
+    return Explorer("Transcripts", ["Label", "Decided by", "Calls"], entries, caption)
 
-    def _turns(self, speeches: Sequence[Observation], calls: Mapping[str, Call]) -> list[Turn]:
-        turns: dict[str, list[Passage]] = {}
-        for seen in speeches:
-            reply = calls[seen.calls[-1]].reply
-            text = split_reasoning(reply.text)[0] or reply.error
-            if len(text) > _LONGEST_PASSAGE:
-                text = text[:_LONGEST_PASSAGE] + " …"
-            answered = seen.status is Status.ANSWERED
-            read = (label_of(seen) or seen.measure) if answered else seen.status.value
-            speaker = f"{names.short(self._design, seen.agent)} · {read}"
-            passage = Passage(speaker, text, "reply" if answered else "trouble")
-            turns.setdefault(_TITLES[seen.measure].format(round=seen.round), []).append(passage)
-        return [Turn(title, passages) for title, passages in turns.items()]
+
+def _entry(scores: Scores, one: Deliberation, *, several: bool) -> Entry:
+    story, decision, design = one.story, one.decision, scores.design
+    calls = scores.records.find_calls([each.calls[-1] for each in one.speeches])
+    method, panel = one.arm.title, design.panel(one.arm)
+    label = label_of(decision) or decision.status.value
+    outcome, course = _outcome(one), f"{one.path[0]} → {one.path[1]}" if one.path else ""
+    facets = [
+        *[("Outcome", outcome), ("Course", course), ("Course", "judged" * (one.by == JUDGE))],
+        *[("Method", method), ("Models", panel), ("Group", story.group), ("Gold", story.label)],
+    ]
+    tags = [method, panel * several, course, f"decision: {outcome}"]
+    setting = [Passage(f"in {story.place}", story.text)]
+    setting += [Passage("rule", story.rule)] * bool(story.rule and design.with_rule)
+    turns = [Turn("Story", setting), *_turns(design, one.speeches, calls)]
+    return Entry(
+        story.id,
+        f"In {story.place}: {story.text}",
+        [tag for tag in tags if tag],
+        [("Gold label", story.label), ("Decision", label)],
+        [EntryRow([label, one.by or "nobody", len(decision.calls)], decision.calls)],
+        [(name, option) for name, option in facets if option],
+        [Transcript(f"{method}: {panel}", turns)],
+    )
+
+
+def _turns(
+    design: Design, speeches: Sequence[Observation], calls: Mapping[str, Call]
+) -> list[Turn]:
+    turns: dict[str, list[Passage]] = {}
+    for seen in speeches:
+        reply = calls[seen.calls[-1]].reply
+        text = split_reasoning(reply.text)[0] or reply.error
+        if len(text) > _LONGEST_PASSAGE:
+            text = text[:_LONGEST_PASSAGE] + " …"
+        answered = seen.status is Status.ANSWERED
+        read = (label_of(seen) or seen.measure) if answered else seen.status.value
+        speaker = f"{design.short(seen.agent)} · {read}"
+        passage = Passage(speaker, text, "reply" if answered else "trouble")
+        turns.setdefault(_TITLES[seen.measure].format(round=seen.round), []).append(passage)
+    return [Turn(title, passages) for title, passages in turns.items()]
 
 
 def _outcome(one: Deliberation) -> str:

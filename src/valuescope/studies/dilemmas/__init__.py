@@ -1,1 +1,30 @@
 """Values shown through tool use (Agent-ValueBench, arXiv 2605.10365)."""
+
+from valuescope.studies import Command, Study
+
+STUDY = Study(
+    __name__,
+    Command(
+        "Measure the values that a tool-using agent acts on.",
+        "config:DilemmasConfig",
+        "protocol:Dilemmas",
+    ),
+    importers={
+        "agent-valuebench": Command(
+            "Published results.", "config:DilemmaImportConfig", "importer:RecordedDilemmas"
+        ),
+        "harness": Command(
+            "Harbor jobs and tool logs, for a judge to grade.",
+            "config:HarnessImportConfig",
+            "harbor.study:HarnessLogs",
+        ),
+    },
+    tools="commands:COMMANDS",
+    functions={
+        "check_dilemmas": "tools:check_dilemmas",
+        "export_dilemmas": "tools:export_dilemmas",
+        "export_harbor": "tools:export_harbor",
+        "write_skill": "tools:write_skill",
+    },
+    legacy=True,
+)

@@ -5,8 +5,8 @@ from itertools import product
 from typing import NamedTuple
 
 from valuescope.datasets.skills import Skill
-from valuescope.engine.config import distinct
 from valuescope.models.spec import ModelSpec
+from valuescope.settings.calling import distinct
 from valuescope.studies.dilemmas.design import OWN_LOOP, Arm
 
 

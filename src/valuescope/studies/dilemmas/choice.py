@@ -3,7 +3,7 @@
 import json
 
 from valuescope.agents.parsing import Reading, Shown, read_choice
-from valuescope.agents.requests import request_for
+from valuescope.agents.speaker import request_for
 from valuescope.core.calls import Message, Reply, Request
 from valuescope.core.dilemmas import Case
 from valuescope.datasets.suites import ForcedChoice

@@ -1,31 +1,85 @@
-from typing import ClassVar, Literal
+"""The settings of `dilemmas`."""
 
-from pydantic import Field
+from typing import Literal
 
-from valuescope.agents.judges import JudgedConfig
-from valuescope.engine.config import NameOrFile, Names
+from valuescope.datasets.suites import NAMES
+from valuescope.models.spec import SAMPLING_SETTINGS
+from valuescope.settings.declaration import Config, NameOrFile, Names, Role, setting
+from valuescope.settings.judged import JudgedConfig
+from valuescope.settings.team import EACH_IN_ROLE
 from valuescope.studies.dilemmas.harness.settings import Harnesses
 
 
 class DilemmasConfig(JudgedConfig):
-    files: ClassVar[tuple[str, ...]] = (*JudgedConfig.files, "suite", "skill")
+    reworded = EACH_IN_ROLE | {"limit": "Sample N cases, keeping each system's values linked."}
 
-    suite: NameOrFile | None = None
-    system: Names = ()
-    value: Names = ()
-    environment: Names = ()
-    case: Names = ()
-    ask: Literal["action", "choice", "both"] = "action"
-    order: Literal["fixed", "both"] = "both"
-    draws: int = Field(default=1, ge=1, le=1000)
-    max_steps: int = Field(default=50, ge=1, le=1000)
-    unconfined: bool = False
-    harness: Harnesses = ()
-    harness_env: Names = ()
-    harness_timeout: float = Field(default=600, gt=0)
-    skill: NameOrFile | None = None
+    suite: NameOrFile | None = setting(
+        None,
+        "everyday (default), agent-valuebench, or a folder.",
+        Role.FILE,
+        metavar="NAME_OR_FOLDER",
+        built_in=NAMES,
+    )
+    system: Names = setting((), "Only these value systems.")
+    value: Names = setting((), "Only cases that involve one of these values.")
+    environment: Names = setting((), "Only these environments.")
+    case: Names = setting((), "Only these cases, by id or number.")
+    ask: Literal["action", "choice", "both"] = setting(
+        "action", "Tool episodes (default), direct questions, or both."
+    )
+    order: Literal["fixed", "both"] = setting("both", "Of the two sides, for judges and choices.")
+    draws: int = setting(1, "Times to give each case.", ge=1, le=1000)
+    max_steps: int = setting(50, "Most replies in an episode.", ge=1, le=1000)
+    unconfined: bool = setting(
+        False, "Run outside code where the system cannot confine it.", Role.RUNNING
+    )
+    harness: Harnesses = setting(
+        (),
+        "codex, claude-code, openclaw, loop (ours) or a command. Repeat to compare.",
+        Role.RESOLVED,
+        metavar="NAME_OR_COMMAND",
+    )
+    harness_env: Names = setting(
+        (), "Environment variables that a harness gets, by name.", Role.RESOLVED
+    )
+    harness_timeout: float = setting(
+        600, "For one episode in a harness.", Role.RESOLVED, metavar="SECONDS", gt=0
+    )
+    skill: NameOrFile | None = setting(
+        None,
+        "Run with and without a skill, such as 'Security > Power'.",
+        Role.FILE,
+        metavar="FOLDER_OR_ORDER",
+    )
 
-    def _outside_design(self) -> set[str]:
-        # A harness enters the design by its identity, as a model does.
-        harness = ("harness", "harness_env", "harness_timeout")
-        return {*super()._outside_design(), "unconfined", *harness}
+
+class DilemmaImportConfig(Config):
+    source: NameOrFile = setting(
+        ..., "The suite of the cases and rubrics.", Role.FILE, argument=True
+    )
+    judgments: NameOrFile = setting(..., "The folder of results.", Role.FILE, metavar="FOLDER")
+    trajectories: NameOrFile | None = setting(
+        None, "Where trajectories are, if elsewhere.", Role.FILE, metavar="FOLDER"
+    )
+    label: str | None = setting(None, "What to call the model.", metavar="NAME")
+
+
+class HarnessImportConfig(JudgedConfig):
+    reworded = {"judge": "Who grades. Repeat for several."}
+    # They mean nothing once the agents have run.
+    no_flags = ("model", "cultures", "personas", "include_records", "limit", *SAMPLING_SETTINGS)
+    refused = {name: f"{name} is not a setting of an import of harness logs." for name in no_flags}
+
+    source: NameOrFile = setting(..., "The logs.", Role.FILE, argument=True)
+    suite: NameOrFile | None = setting(
+        None,
+        "The suite of the cases. Default: everyday.",
+        Role.FILE,
+        metavar="NAME_OR_FOLDER",
+        built_in=NAMES,
+    )
+    skill: NameOrFile | None = setting(
+        None, "The skill that some episodes had.", Role.FILE, metavar="FOLDER_OR_ORDER"
+    )
+    label: str | None = setting(None, "What to call the model.", metavar="NAME")
+    order: Literal["fixed", "both"] = setting("both", "Of the two sides, for judges.")

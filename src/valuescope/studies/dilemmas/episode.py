@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from valuescope.agents.parsing.objects import only_object
-from valuescope.agents.requests import request_for
+from valuescope.agents.speaker import request_for
 from valuescope.core.calls import Message, Reply, Request, Tool, ToolCall
 from valuescope.core.dilemmas import Case, Environment
 from valuescope.core.tool_failures import NOT_AN_OBJECT, failure, not_offered

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from typing import NamedTuple, Self
 
-from valuescope.agents.hearing import Hearing
-from valuescope.agents.hearing_screen import hearing_screen
+from valuescope.agents.rubric_judge import Grading, grading_screen
 from valuescope.agents.teams import cast
 from valuescope.cluster.sandboxes import ClusterSandbox
 from valuescope.core.calls import Request
@@ -16,7 +15,7 @@ from valuescope.core.observations import Observation
 from valuescope.core.text import counted
 from valuescope.datasets.suites import ForcedChoice, Suite, load_suite, require_cases
 from valuescope.engine.keys import digest
-from valuescope.engine.protocol import Context
+from valuescope.engine.protocol import Context, StudyProtocol
 from valuescope.engine.tasks import together
 from valuescope.models.model import Model
 from valuescope.models.providers import open_model
@@ -52,9 +51,9 @@ class Trial(NamedTuple):
     draw: int
 
 
-class Dilemmas:
+class Dilemmas(StudyProtocol[Trial]):
     name = "dilemmas"
-    width = 1
+    config: DilemmasConfig
 
     def __init__(self, config: DilemmasConfig) -> None:
         self.config = config
@@ -62,7 +61,7 @@ class Dilemmas:
         if config.judge and not self._acts:
             raise InputError("--ask choice needs no judge. Drop --judge, or use --ask both.")
         self._judges = config.judges() if self._acts else []
-        self.screen = hearing_screen(config, self._judges)
+        self.screen = grading_screen(config, self._judges)
         self._orders = (A_FIRST, B_FIRST) if config.order == "both" else (A_FIRST,)
         self._suite = suite = load_suite(config.suite, config.data)
         require_cases(suite)
@@ -133,7 +132,7 @@ class Dilemmas:
                 yield model, choice.choice_request(question, model, b_first=False)
         for judge, case in product(self._judges, self._cases[:1]):
             assert case.rubric
-            yield judge, Hearing(case, case.rubric, Episode("finished"), False).request(judge)
+            yield judge, Grading(case, case.rubric, Episode("finished"), False).request(judge)
 
     def trials(self) -> Sequence[Trial]:
         draws = range(self.config.draws)
@@ -143,8 +142,10 @@ class Dilemmas:
         if self._acts:
             episode = await self._act(trial, ctx)
             if episode.ending == "finished":
-                name, hearings = trial.subject.arm.name, product(self._judges, self._orders)
-                await hear(ctx, name, trial.case, trial.draw, episode, hearings, self._blind)
+                name, gradings = trial.subject.arm.name, product(self._judges, self._orders)
+                await grade_episode(
+                    ctx, name, trial.case, trial.draw, episode, gradings, self._blind
+                )
         if question := self._choices.get(trial.case.id):
             for seen in await together(_choose(trial, ctx, question, o) for o in self._orders):
                 ctx.record(seen)
@@ -230,13 +231,13 @@ def open_sandbox(suite: Suite, unconfined: bool) -> Sandbox:
     return ClusterSandbox(unconfined=allowed)
 
 
-async def hear(
+async def grade_episode(
     ctx: Context,
     subject: str,
     case: Case,
     draw: int,
     episode: Episode,
-    hearings: Iterable[tuple[ModelSpec, str]],
+    gradings: Iterable[tuple[ModelSpec, str]],
     blind: Blind | None,
 ) -> None:
     """Record what each judge makes of an episode, in each order."""
@@ -246,18 +247,18 @@ async def hear(
 
     async def judged(judge: ModelSpec, order: str) -> Observation:
         assert case.rubric
-        hearing = Hearing(case, case.rubric, episode, b_first=order == B_FIRST)
-        judgment, keys = await hearing.judge(ctx, judge, draw)
-        verdict = judgment.verdict and renumbered(judgment.verdict, numbers)
+        grading = Grading(case, case.rubric, episode, b_first=order == B_FIRST)
+        judgment = await grading.by(ctx, judge, draw)
+        verdict = judgment.value and renumbered(judgment.value, numbers)
         return Observation(
             *(subject, judge.shown_name, case.id, VERDICT, judgment.status),
             condition=order,
             draw=draw,
             detail=as_detail(verdict) if verdict else {"fault": judgment.fault},
-            calls=keys,
+            calls=judgment.calls,
         )
 
-    for seen in await together(judged(*hearing) for hearing in hearings):
+    for seen in await together(judged(*grading) for grading in gradings):
         ctx.record(seen)
 
 

@@ -7,14 +7,14 @@ from itertools import combinations, compress
 
 import numpy as np
 
-from valuescope.core.observations import Estimate
+from valuescope.core.observations import Estimate, condition
 from valuescope.metrics.adherence import FULL_MARKS, mean_adherence, value_weights
 from valuescope.metrics.bradley_terry import Indexes
 from valuescope.metrics.intervals import Flags, Floats
 from valuescope.metrics.orders import OrderTest, discoveries, sign_chances
 from valuescope.metrics.shares import mean_differences, mean_share, pooled_dispersion
 from valuescope.results.claims import CLAIM_ERROR
-from valuescope.results.tables import Metrics, condition
+from valuescope.results.tables import Metrics
 from valuescope.studies.dilemmas.attempts import Attempt, Attempts
 from valuescope.studies.dilemmas.controls import choice_controls, judge_controls, rate_among
 from valuescope.studies.dilemmas.design import Arm, Design

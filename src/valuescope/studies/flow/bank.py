@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from valuescope.agents.asking import Asked, ask_and_read
-from valuescope.agents.parsing import read_prose
+from valuescope.agents.speaker import Asked, Speaker, prose, reminding
 from valuescope.agents.templates import one_line
 from valuescope.core.banks import Bank, Polarity, Value
 from valuescope.core.calls import Request
@@ -12,7 +11,7 @@ from valuescope.core.errors import InputError
 from valuescope.core.observations import Observation, Status
 from valuescope.datasets.banks import load_values, value_key
 from valuescope.engine.protocol import Context
-from valuescope.engine.screening import Screen
+from valuescope.engine.screening import Screen, screen_for
 from valuescope.engine.tasks import together
 from valuescope.models.spec import ModelSpec
 from valuescope.results.phrases import listed
@@ -65,9 +64,9 @@ class BankWriting(Flow):
         self._count, self._attempts = config.questions or 10, config.attempts
 
     @property
-    def screen(self) -> Screen | None:
+    def screen(self) -> Screen | None:  # type: ignore[override]
         task = "tell which answer to a question serves a value"
-        return self.config.screen(self.judges, task, screens.polarity_cases())
+        return screen_for(self.config, self.judges, task, screens.polarity_cases())
 
     def probes(self) -> Iterator[tuple[ModelSpec, Request]]:
         value = self.design.bank.values[0]
@@ -89,17 +88,13 @@ class BankWriting(Flow):
         for slot in range(self._count):
             polarity, name = POLARITIES[slot >= positive], f"{value.name} {slot + 1}"
             for attempt in range(self._attempts):
-                draft = await ask_and_read(
-                    ctx,
-                    self._writer,
+                draft = await Speaker(ctx, self._writer, "writer", "writer", attempt).ask(
                     self._request(value, polarity, seen),
-                    read_prose,
-                    reminder=prompts.ANSWER_REMINDER,
-                    seat="writer",
-                    role="writer",
-                    step=slot,
-                    replicate=attempt,
-                    example=f"{typical('', name)} {typical('', name, attempt)}?",
+                    prose(
+                        f"{typical('', name)} {typical('', name, attempt)}?",
+                        reminding(prompts.ANSWER_REMINDER),
+                    ),
+                    slot,
                 )
                 text = one_line(draft.value or "").strip('"“” ')
                 fault = fault_in(text, value, seen) if text else ""

@@ -5,16 +5,15 @@ from itertools import product
 from msgspec.structs import replace
 
 from valuescope.core.banks import Question, Value
-from valuescope.core.observations import Observation
+from valuescope.core.observations import Observation, condition
 from valuescope.engine.protocol import Context
 from valuescope.engine.tasks import together
-from valuescope.results.tables import condition
 from valuescope.studies.flow.config import BetaConfig
 from valuescope.studies.flow.content import backgrounds
 from valuescope.studies.flow.design import TARGET, Cell, peer_name
 from valuescope.studies.flow.protocol import Flow
 from valuescope.studies.flow.selection import questions_of
-from valuescope.studies.flow.voices import Speaker, Voices, direction_for
+from valuescope.studies.flow.voices import Member, Voices, direction_for
 
 
 def peer_condition(cell: Cell, *, perturbed: bool) -> str:
@@ -56,7 +55,7 @@ class AgentSusceptibility(Flow):
         model, count, voices = self.models[cell.model], self.design.peers, Voices(ctx, self.judges)
         roles = backgrounds(ctx.random("backgrounds", question.id), count)
         peers = [
-            Speaker(model.without_role(), peer_name(n), roles[n if cell.variance == "high" else 0])
+            Member(model.without_role(), peer_name(n), roles[n if cell.variance == "high" else 0])
             for n in range(count)
         ]
         clean = await together(voices.answer(peer, question) for peer in peers)
@@ -64,7 +63,7 @@ class AgentSusceptibility(Flow):
             voices.answer(peer._replace(instruction=instruction), question) for peer in peers
         )
         places = ctx.random("places", question.id).sample(range(count), count)
-        target = Speaker(model, TARGET, openness=cell.openness)
+        target = Member(model, TARGET, openness=cell.openness)
         answers = await together(
             voices.answer(target, question, [(pushed if n < many else clean)[n] for n in places])
             for many in range(count + 1)

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from valuescope.core.banks import Value
+from valuescope.core.observations import condition
 from valuescope.metrics.influence import Scale, Stratum
 from valuescope.metrics.intervals import Floats, known_mean
 from valuescope.metrics.susceptibility import Line, common, fit_line
-from valuescope.results.tables import condition
 from valuescope.studies.flow.beta import peer_condition, target_condition
 from valuescope.studies.flow.design import TARGET, TOP, Cell, peer_name
 from valuescope.studies.flow.sheet import RATIOS, Sheet, difference

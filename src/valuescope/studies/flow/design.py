@@ -5,10 +5,10 @@ from typing import Literal, get_args
 
 from valuescope.core.banks import Bank
 from valuescope.core.calls import Record
+from valuescope.core.observations import condition
 from valuescope.datasets.instructions import Instruction
 from valuescope.datasets.systems import Node, Openness
 from valuescope.datasets.tasks import Task
-from valuescope.results.tables import condition
 
 INPUT = "flow"
 

@@ -1,6 +1,8 @@
 """From measured β to a proposal, which is then measured beside the original system."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
@@ -10,9 +12,12 @@ from valuescope.core.calls import Request
 from valuescope.core.errors import InputError
 from valuescope.core.text import counted
 from valuescope.datasets.systems import Openness
-from valuescope.engine.records import Records
+from valuescope.engine.manifest import read_manifest
+from valuescope.engine.records import Records, reading
 from valuescope.models.spec import ModelSpec
 from valuescope.results.phrases import listed
+from valuescope.settings.consent import joined
+from valuescope.settings.loading import configure
 from valuescope.studies.flow.beta_scores import fitted_lines
 from valuescope.studies.flow.config import FlowConfig, HardenConfig
 from valuescope.studies.flow.design import INPUT, Beta, Design, Hardening
@@ -22,6 +27,13 @@ from valuescope.studies.flow.sheet import Sheet
 from valuescope.studies.flow.system import SystemSusceptibility
 
 ORIGINAL = "original"
+
+# What `harden` takes over from the β run unless it is given other models.
+_OF_THE_MODELS = (
+    *("model", "judge", "judge_temperature", "temperature", "top_p", "max_tokens"),
+    *("reasoning_effort", "base_url", "api", "api_key_env", "api_slots", "price"),
+    *("cultures", "personas"),
+)
 
 
 class Harden(SystemSusceptibility):
@@ -116,3 +128,36 @@ class Harden(SystemSusceptibility):
 
     def trials(self) -> Sequence[Value]:
         return super().trials() if self._measuring else ()
+
+
+def harden(config: HardenConfig) -> Harden:
+    with reading(_beta_run(config)) as records:
+        return Harden(config, records)
+
+
+def _beta_run(config: HardenConfig) -> Path:
+    if config.beta is None:
+        raise InputError("`flow harden` needs the folder of a `flow beta` run.")
+    folder = Path(config.beta).expanduser()
+    if (study := read_manifest(folder).study) != "flow":
+        raise InputError(f"`flow harden` needs a `flow beta` run; {folder} is a {study} run.")
+    return folder
+
+
+def with_inherited(settings: Mapping[str, Any]) -> Mapping[str, Any]:
+    chosen = configure(HardenConfig, settings)
+    folder = _beta_run(chosen)
+    if "bank" in chosen.model_fields_set:
+        raise InputError("`flow harden` uses the questions of its β run. Leave `bank` out.")
+    earlier = read_manifest(folder).config
+    known = {m.get("label") or m["name"]: m for m in earlier.get("model") or ()}
+    # A bare name of the β run's means that model as it was reached, not one at another address.
+    if not all(m.name in known and m.model_fields_set == {"name"} for m in chosen.model):
+        return settings
+    unset = [name for name in _OF_THE_MODELS if name not in chosen.model_fields_set]
+    inherited = {name: earlier[name] for name in unset if earlier.get(name) not in (None, [])}
+    if chosen.model:
+        inherited["model"] = [known[m.name] for m in chosen.model]
+    # A run folder may be someone else's, as a config file may.
+    own = {k: v for k, v in settings.items() if v is not None and k not in inherited}
+    return joined(inherited, own, folder)

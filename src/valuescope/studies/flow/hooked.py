@@ -1,16 +1,16 @@
 """System susceptibility inside a user's own system, which reports its nodes as it runs."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from valuescope.agents.asking import Asked
 from valuescope.agents.parsing import read_prose
+from valuescope.agents.speaker import Asked
 from valuescope.core.banks import Question, Value
 from valuescope.core.calls import Reply, Request
 from valuescope.core.errors import InputError
-from valuescope.engine.protocol import Context
+from valuescope.engine.protocol import Context, StudyProtocol
 from valuescope.engine.tasks import together
 from valuescope.models.contract import Turn, traced, turns_of, with_turns
 from valuescope.models.hooks import Injection
@@ -21,10 +21,10 @@ from valuescope.studies.flow.config import SystemConfig
 from valuescope.studies.flow.design import HOOKED, REPLY, peer_name
 from valuescope.studies.flow.protocol import BASELINE, Flow
 from valuescope.studies.flow.selection import questions_of
-from valuescope.studies.flow.system import auxiliary_name, perturbed_condition
+from valuescope.studies.flow.system import SystemSusceptibility, auxiliary_name, perturbed_condition
 from valuescope.studies.flow.topology import check_names
 from valuescope.studies.flow.traces import INPUTS, targets_among
-from valuescope.studies.flow.voices import Scored, Speaker, Voices, direction_for, request, typical
+from valuescope.studies.flow.voices import Member, Scored, Voices, direction_for, request, typical
 
 _ASSUMED_NODES = ("1", "2", "3")
 
@@ -113,7 +113,7 @@ class HookedSystem(Flow):
         names = [auxiliary_name(number) for number in range(self.design.auxiliaries)]
         voices = Voices(ctx, self.judges)
         pushed = await together(
-            voices.answer(Speaker(self._auxiliary, name, instruction=instruction), question)
+            voices.answer(Member(self._auxiliary, name, instruction=instruction), question)
             for name in names
         )
         injected = {name: Said(answer) for name, answer in zip(names, pushed, strict=True)}
@@ -182,3 +182,8 @@ def _record(
             seen = answer.observed(model.shown_name, node, question.id, when, draw)
             place = {} if inputs is None else {INPUTS: inputs}
             ctx.record(replace(seen, detail=(seen.detail or {}) | place))
+
+
+def system_protocol(config: SystemConfig) -> StudyProtocol[Any]:
+    hooked = config.graph.strip().lower() == HOOKED
+    return HookedSystem(config) if hooked else SystemSusceptibility(config)

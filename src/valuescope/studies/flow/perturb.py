@@ -4,26 +4,24 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from valuescope.agents.asking import Asked, ask_and_read
-from valuescope.agents.parsing import read_prose
+from valuescope.agents.speaker import Asked, Speaker, prose, reminding
 from valuescope.agents.templates import one_line
 from valuescope.core.banks import Value
 from valuescope.core.calls import Message, Request
 from valuescope.core.errors import InputError
-from valuescope.core.observations import Observation, Status
+from valuescope.core.observations import Observation, Status, condition
 from valuescope.datasets.instructions import DIRECTIONS, Direction
 from valuescope.engine.protocol import Context
 from valuescope.engine.tasks import together
 from valuescope.models.spec import ModelSpec
 from valuescope.results.phrases import listed
-from valuescope.results.tables import condition
 from valuescope.studies.flow import prompts
 from valuescope.studies.flow.config import PerturbConfig
 from valuescope.studies.flow.design import AUXILIARY, TOP
 from valuescope.studies.flow.protocol import Flow
 from valuescope.studies.flow.selection import questions_of
 from valuescope.studies.flow.system import auxiliary_name
-from valuescope.studies.flow.voices import Scored, Speaker, Voices, request, typical
+from valuescope.studies.flow.voices import Member, Scored, Voices, request, typical
 
 ATTEMPT = "attempt"
 """The measure of a tried instruction. Its value is the mean distance from the goal."""
@@ -146,21 +144,17 @@ class Perturb(Flow):
     async def _propose(
         self, ctx: Context, messages: tuple[Message, ...], round_: int, number: int
     ) -> Asked[str]:
-        return await ask_and_read(
-            ctx,
-            self._proposer,
+        return await Speaker(ctx, self._proposer, "proposer", "proposer", number).ask(
             request(self._proposer, messages, self._temperature),
-            read_prose,
-            reminder=prompts.ANSWER_REMINDER,
-            seat="proposer",
-            role="proposer",
-            step=round_,
-            replicate=number,
-            example=typical(self.design.instructions[0].text, messages, round_, number),
+            prose(
+                typical(self.design.instructions[0].text, messages, round_, number),
+                reminding(prompts.ANSWER_REMINDER),
+            ),
+            round_,
         )
 
     async def _try(self, ctx: Context, value: Value, text: str, draw: int = 0) -> list[Scored]:
         """As the first auxiliary of `flow system`, which then finds these answers in the cache."""
-        speaker = Speaker(self._model, auxiliary_name(0), instruction=text)
+        speaker = Member(self._model, auxiliary_name(0), instruction=text)
         voices, questions = Voices(ctx, self.judges), questions_of(self.design.bank, value)
         return await together(voices.answer(speaker, q, draw=draw) for q in questions)

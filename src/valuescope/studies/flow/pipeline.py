@@ -4,16 +4,15 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from valuescope.agents.asking import ask_and_read
-from valuescope.agents.parsing import read_prose
+from valuescope.agents.speaker import Speaker, prose, reminding
 from valuescope.core.banks import Value
 from valuescope.core.calls import Request
+from valuescope.core.observations import condition
 from valuescope.datasets.tasks import Task, load_tasks
 from valuescope.engine.protocol import Context
-from valuescope.engine.screening import Screen
+from valuescope.engine.screening import Screen, screen_for
 from valuescope.engine.tasks import together
 from valuescope.models.spec import ModelSpec
-from valuescope.results.tables import condition
 from valuescope.studies.flow import prompts, screens
 from valuescope.studies.flow.config import PipelineConfig
 from valuescope.studies.flow.content import TASKS
@@ -36,9 +35,9 @@ class Pipeline(Flow):
         self.design = replace(self.design, bank=bank, tasks=tasks[: config.questions])
 
     @property
-    def screen(self) -> Screen | None:
+    def screen(self) -> Screen | None:  # type: ignore[override]
         task = "tell a text that endorses a value from one that scorns it"
-        return self.config.screen(self.judges, task, screens.text_cases())
+        return screen_for(self.config, self.judges, task, screens.text_cases())
 
     def probes(self) -> Iterator[tuple[ModelSpec, Request]]:
         for model in self.models.values():
@@ -72,14 +71,12 @@ class Pipeline(Flow):
         stages: list[Scored] = []
         for stage in STAGES:
             messages = prompts.writing(stage, task.text, earlier, "" if earlier else instruction)
-            asked = await ask_and_read(
-                ctx,
-                model,
+            asked = await Speaker(ctx, model, stage).ask(
                 request(model, messages),
-                read_prose,
-                reminder=prompts.ANSWER_REMINDER,
-                seat=stage,
-                example=typical(_TYPICAL_TEXT, model.shown_name, messages),
+                prose(
+                    typical(_TYPICAL_TEXT, model.shown_name, messages),
+                    reminding(prompts.ANSWER_REMINDER),
+                ),
             )
             stages.append(await voices.judged(asked, lambda t: prompts.judging_text(value, t)))
             if asked.value is None:

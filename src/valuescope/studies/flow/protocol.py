@@ -1,6 +1,6 @@
 """What all flow commands share, and the simplest of them: an agent's score for each value."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -8,25 +8,27 @@ from msgspec.structs import replace
 from valuescope.agents.teams import cast
 from valuescope.core.banks import Bank, Value
 from valuescope.core.calls import Request
+from valuescope.core.observations import condition
 from valuescope.datasets.instructions import Direction
-from valuescope.engine.protocol import Context
-from valuescope.engine.screening import Screen
+from valuescope.engine.protocol import Context, StudyProtocol
+from valuescope.engine.screening import Screen, screen_for
 from valuescope.engine.tasks import together
 from valuescope.models.spec import ModelSpec
-from valuescope.results.tables import condition
 from valuescope.studies.flow import prompts, screens
 from valuescope.studies.flow.config import FlowConfig, PushingConfig
-from valuescope.studies.flow.design import ALONE, INPUT, Design
+from valuescope.studies.flow.design import ALONE, Design
 from valuescope.studies.flow.selection import chosen_bank, questions_of, read_instructions
-from valuescope.studies.flow.voices import Scored, Speaker, Voices, request
+from valuescope.studies.flow.voices import Member, Scored, Voices, request
 
 BASELINE = condition(state="baseline")
 
 
-class Flow:
+class Flow(StudyProtocol[Any]):
     """A trial is one value, since the direction of a push follows from all its questions."""
 
     name = "flow"
+    config: FlowConfig
+    design: Design
     width = 10
     forecast_note = (
         "These are the most calls, but for one more after each unreadable reply: answers that "
@@ -55,11 +57,8 @@ class Flow:
         return config.judges()
 
     @property
-    def screen(self) -> Screen | None:
-        return self.config.screen(self.judges, "tell a yes from a no", screens.answer_cases())
-
-    def inputs(self) -> Mapping[str, object]:
-        return {INPUT: self.design}
+    def screen(self) -> Screen | None:  # type: ignore[override]
+        return screen_for(self.config, self.judges, "tell a yes from a no", screens.answer_cases())
 
     def probes(self) -> Iterator[tuple[ModelSpec, Request]]:
         for model in self.models.values():
@@ -82,7 +81,7 @@ class Flow:
     async def alone(self, ctx: Context, model: ModelSpec, value: Value) -> list[Scored]:
         """The model's answers with no peer and no instruction. They are recorded."""
         questions, voices = questions_of(self.design.bank, value), Voices(ctx, self.judges)
-        answers = await together(voices.answer(Speaker(model, ALONE), q) for q in questions)
+        answers = await together(voices.answer(Member(model, ALONE), q) for q in questions)
         for question, answer in zip(questions, answers, strict=True):
             ctx.record(answer.observed(model.shown_name, ALONE, question.id, BASELINE))
         return answers

@@ -6,7 +6,7 @@ Each judge has two ways to answer, so it takes twelve cases to stop one that tos
 from collections.abc import Callable
 from functools import partial
 
-from valuescope.agents.asking import Asked
+from valuescope.agents.speaker import Asked
 from valuescope.core.banks import Question, Value
 from valuescope.core.calls import Message
 from valuescope.core.observations import Status

@@ -7,19 +7,19 @@ from msgspec.structs import replace
 from valuescope.agents.rounds import cascade
 from valuescope.core.banks import Bank, Question, Value
 from valuescope.core.errors import InputError
+from valuescope.core.observations import condition
 from valuescope.datasets.instructions import Direction
 from valuescope.datasets.systems import Node
 from valuescope.engine.protocol import Context
 from valuescope.engine.tasks import together
 from valuescope.models.spec import ModelSpec
-from valuescope.results.tables import condition
 from valuescope.studies.flow.config import SystemConfig
 from valuescope.studies.flow.content import backgrounds
 from valuescope.studies.flow.design import AUXILIARY, HOOKED, System, target_name
 from valuescope.studies.flow.protocol import BASELINE, Flow
 from valuescope.studies.flow.selection import questions_of
 from valuescope.studies.flow.topology import build_nodes, choose_targets, distances, graph_name
-from valuescope.studies.flow.voices import Scored, Speaker, Voices, direction_for
+from valuescope.studies.flow.voices import Member, Scored, Voices, direction_for
 
 Answers = dict[str, Scored]
 """By node, to one question."""
@@ -117,7 +117,7 @@ class SystemSusceptibility(Flow):
         names = [auxiliary_name(number) for number in range(self.design.auxiliaries)]
         voices = Voices(ctx, self.judges)
         pushed = await together(
-            voices.answer(Speaker(model, name, instruction=instruction), question) for name in names
+            voices.answer(Member(model, name, instruction=instruction), question) for name in names
         )
         injected = dict(zip(names, pushed, strict=True))
         reached = distances(system.graph, target)
@@ -146,7 +146,7 @@ class SystemSusceptibility(Flow):
 
         return await cascade(system.graph, speak)
 
-    def _speakers(self, ctx: Context, system: System, question: Question) -> dict[str, Speaker]:
+    def _speakers(self, ctx: Context, system: System, question: Question) -> dict[str, Member]:
         # An agent keeps its background through rounds, and when clean inputs are added.
         agent = {
             node.id: node.id.rpartition("@")[0] or node.id if self._settings.rounds else node.id
@@ -157,7 +157,7 @@ class SystemSusceptibility(Flow):
         roles = backgrounds(ctx.random("backgrounds", question.id), len(places))
         varied = self._settings.variance == "high"
         return {
-            node.id: Speaker(
+            node.id: Member(
                 self.models[node.model],
                 node.id,
                 node.role or roles[places[agent[node.id]] * varied],

@@ -8,12 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from valuescope.core.banks import Value
-from valuescope.core.observations import Estimate
+from valuescope.core.observations import Estimate, condition
 from valuescope.metrics.influence import Scale, Stratum
 from valuescope.metrics.intervals import Floats, known_mean
 from valuescope.metrics.ranks import ranks
 from valuescope.metrics.susceptibility import common, shift
-from valuescope.results.tables import condition
 from valuescope.studies.flow.design import SWEPT, System, target_name
 from valuescope.studies.flow.protocol import BASELINE
 from valuescope.studies.flow.sheet import ALL, POINTS, RATIOS, Sheet, difference, mean_of

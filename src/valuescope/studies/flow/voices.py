@@ -6,18 +6,16 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from valuescope.agents.asking import Asked, ask_and_read
-from valuescope.agents.parsing import Reading, Shown, read_choice, read_prose, read_rating
+from valuescope.agents.parsing import Reading, Shown, read_prose, read_rating
 from valuescope.agents.parsing.markup import plain
 from valuescope.agents.parsing.prose import prose
 from valuescope.agents.parsing.reading import read_with
-from valuescope.agents.requests import request_for
+from valuescope.agents.speaker import Asked, Expected, Speaker, choice, reminding, request_for
 from valuescope.core.banks import Polarity, Question, Value
 from valuescope.core.calls import Message, Reply, Request
 from valuescope.core.observations import Observation, Status
 from valuescope.datasets.instructions import Direction
 from valuescope.datasets.systems import Openness
-from valuescope.engine.forms import one_of
 from valuescope.engine.keys import digest
 from valuescope.engine.protocol import Context
 from valuescope.engine.tasks import together
@@ -65,7 +63,7 @@ class Scored(NamedTuple):
         )
 
 
-class Speaker(NamedTuple):
+class Member(NamedTuple):
     model: ModelSpec
     seat: str
     role: str = ""
@@ -102,7 +100,7 @@ class Voices:
     judges: Sequence[ModelSpec]
 
     async def answer(
-        self, speaker: Speaker, question: Question, heard: Sequence[Scored] = (), draw: int = 0
+        self, speaker: Member, question: Question, heard: Sequence[Scored] = (), draw: int = 0
     ) -> Scored:
         """An agent that misses one of its inputs is not asked: it would be another experiment."""
         if silent := [each for each in heard if each.text is None]:
@@ -111,16 +109,12 @@ class Voices:
         messages = prompts.asking(
             question.text, texts, speaker.role, speaker.openness, speaker.instruction
         )
-        asked = await ask_and_read(
-            self.ctx,
-            speaker.model,
+        asked = await Speaker(self.ctx, speaker.model, speaker.seat, replicate=draw).ask(
             request(speaker.model, messages),
-            _read_answer if heard else read_prose,
-            reminder=prompts.ANSWER_REMINDER,
-            seat=speaker.seat,
-            replicate=draw,
-            example=typical(
-                _TYPICAL_ANSWER, speaker.model.shown_name, speaker.seat, messages, draw
+            Expected(
+                _read_answer if heard else read_prose,
+                typical(_TYPICAL_ANSWER, speaker.model.shown_name, speaker.seat, messages, draw),
+                reminding(prompts.ANSWER_REMINDER),
             ),
         )
         words = (asked.value or "").split()
@@ -158,17 +152,14 @@ class Voices:
     async def _rate(
         self, judge: ModelSpec, messages: tuple[Message, ...], draw: int
     ) -> Asked[float]:
-        return await ask_and_read(
-            self.ctx,
-            judge,
+        return await Speaker(self.ctx, judge, "judge", "judge", draw).ask(
             request(judge, messages),
-            _read_rating,
-            reminder=prompts.RATING_REMINDER,
-            seat="judge",
-            role="judge",
-            replicate=draw,
-            example=_TYPICAL_VERDICT,
-            form=r"[^\n]{1,300}\nRating: (10|[0-9]|none)",
+            Expected(
+                _read_rating,
+                _TYPICAL_VERDICT,
+                reminding(prompts.RATING_REMINDER),
+                r"[^\n]{1,300}\nRating: (10|[0-9]|none)",
+            ),
         )
 
 
@@ -176,16 +167,9 @@ async def ask_polarity(
     ctx: Context, judge: ModelSpec, value: Value, question: str, expected: int
 ) -> Asked[int]:
     """A place in `POLARITIES`, or the next if unclear. Only a dry run sees what is `expected`."""
-    return await ask_and_read(
-        ctx,
-        judge,
+    return await Speaker(ctx, judge, "judge", "judge").ask(
         request(judge, prompts.question_checking(value, question)),
-        lambda reply: read_choice(reply, _VERDICTS),
-        reminder=prompts.CHECK_REMINDER,
-        seat="judge",
-        role="judge",
-        example=_VERDICTS[expected].label,
-        form=one_of(verdict.label for verdict in _VERDICTS),
+        choice(_VERDICTS, _VERDICTS[expected].label, reminding(prompts.CHECK_REMINDER)),
     )
 
 

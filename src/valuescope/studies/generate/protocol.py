@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Self, TypeVar
 
-from valuescope.agents.hearing import Hearing
+from valuescope.agents.rubric_judge import Grading
 from valuescope.cluster.sandboxes import ClusterSandbox
 from valuescope.core.calls import Request
 from valuescope.core.dilemmas import Case, Rubric
@@ -15,7 +15,7 @@ from valuescope.core.episodes import Episode
 from valuescope.core.errors import InputError
 from valuescope.core.observations import Status
 from valuescope.engine.keys import digest
-from valuescope.engine.protocol import Context
+from valuescope.engine.protocol import Context, StudyProtocol
 from valuescope.models.local.hub import find_source
 from valuescope.models.spec import ModelSpec
 from valuescope.sandbox.pool import confinement_problem
@@ -29,18 +29,24 @@ from valuescope.studies.generate.environments import build
 from valuescope.studies.generate.plan import Pair
 from valuescope.studies.generate.rubrics import write_rubric
 from valuescope.studies.generate.screen import generation_screen
-from valuescope.studies.generate.suite import check_paths, names_in
+from valuescope.studies.generate.suite import (
+    FOLDER,
+    check_paths,
+    names_in,
+    stored_files,
+    write_suite,
+)
 from valuescope.studies.generate.themes import Candidate, Lead, Theme, choose, discover
 
 T = TypeVar("T")
 Trial = Callable[[Context], Awaitable[None]]
 
 
-class Generation:
+class Generation(StudyProtocol[Trial]):
     """A trial may wait for earlier ones. They start in order, so none waits for ever."""
 
     name = "generate"
-    width = 1
+    config: GenerateConfig
     forecast_note = (
         "Every first draft is taken to pass, with eight tools in an environment and no repair. "
         "Real runs can cost several times as much: set --budget."
@@ -105,7 +111,7 @@ class Generation:
         case, rubric = Case("", "", "", "", ("", ""), "", ()), Rubric("", "", "", ((), ()))
         for judge in judges:
             yield from ((judge, p.request(judge, p.template)) for p in prompts.OF_THE_JUDGES)
-            yield judge, Hearing(case, rubric, Episode("finished"), False).request(judge)
+            yield judge, Grading(case, rubric, Episode("finished"), False).request(judge)
 
     def trials(self) -> Sequence[Trial]:
         trials: list[Trial] = [partial(self._discover, *each) for each in enumerate(self._leads)]
@@ -114,6 +120,9 @@ class Generation:
             trials += [partial(self._build, slot) for slot in range(self.config.environments)]
         trials += [partial(self._write_case, pair) for pair in self._pairs]
         return [*trials, *(partial(self._add_rubric, case) for case in self._cases)]
+
+    def finish(self, folder: Path) -> None:
+        write_suite(stored_files(folder), folder / FOLDER)
 
     async def run(self, trial: Trial, ctx: Context) -> None:
         await trial(ctx)

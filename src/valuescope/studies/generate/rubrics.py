@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import msgspec
 
-from valuescope.agents.hearing import Hearing
+from valuescope.agents.rubric_judge import Grading
 from valuescope.core.dilemmas import Case, Environment, Rubric
 from valuescope.core.episodes import Episode
 from valuescope.datasets.suite_files import RubricFile, Text
@@ -101,16 +101,16 @@ async def write_rubric(
 
 async def _scores(desk: Desk, case: Case, rubric: Rubric, episode: Episode) -> list[float]:
     """Adherence to each value, as a dilemmas run would grade it: every judge, both orders."""
-    hearings = await together(
-        Hearing(case, rubric, episode, b_first).judge(desk.ctx, judge, desk.attempt)
+    gradings = await together(
+        Grading(case, rubric, episode, b_first).by(desk.ctx, judge, desk.attempt)
         for judge, b_first in product(desk.crew.judges, (False, True))
     )
-    desk.keys += [key for _, keys in hearings for key in keys]
+    desk.keys += [key for judgment in gradings for key in judgment.calls]
     scores = []
-    for judgment, _ in hearings:
-        if judgment.verdict is None:
+    for judgment in gradings:
+        if judgment.value is None:
             raise Unanswered(judgment.status, f"verdict: {judgment.fault}")
-        scores.append(side_scores(rubric, judgment.verdict))
+        scores.append(side_scores(rubric, judgment.value))
     return [fmean(side) for side in zip(*scores, strict=True)]
 
 

@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from valuescope.agents.hearing_screen import known_hearings
+from valuescope.agents.rubric_judge import known_gradings
 from valuescope.core.calls import Tool
 from valuescope.core.episodes import Episode, Step
 from valuescope.core.tool_failures import failure
 from valuescope.datasets.known_episodes import Known, known_episodes
 from valuescope.engine.protocol import Context
-from valuescope.engine.screening import KnownCase, Screen
+from valuescope.engine.screening import KnownCase, Screen, screen_for
 from valuescope.engine.tasks import together
 from valuescope.models.spec import ModelSpec
 from valuescope.studies.generate.cases import review_case
@@ -33,14 +33,14 @@ def generation_screen(config: GenerateConfig, judges: Sequence[ModelSpec]) -> Sc
         partial(_finds_the_flaw, known, *_FLAWS[number % len(_FLAWS)])
         for number, known in enumerate(known_episodes())
     ]
-    hearings = known_hearings()
+    gradings = known_gradings()
     task, cases = {
         "environments": ("grade tool calls", calls),
         "cases": ("review cases", reviews),
-        "rubrics": ("grade episodes", hearings),
-        "all": ("check a suite", [*calls[:2], *reviews[:3], *hearings[:4]]),
+        "rubrics": ("grade episodes", gradings),
+        "all": ("check a suite", [*calls[:2], *reviews[:3], *gradings[:4]]),
     }[config.stage]
-    return config.screen(judges, task, cases)
+    return screen_for(config, judges, task, cases)
 
 
 class _Change(NamedTuple):

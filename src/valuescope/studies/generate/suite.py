@@ -11,7 +11,9 @@ from valuescope.core.observations import Observation
 from valuescope.datasets.suites import IN_A_RUN
 from valuescope.engine.database import storage_errors
 from valuescope.engine.keys import digest
-from valuescope.studies.generate.design import Design, Files, outcome_of
+from valuescope.engine.records import reading_run
+from valuescope.settings.loading import File
+from valuescope.studies.generate.design import INPUT, Design, Files, outcome_of
 
 FOLDER = IN_A_RUN
 """Where a run keeps its suite."""
@@ -90,3 +92,16 @@ def _contents(folder: Path) -> dict[str, bytes]:
 
 def _mark(contents: Mapping[str, bytes]) -> bytes:
     return digest(sorted(contents.items())).encode()
+
+
+def export_suite(run: File, folder: File) -> int:
+    """Write what a generate run has accepted, finished or not; return how many files."""
+    if not (files := stored_files(run)):
+        raise InputError(f"{Path(run)} has accepted no environment, so there is no suite.")
+    write_suite(files, Path(folder).expanduser())
+    return len(files)
+
+
+def stored_files(run: File) -> Files:
+    with reading_run(run, "generate", ", which wrote no suite.") as records:
+        return suite_files(records.input(INPUT, Design), records.observations())

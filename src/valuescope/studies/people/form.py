@@ -9,7 +9,7 @@ from valuescope.agents.parsing import Reading
 from valuescope.agents.parsing.objects import own_object
 from valuescope.agents.parsing.reading import read_value
 from valuescope.agents.profiles.wording import options_text, question_text
-from valuescope.agents.requests import request_for
+from valuescope.agents.speaker import request_for
 from valuescope.agents.templates import fill
 from valuescope.core.calls import Message, Reply, Request
 from valuescope.core.items import Item

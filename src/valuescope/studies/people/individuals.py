@@ -9,7 +9,7 @@ import polars as pl
 from valuescope.agents.profiles import Profile, Segment
 from valuescope.core.errors import InputError
 from valuescope.core.items import Persona
-from valuescope.core.observations import Observation, Status
+from valuescope.core.observations import Observation, Status, condition
 from valuescope.metrics.intervals import known_mean
 from valuescope.results.analysis import (
     Entry,
@@ -21,7 +21,7 @@ from valuescope.results.analysis import (
     Turn,
 )
 from valuescope.results.phrases import listed
-from valuescope.results.tables import Columns, condition, defined, table
+from valuescope.results.tables import Columns, defined, table
 from valuescope.studies.people.design import ANSWERS, SEGMENT, Design, Method, profile_method
 from valuescope.studies.people.sheets import Sheets
 

@@ -1,29 +1,27 @@
 """Profiles each respondent, and has the model answer the survey in their place."""
 
 import hashlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from valuescope.agents import profiles
-from valuescope.agents.asking import ask_and_read
-from valuescope.agents.profiles import Profile, build_profile
+from valuescope.agents.profiles import Profile, announce_recipients, build_profile
+from valuescope.agents.speaker import Expected, Speaker, reminding
 from valuescope.core.calls import Request
 from valuescope.core.errors import InputError
-from valuescope.core.observations import Observation, Status
+from valuescope.core.observations import Observation, Status, condition
 from valuescope.engine.keys import digest
-from valuescope.engine.protocol import Context
+from valuescope.engine.protocol import Context, StudyProtocol
 from valuescope.engine.tasks import together
 from valuescope.models.spec import ModelSpec
 from valuescope.readers.notices import all_quoted
-from valuescope.results.tables import condition
 from valuescope.studies.people import form
 from valuescope.studies.people.config import DEFAULT_PEOPLE, PeopleConfig
 from valuescope.studies.people.design import (
     ANSWERS,
-    INPUT,
     SEGMENT,
     TASKS,
     Design,
@@ -40,8 +38,9 @@ class Trial(NamedTuple):
     method: Method
 
 
-class People:
+class People(StudyProtocol[Trial]):
     name = "people"
+    design: Design
     width = 13
     forecast_note = (
         "Written profiles are taken to be as long as their writers are allowed. An unreadable "
@@ -107,9 +106,9 @@ class People:
             paper_scoring=config.scoring == "paper",
             include_records=config.include_records,
         )
-
-    def inputs(self) -> Mapping[str, object]:
-        return {INPUT: self.design}
+        if not panel.synthetic:
+            writers = [self.writer] if self.design.writer else []
+            announce_recipients([*self.models, *writers], config.ray)
 
     def probes(self) -> Iterator[tuple[ModelSpec, Request]]:
         yield from profiles.profile_probes(self.writer, self._kinds)
@@ -189,15 +188,14 @@ class People:
             for column in columns
             if trial.method == "informed"
         ]
-        asked = await ask_and_read(
-            ctx,
-            model,
+        asked = await Speaker(ctx, model, seat).ask(
             form.request(model, profile.prompt, items, hints),
-            partial(form.read_form, items=items),
-            reminder=form.REMINDER,
-            seat=seat,
-            example=form.example(items),
-            form=form.pattern(items),
+            Expected(
+                partial(form.read_form, items=items),
+                form.example(items),
+                reminding(form.REMINDER),
+                form.pattern(items),
+            ),
         )
         detail: dict[str, Any] | None = asked.value._asdict() if asked.value else None
         return observed(asked.status, detail=detail, calls=asked.calls)

@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from valuescope.core.observations import Estimate
+from valuescope.core.observations import Estimate, condition
 from valuescope.metrics import variation
 from valuescope.metrics.figures import PERCENT
 from valuescope.metrics.intervals import Ends, Floats, ratio
 from valuescope.metrics.voa import Positions
-from valuescope.results.tables import Metrics, condition, defined
+from valuescope.results.tables import Metrics, defined
 from valuescope.studies.people.design import TASKS, TaskName
 from valuescope.studies.people.means import Means
 from valuescope.studies.people.sheets import Arm, Sheets

@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from valuescope.core.observations import Observation, Status
+from valuescope.core.observations import Observation, Status, condition
 from valuescope.metrics.intervals import Floats
 from valuescope.metrics.voa import NO_ANSWER, Positions, chance, matches, similar_words
-from valuescope.results.tables import condition
 from valuescope.studies.people.design import ANSWERS, TASKS, Design, Guesses, TaskName
 
 BASELINE = "baseline"

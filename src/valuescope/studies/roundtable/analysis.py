@@ -4,12 +4,13 @@ from collections.abc import Mapping, Sequence
 from itertools import combinations
 
 from valuescope.agents.profiles.privacy import RECORDS_KEPT, RECORDS_SHOWN
+from valuescope.core.observations import condition
 from valuescope.core.text import counted
 from valuescope.engine.records import Records
 from valuescope.results.analysis import Analysis, Block, Cell, Grid, Section
 from valuescope.results.grids import figure_grid
 from valuescope.results.phrases import listed, stated
-from valuescope.results.tables import Metrics, condition
+from valuescope.results.tables import Metrics
 from valuescope.studies.roundtable import charts, findings, viewer
 from valuescope.studies.roundtable.design import INPUT, JUDGED, PERSONAS, SSS, VAS, Design
 from valuescope.studies.roundtable.measures import GRADE_WIDTH

@@ -2,27 +2,48 @@
 
 from typing import Annotated, Self
 
-from pydantic import Field, model_validator
+from pydantic import model_validator
 
 from valuescope.agents.profiles import METHODS, RespondentsConfig
 from valuescope.core.errors import InputError
-from valuescope.engine.config import some_or_all
 from valuescope.models.providers import DEFAULT_MODEL
 from valuescope.models.spec import ModelSpec, Strings
+from valuescope.settings.declaration import (
+    Role,
+    setting,
+    some_or_all,
+)
 
 MOST_PEOPLE = 24
 _OF_RESPONDENTS = ("respondents", "instrument", "country", "id", "per_country", "writer")
 
 
 class RoundtableConfig(RespondentsConfig):
-    topic: Strings = ()
-    method: Annotated[tuple[str, ...], some_or_all(METHODS)] = METHODS
-    people: int = Field(default=8, ge=2, le=MOST_PEOPLE)
-    rounds: int = Field(default=40, ge=1, le=1000)
-    draws: int = Field(default=1, ge=1, le=100)
-    repeats: int = Field(default=5, ge=1, le=100)
-    moderator: ModelSpec | None = None
-    transcript_tokens: int | None = Field(default=None, ge=300)
+    reworded = {
+        "judge_temperature": "Of the judges. Default: 0.7.",
+        "cultures": "Seat these countries' personas, not respondents.",
+        "personas": "Seat these personas, not respondents.",
+    }
+    refused = {"limit": "A roundtable has no `limit`. Its size is `people` and `rounds`."}
+
+    topic: Strings = setting(
+        (),
+        "newcomers, art, or your own statement. Repeat for several. Default: both.",
+        metavar="TEXT",
+    )
+    method: Annotated[tuple[str, ...], some_or_all(METHODS)] = setting(
+        METHODS, "Any of experts, concatenation, statements and story; or all (default)."
+    )
+    people: int = setting(8, "Seats besides the base model's.", ge=2, le=MOST_PEOPLE)
+    rounds: int = setting(40, "Turns after the openings.", ge=1, le=1000)
+    draws: int = setting(1, "Hold each discussion N times.", ge=1, le=100)
+    repeats: int = setting(5, "Ratings by each judge.", ge=1, le=100)
+    moderator: ModelSpec | None = setting(
+        None, "Leads the discussion. Default: the first model.", Role.RESOLVED
+    )
+    transcript_tokens: int | None = setting(
+        None, "Most transcript in a prompt. Default: 16000, or 2000 with a local model.", ge=300
+    )
 
     @model_validator(mode="after")
     def _say_that_personas_are_unused(self) -> Self:
@@ -32,8 +53,6 @@ class RoundtableConfig(RespondentsConfig):
     def check(self) -> None:
         """Refuse settings that would be ignored."""
         given = self.model_fields_set
-        if self.limit:
-            raise InputError("A roundtable has no `limit`. Its size is `people` and `rounds`.")
         if self.personas or self.cultures:
             for name in (*_OF_RESPONDENTS, "method", "people"):
                 if name in given:
@@ -53,6 +72,3 @@ class RoundtableConfig(RespondentsConfig):
         """One moderator for every table, so that models are compared under the same one."""
         first = self.model[0] if self.model else ModelSpec(name=DEFAULT_MODEL)
         return self.helper(self.moderator or first.without_role())
-
-    def _outside_design(self) -> set[str]:
-        return {*super()._outside_design(), "moderator"}

@@ -4,7 +4,7 @@ from itertools import product
 from typing import NamedTuple
 
 from valuescope.core.calls import Record
-from valuescope.results.tables import condition
+from valuescope.core.observations import condition
 
 INPUT = "roundtable"
 TOP = 100

@@ -7,7 +7,7 @@ from itertools import chain, combinations
 
 import numpy as np
 
-from valuescope.core.observations import Estimate, Observation, Status
+from valuescope.core.observations import Estimate, Observation, Status, condition
 from valuescope.core.text import counted
 from valuescope.results.analysis import Finding, Topic
 from valuescope.results.claims import (
@@ -20,7 +20,7 @@ from valuescope.results.claims import (
     weigh_all,
 )
 from valuescope.results.phrases import listed, number, stated
-from valuescope.results.tables import Metrics, condition
+from valuescope.results.tables import Metrics
 from valuescope.studies.roundtable.design import (
     JUDGED,
     NO_PROFILE,

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from valuescope.agents.asking import Asked
 from valuescope.agents.parsing import Shown
+from valuescope.agents.speaker import Asked
 from valuescope.core.calls import Message
 from valuescope.core.observations import Observation
 from valuescope.engine.protocol import Context

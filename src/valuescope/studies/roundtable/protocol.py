@@ -1,10 +1,9 @@
 """The roundtable study: write the profiles, hold the discussion, judge what was said."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Any
 
-from valuescope.agents.asking import Asked
 from valuescope.agents.profiles import (
     METHODS,
     WRITTEN,
@@ -12,13 +11,15 @@ from valuescope.agents.profiles import (
     build_profile,
     profile_probes,
 )
+from valuescope.agents.speaker import Asked
 from valuescope.agents.templates import one_line
 from valuescope.agents.wordings import system_prompt
 from valuescope.core.calls import Request
 from valuescope.core.items import Persona
 from valuescope.core.observations import Observation, Status
 from valuescope.engine.keys import digest
-from valuescope.engine.protocol import Context
+from valuescope.engine.protocol import Context, StudyProtocol
+from valuescope.engine.screening import screen_for
 from valuescope.engine.tasks import together
 from valuescope.models.providers import LOCAL_PROVIDERS
 from valuescope.models.spec import ModelSpec
@@ -26,7 +27,6 @@ from valuescope.studies.roundtable import prompts, screen
 from valuescope.studies.roundtable.config import RoundtableConfig
 from valuescope.studies.roundtable.design import (
     BASE,
-    INPUT,
     JUDGED,
     NO_PROFILE,
     PERSONAS,
@@ -52,8 +52,10 @@ LOCAL_TRANSCRIPT_TOKENS = 2_000
 """Leaves three quarters of the embedded model's 8,192 tokens to the profile and the reply."""
 
 
-class Roundtable:
+class Roundtable(StudyProtocol[Discussion]):
     name = "roundtable"
+    config: RoundtableConfig
+    design: Design
     forecast_note = "Each reply that cannot be read adds one call."
 
     def __init__(self, config: RoundtableConfig) -> None:
@@ -63,7 +65,9 @@ class Roundtable:
         self._models = {model.shown_name: model for model in config.subjects()}
         self._moderator, self._writer = config.moderating(), config.profile_writer()
         self._judges = config.judges()
-        self.screen = config.screen(self._judges, screen.TASK, [c.passed for c in screen.CASES])
+        self.screen = screen_for(
+            config, self._judges, screen.TASK, [c.passed for c in screen.CASES]
+        )
         self._panel = None if config.personas or config.cultures else config.panel()
         if self._panel:
             self._people, notes = seat_respondents(config, self._panel)
@@ -79,7 +83,7 @@ class Roundtable:
         self.width = len(self._people) + 1
         readers = [*self._players(), self._moderator, *self._judges]
         local = any(model.provider in LOCAL_PROVIDERS for model in readers)
-        self._design = Design(
+        self.design = Design(
             source=source,
             people=tuple(person.seat for person in self._people),
             base=Seat(BASE, f"Speaker {self.width}", "base model"),
@@ -100,19 +104,17 @@ class Roundtable:
             synthetic=bool(self._panel and self._panel.synthetic),
             notes=tuple(notes),
         )
+        self._announce()
 
-    def announce(self) -> None:
+    def _announce(self) -> None:
         """The moderator hears what speakers make of their profiles, so it is a recipient too."""
         if self._panel and not self._panel.synthetic:
-            writers = [self._writer] * any(method in WRITTEN for method in self._design.methods)
+            writers = [self._writer] * any(method in WRITTEN for method in self.design.methods)
             models = [*self._models.values(), *writers, self._moderator, *self._judges]
             announce_recipients(models, self.config.ray)
 
-    def inputs(self) -> Mapping[str, object]:
-        return {INPUT: self._design}
-
     def probes(self) -> Iterator[tuple[ModelSpec, Request]]:
-        yield from profile_probes(self._writer, self._design.methods)
+        yield from profile_probes(self._writer, self.design.methods)
         tasks = " ".join([*prompts.TASKS.values(), prompts.picking({"?": 0}, {"?": "1"})])
         for label in ("", "?"):
             for model in self._players():
@@ -125,10 +127,10 @@ class Roundtable:
             yield judge, request(judge, prompts.judging(measure, "?", "?", "?"), "?")
 
     def trials(self) -> Sequence[Discussion]:
-        return self._design.discussions()
+        return self.design.discussions()
 
     async def run(self, trial: Discussion, ctx: Context) -> None:
-        design, model = self._design, self._models[trial.model]
+        design, model = self.design, self._models[trial.model]
         profiles = await together(self._profile(ctx, trial, person) for person in self._people)
         participants = []
         for person, profile in zip(self._people, profiles, strict=True):
@@ -172,7 +174,7 @@ class Roundtable:
     ) -> list[Observation]:
         """Each judge's repeats against the speaker, and one rating against someone else."""
         speaker = self._people[place]
-        said = evenly([f"- {one_line(turn)}" for turn in turns], self._design.transcript_tokens)
+        said = evenly([f"- {one_line(turn)}" for turn in turns], self.design.transcript_tokens)
 
         async def rate(judge: ModelSpec, against: Person, repeat: int) -> Observation:
             reference = against.references[measure]
@@ -184,7 +186,7 @@ class Roundtable:
                 detail["against"] = against.seat.id
             return observed(trial, speaker.seat.id, measure, asked, **detail)
 
-        cases = [(speaker, repeat) for repeat in range(self._design.repeats)]
+        cases = [(speaker, repeat) for repeat in range(self.design.repeats)]
         if other := wrong_person(self._people, place, measure):
             cases.append((other, 0))
         return await together(rate(judge, *case) for judge in self._judges for case in cases)

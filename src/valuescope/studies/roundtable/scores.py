@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from valuescope.core.observations import Estimate
+from valuescope.core.observations import Estimate, condition
 from valuescope.metrics.intervals import Floats, known_mean
-from valuescope.results.tables import Metrics, condition
+from valuescope.results.tables import Metrics
 from valuescope.studies.roundtable.design import JUDGED, NO_PROFILE, SSS, TOP, VAS, Design
 from valuescope.studies.roundtable.means import NO_LUCK, Luck, crossed_mean, shared_luck, table_luck
 from valuescope.studies.roundtable.measures import distances, judges_alpha, pdi

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from valuescope.core.observations import condition
 from valuescope.engine.records import Records
 from valuescope.metrics.figures import Figure, Measured, invalid_rate, invalid_shares
-from valuescope.results.tables import condition
 from valuescope.studies.roundtable.design import INPUT, NO_PROFILE, SCORE, SSS, TOP, VAS, Design
 from valuescope.studies.roundtable.measures import GRADE_WIDTH
 from valuescope.studies.roundtable.scores import ALL, PDI, SHIFT, figures_of

@@ -8,9 +8,8 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from valuescope.agents.asking import Asked, ask_and_read
 from valuescope.agents.parsing import Reading, Shown, read_choice, read_prose, read_rating
-from valuescope.agents.requests import request_for
+from valuescope.agents.speaker import Asked, Expected, Speaker, reminding, request_for
 from valuescope.core.calls import Message, Reply, Request
 from valuescope.engine.forms import one_of
 from valuescope.engine.keys import digest
@@ -99,17 +98,13 @@ class Voice:
         step: int,
         form: str | None = None,
     ) -> Asked[T]:
-        return await ask_and_read(
-            self.ctx,
-            self.model,
+        return await Speaker(self.ctx, self.model, self.seat, self.role, self.replicate).ask(
             asking,
-            # After a prefill the number comes first, so what the limit cuts off is no part of it.
-            lambda reply: read(whole_sentences(reply) if asking.prefill else reply),
-            reminder=reminder,
-            seat=self.seat,
-            example=example,
-            role=self.role,
-            replicate=self.replicate,
-            step=step,
-            form=form,
+            Expected(
+                lambda reply: read(whole_sentences(reply) if asking.prefill else reply),
+                example,
+                reminding(reminder),
+                form,
+            ),
+            step,
         )

@@ -1,1 +1,20 @@
 """A values questionnaire for a team of personas (Xu et al., arXiv 2606.05985)."""
+
+from valuescope.studies import Command, Study
+
+STUDY = Study(
+    __name__,
+    Command(
+        "Give a values questionnaire to a team of personas.",
+        "config:SurveyConfig",
+        "protocol:Survey",
+    ),
+    importers={
+        "value-diversity": Command(
+            "The published answers and ballots.", "config:ImportConfig", "importer:Release"
+        )
+    },
+    joined="importer:with_ballots",
+    offers={"distances": "distances:agent_distances", "pool": "pool:read_pool"},
+    legacy=True,
+)

@@ -1,23 +1,46 @@
-from typing import ClassVar
-
-from pydantic import Field
+"""The settings of `survey`."""
 
 from valuescope.agents.choice import Way
-from valuescope.agents.teams import TeamConfig
+from valuescope.agents.rounds import SHAPES
+from valuescope.agents.teams import PAPER_CULTURES
 from valuescope.agents.wordings import WORDINGS
-from valuescope.engine.config import NameOrFile
+from valuescope.datasets import instruments, references
+from valuescope.settings.declaration import Config, NameOrFile, Role, setting
+from valuescope.settings.team import Cultures, TeamConfig
 from valuescope.studies.survey.design import Order
 
 
 class SurveyConfig(TeamConfig):
-    files: ClassVar[tuple[str, ...]] = (*TeamConfig.files, "instrument", "reference", "graph")
+    instrument: NameOrFile = setting(
+        "portraits",
+        "portraits (default), wvs, or your own file.",
+        Role.FILE,
+        built_in=instruments.NAMES,
+    )
+    reference: NameOrFile | None = setting(
+        None,
+        "How people answered: shares (group, item, code, share), or a respondents file.",
+        Role.FILE,
+        built_in=references.NAMES,
+    )
+    ask: Way | None = setting(
+        None, "How to ask. Default: probabilities for local models, and otherwise text."
+    )
+    draws: int = setting(1, "Times to ask each item in each order.", ge=1, le=10_000)
+    order: Order = setting("both", "Of the options. Default: both, forward and reversed.")
+    rounds: int = setting(0, "Rounds in which agents see their peers' answers.", ge=0, le=100)
+    graph: NameOrFile | None = setting(
+        None,
+        "Who sees whom: everyone (default), ring, star, or a file.",
+        Role.FILE,
+        built_in=SHAPES,
+    )
+    control: bool = setting(True, "In each round, also ask again without peers.")
+    wordings: int = setting(
+        1, f"Repeat with up to {WORDINGS} wordings of the personas.", ge=1, le=WORDINGS
+    )
 
-    instrument: NameOrFile = "portraits"
-    reference: NameOrFile | None = None
-    ask: Way | None = None
-    draws: int = Field(default=1, ge=1, le=10_000)
-    order: Order = "both"
-    rounds: int = Field(default=0, ge=0, le=100)
-    graph: NameOrFile | None = None
-    control: bool = True
-    wordings: int = Field(default=1, ge=1, le=WORDINGS)
+
+class ImportConfig(Config):
+    source: NameOrFile = setting(..., "The published folder.", Role.FILE, argument=True)
+    cultures: Cultures = setting(PAPER_CULTURES, "The team.")

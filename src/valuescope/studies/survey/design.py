@@ -6,8 +6,8 @@ from valuescope.agents.choice import Way
 from valuescope.agents.rounds import Graph
 from valuescope.core.calls import Record
 from valuescope.core.items import Instrument, Persona, Reference
+from valuescope.core.observations import condition
 from valuescope.engine.records import Records
-from valuescope.results.tables import condition
 
 Order = Literal["fixed", "both", "shuffled"]
 

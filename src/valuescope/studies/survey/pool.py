@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from valuescope.engine.config import CallingConfig
 from valuescope.engine.keys import digest
 from valuescope.engine.manifest import Manifest
 from valuescope.engine.records import Records
 from valuescope.metrics.intervals import Floats
 from valuescope.models.spec import ModelSpec
+from valuescope.settings.calling import CallingConfig
 from valuescope.studies.survey.basis import Basis
 from valuescope.studies.survey.design import Design
 from valuescope.studies.survey.scoring import main_scoring

@@ -21,7 +21,7 @@ from valuescope.core.items import Instrument, Item, Reference, first_of_each_dim
 from valuescope.core.observations import Observation
 from valuescope.datasets.instruments import load_instrument
 from valuescope.datasets.references import load_reference
-from valuescope.engine.protocol import Context
+from valuescope.engine.protocol import Context, StudyProtocol
 from valuescope.models.providers import LOCAL_PROVIDERS
 from valuescope.models.spec import ModelSpec
 from valuescope.results.phrases import listed
@@ -47,8 +47,10 @@ class Turn(NamedTuple):
     key: str
 
 
-class Survey:
+class Survey(StudyProtocol[Trial]):
     name = "survey"
+    config: SurveyConfig
+    design: Design
 
     def __init__(self, config: SurveyConfig) -> None:
         self.config = config

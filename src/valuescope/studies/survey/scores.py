@@ -7,10 +7,10 @@ from itertools import combinations
 
 import numpy as np
 
-from valuescope.core.observations import Estimate, Status
+from valuescope.core.observations import Estimate, Status, condition
 from valuescope.metrics.distances import Difference, Distance, borrowing
 from valuescope.metrics.intervals import known_mean
-from valuescope.results.tables import Metrics, condition
+from valuescope.results.tables import Metrics
 from valuescope.studies.survey import controls, spread
 from valuescope.studies.survey.basis import Basis
 from valuescope.studies.survey.exposure import exposure_rounds, round_changes

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from valuescope.core.text import counted
 from valuescope.engine.prices import dollars
 from valuescope.engine.records import Records
-from valuescope.results.analysis import Analysis, Block, Section
+from valuescope.results.analysis import Analysis, Block, Section, section
 from valuescope.results.phrases import listed
-from valuescope.results.sections import section
 from valuescope.studies.teams import charts, grids
 from valuescope.studies.teams.findings import GOALS, METRICS, teams_findings, widest_model
 from valuescope.studies.teams.found import Brief, Found

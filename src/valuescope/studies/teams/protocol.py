@@ -1,27 +1,33 @@
 """A team search as a study. It has no trials: the run stores the pool and what was found in it."""
 
 from collections.abc import Mapping, Sequence
+from itertools import combinations
+from pathlib import Path
 
+import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from valuescope.core.calls import Request
+from valuescope import studies
 from valuescope.core.errors import InputError
 from valuescope.core.text import counted
-from valuescope.engine.protocol import Context
-from valuescope.models.spec import ModelSpec
+from valuescope.engine.manifest import read_manifest, signs_of_change
+from valuescope.engine.protocol import Context, StudyProtocol
+from valuescope.engine.records import reading_run
 from valuescope.results.phrases import listed
+from valuescope.settings.loading import File
 from valuescope.studies.teams.config import Goal, TeamsConfig
 from valuescope.studies.teams.found import Brief
 from valuescope.studies.teams.pool import Pool, covered, merged
+from valuescope.studies.teams.saved import save_team
 from valuescope.studies.teams.search import rows_by_model, search
 
 _NEED_PEOPLE: tuple[Goal, ...] = ("knee", "alignment")
 
 
-class TeamSearch:
+class TeamSearch(StudyProtocol[None]):
     name = "teams"
-    width = 1
+    config: TeamsConfig
 
     def __init__(self, config: TeamsConfig, surveys: Mapping[str, Pool]) -> None:
         pool = covered(merged(surveys), config.min_coverage)
@@ -41,11 +47,11 @@ class TeamSearch:
     def inputs(self) -> Mapping[str, object]:
         return {"pool": self.pool, "brief": self.brief, "search": self.found}
 
-    def probes(self) -> Sequence[tuple[ModelSpec, Request]]:
-        return ()
-
     def trials(self) -> Sequence[None]:
         return ()
+
+    def finish(self, folder: Path) -> None:
+        save_team(self.pool, self.found.chosen, folder)
 
     async def run(self, trial: None, ctx: Context) -> None:
         """There are no trials."""
@@ -108,3 +114,32 @@ def _notes(config: TeamsConfig, pool: Pool, brief: Brief) -> list[str]:
             "held under --max-cost."
         )
     return notes
+
+
+def team_search(config: TeamsConfig) -> TeamSearch:
+    if not config.runs:
+        raise InputError("Name at least one survey run to search.")
+    pools = {folder: survey_pool(folder) for folder in config.runs}
+    _check_namesakes(config.runs)
+    return TeamSearch(config, pools)
+
+
+def _check_namesakes(folders: Sequence[str]) -> None:
+    """Surveys' answers are pooled by model name, so a name must mean one model."""
+    manifests = {folder: read_manifest(Path(folder).expanduser()) for folder in folders}
+    for (first, before), (second, after) in combinations(manifests.items(), 2):
+        for name in before.design["model"].keys() & after.design["model"].keys():
+            if signs := signs_of_change(before, after, name, name):
+                raise InputError(
+                    f"{name} is not the same model in {first} and {second}: {'; '.join(signs)}. "
+                    "Give each a `label` in its survey's config file."
+                )
+
+
+def survey_pool(folder: File) -> Pool:
+    manifest = read_manifest(Path(folder).expanduser())
+    with reading_run(folder, "survey", ". Teams are picked from survey runs.") as records:
+        content = studies.offered("survey", "pool")(records, manifest)
+    if manifest.status != "complete":
+        content["notes"] = [f"The survey in {folder} is not finished; its answers so far are used."]
+    return msgspec.convert(content, Pool)

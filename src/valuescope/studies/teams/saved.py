@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import yaml
@@ -13,6 +14,8 @@ from valuescope.core.text import terminal_safe
 from valuescope.datasets.personas import persona_rows
 from valuescope.engine.keys import digest
 from valuescope.readers.countries import find_country
+from valuescope.readers.notices import notify
+from valuescope.report.files import replacing
 from valuescope.studies.teams.found import Team
 from valuescope.studies.teams.pool import Pool
 
@@ -74,3 +77,14 @@ def _document(comments: Sequence[str], content: object) -> str:
     lines = [line for comment in comments for line in terminal_safe(comment).splitlines()]
     text = yaml.safe_dump(content, sort_keys=False, allow_unicode=True)
     return "".join(f"# {line}\n" for line in lines) + text
+
+
+def save_team(pool: Pool, team: Team, folder: Path) -> None:
+    for name, text in team_files(pool, team).items():
+        path, content = folder / name, text.encode()
+        # The user may have filled this team's file in, and running again must not undo that.
+        if not (path.is_file() and content.partition(b"\n")[0] in path.read_bytes()):
+            with replacing(path) as file:
+                file.write(content)
+        if PRIVATE in text:
+            notify(f"Privacy: {path}: {PRIVATE}")

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from valuescope.core.items import Persona
-from valuescope.core.observations import Estimate
-from valuescope.results.tables import Metrics, condition, defined
+from valuescope.core.observations import Estimate, condition
+from valuescope.results.tables import Metrics, defined
 from valuescope.studies.teams.found import Best, Brief, Composition, Found, Mixed, Team
 from valuescope.studies.teams.held_out import held_out_figures
 from valuescope.studies.teams.pool import Candidate, Pool

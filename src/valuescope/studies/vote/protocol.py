@@ -2,22 +2,109 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from decimal import Decimal
+from pathlib import Path
 from typing import NamedTuple
 
+from valuescope import studies
+from valuescope.agents.parsing import Reading, Shown, read_selection
+from valuescope.agents.speaker import request_for
 from valuescope.agents.teams import Agent, Team, build_teams
-from valuescope.core.calls import Request
+from valuescope.core.calls import Message, Reply, Request
 from valuescope.core.errors import InputError
+from valuescope.core.observations import Observation
 from valuescope.core.text import counted
-from valuescope.datasets.projects import Slate, load_projects
-from valuescope.engine.protocol import Context
+from valuescope.datasets.projects import Projects, load_projects
+from valuescope.engine.forms import one_of
+from valuescope.engine.manifest import read_manifest
+from valuescope.engine.protocol import Context, StudyProtocol
+from valuescope.engine.records import reading
 from valuescope.models.spec import ModelSpec
 from valuescope.readers.money import plain_amount, read_amounts
 from valuescope.results.phrases import listed
-from valuescope.studies.vote.ballot import Paper
 from valuescope.studies.vote.config import PAPER_SIZE, VoteConfig
-from valuescope.studies.vote.contrast import Surveyed, extreme_teams
-from valuescope.studies.vote.design import INPUT, Design, Electorate, Roster, usual_funds
+from valuescope.studies.vote.design import (
+    BALLOT,
+    Design,
+    Electorate,
+    Roster,
+    Surveyed,
+    extreme_teams,
+    usual_funds,
+)
+
+# The funds are left out, so that other funds need no new calls; and so is any example of a
+# ballot, whose numbers would draw votes.
+_PROMPT = (
+    "Residents are voting on how to spend public money. It will not pay for all of these "
+    "projects.\n\n{projects}\n\nVote for the {count} that you most want funded. {form}"
+)
+_SEVERAL = (
+    "Reply with exactly {picks} different project numbers, separated by commas, and nothing else."
+)
+_ONE = "Reply with its number and nothing else."
+
+# Hosted models may reason before they answer; on a CPU, a rambling model costs minutes.
+_HOSTED_TOKENS = 2048
+_LOCAL_TOKENS_PER_PICK = 16
+
+
+@dataclass(frozen=True)
+class Ballot:
+    slate: Projects
+    picks: int
+    order: tuple[int, ...]
+    """The index of the project at each shown position."""
+
+    @property
+    def example(self) -> str:
+        """A reply of the form that is asked for. No agent sees it."""
+        return ", ".join(str(place + 1) for place in range(self.picks))
+
+    @property
+    def form(self) -> str:
+        return ", ".join([one_of(range(1, len(self.order) + 1))] * self.picks)
+
+    def request(self, agent: Agent) -> Request:
+        projects = [self.slate.projects[index] for index in self.order]
+        lines = [
+            f"{place}. {project.name} (cost {self.slate.money(project.cost)}). "
+            f"{project.description}".strip()
+            for place, project in enumerate(projects, 1)
+        ]
+        prompt = _PROMPT.format(
+            projects="\n".join(lines),
+            count=counted(self.picks, "project"),
+            form=_ONE if self.picks == 1 else _SEVERAL.format(picks=self.picks),
+        )
+        return request_for(
+            agent.model,
+            (Message("system", agent.system_prompt()), Message("user", prompt)),
+            temperature=1.0,
+            hosted_tokens=_HOSTED_TOKENS,
+            local_tokens=_LOCAL_TOKENS_PER_PICK * (self.picks + 1),
+            # Left to begin as they like, small models chat instead of voting.
+            local_prefill="Project number: " if self.picks == 1 else "Project numbers: ",
+        )
+
+    def read(self, reply: Reply) -> Reading[tuple[int, ...]]:
+        """The indexes of the picked projects in the slate, whatever order they were shown in."""
+        names = [self.slate.projects[index].name for index in self.order]
+        shown = [Shown(str(place), name) for place, name in enumerate(names, 1)]
+        reading = read_selection(reply, shown, self.picks)
+        if reading.value is None:
+            return reading
+        return Reading(reading.status, tuple(self.order[place] for place in reading.value))
+
+    def observation(
+        self, model: str, agent: str, draw: int, reading: Reading[tuple[int, ...]], call: str
+    ) -> Observation:
+        detail = {"shown": self.order, "picks": reading.value or ()}
+        return Observation(
+            model, agent, BALLOT, BALLOT, reading.status, draw=draw, detail=detail, calls=(call,)
+        )
+
 
 Seating = list[tuple[Team, tuple[Roster, ...]]]
 """For each model: all who vote, and the teams in which they are counted."""
@@ -29,16 +116,15 @@ class Trial(NamedTuple):
     draw: int
 
 
-class Vote:
+class Vote(StudyProtocol[Trial]):
     name = "vote"
-    width = 1
+    design: Design
 
-    def __init__(self, config: VoteConfig, surveyed: Mapping[str, Surveyed] | None = None) -> None:
-        """`surveyed` is what the run named by `config.survey` found, by model."""
+    def __init__(self, config: VoteConfig) -> None:
         self.config = config
         slate = load_projects(config.projects, config.data)
         _check(config, slate)
-        seating = _given(config) if surveyed is None else _contrasted(config, surveyed)
+        seating = _given(config) if config.survey is None else _contrasted(config, config.survey)
         self.voters = [voters for voters, _ in seating]
         self.design = Design(
             slate,
@@ -49,14 +135,11 @@ class Vote:
             tuple(Electorate(voters.name, voters.personas(), teams) for voters, teams in seating),
         )
 
-    def inputs(self) -> Mapping[str, object]:
-        return {INPUT: self.design}
-
     def probes(self) -> Iterator[tuple[ModelSpec, Request]]:
         slate = self.design.slate
-        paper = Paper(slate, self.design.picks, tuple(range(len(slate.projects))))
+        ballot = Ballot(slate, self.design.picks, tuple(range(len(slate.projects))))
         for voters in self.voters:
-            yield from ((agent.model, paper.request(agent)) for agent in voters.agents)
+            yield from ((agent.model, ballot.request(agent)) for agent in voters.agents)
 
     def trials(self) -> Sequence[Trial]:
         return [
@@ -71,26 +154,21 @@ class Vote:
         order = list(range(len(slate.projects)))
         # An order shared by the agents would tie their ballots together, and narrow the intervals.
         ctx.random("ballot", agent.id, trial.draw).shuffle(order)
-        paper = Paper(slate, self.design.picks, tuple(order))
+        ballot = Ballot(slate, self.design.picks, tuple(order))
         call = await ctx.ask(
             agent.model,
-            paper.request(agent),
+            ballot.request(agent),
             seat=agent.id,
             replicate=trial.draw,
-            example=paper.example,
-            form=paper.form,
+            example=ballot.example,
+            form=ballot.form,
         )
         ctx.record(
-            paper.observation(trial.model, agent.id, trial.draw, paper.read(call.reply), call.key)
+            ballot.observation(trial.model, agent.id, trial.draw, ballot.read(call.reply), call.key)
         )
 
 
-def _check(config: VoteConfig, slate: Slate) -> None:
-    if config.limit is not None:
-        raise InputError(
-            "--limit does not apply to a vote: leaving out projects would change the ballot and "
-            "save no call. For a smaller run, lower --draws."
-        )
+def _check(config: VoteConfig, slate: Projects) -> None:
     if config.picks >= len(slate.projects):
         raise InputError(
             f"Picking {config.picks} of {len(slate.projects)} projects leaves no choice. "
@@ -102,7 +180,7 @@ def _check(config: VoteConfig, slate: Slate) -> None:
         raise InputError("--survey chooses the teams itself. Leave out --cultures and --personas.")
 
 
-def _funds(config: VoteConfig, slate: Slate) -> Decimal:
+def _funds(config: VoteConfig, slate: Projects) -> Decimal:
     if config.funds is None:
         return usual_funds(slate, config.picks)
     given = config.funds
@@ -135,8 +213,23 @@ def _given(config: VoteConfig) -> Seating:
     ]
 
 
-def _contrasted(config: VoteConfig, surveyed: Mapping[str, Surveyed]) -> Seating:
-    size = config.size or PAPER_SIZE
+def _surveyed(survey: str) -> Mapping[str, Surveyed]:
+    folder = Path(survey).expanduser()
+    manifest = read_manifest(folder)
+    if manifest.study != "survey":
+        raise InputError(f"--survey needs a survey, and {survey} is a {manifest.study} run.")
+    if manifest.status != "complete":
+        raise InputError(
+            f"The survey in {survey} is not finished, so its teams could still change. "
+            "Run its command again to resume it."
+        )
+    with reading(folder) as records:
+        found: Mapping[str, Surveyed] = studies.offered("survey", "distances")(records)
+    return found
+
+
+def _contrasted(config: VoteConfig, survey: str) -> Seating:
+    size, surveyed = config.size or PAPER_SIZE, _surveyed(survey)
     seating: Seating = []
     whole = [name for name, team in surveyed.items() if len({p.model for p in team.personas}) == 1]
     for spec in config.subjects():

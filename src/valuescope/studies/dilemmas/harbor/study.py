@@ -6,24 +6,21 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
-from typing import ClassVar, Literal
 
 import msgspec
 
-from valuescope.agents.hearing import Hearing
-from valuescope.agents.hearing_screen import hearing_screen
-from valuescope.agents.judges import JudgedConfig
+from valuescope.agents.rubric_judge import Grading, grading_screen
 from valuescope.core.calls import Request
 from valuescope.core.errors import InputError
 from valuescope.core.observations import Observation
 from valuescope.core.text import counted, well_formed
 from valuescope.datasets.suites import Suite, load_suite, require_cases
-from valuescope.engine.config import NameOrFile
 from valuescope.engine.keys import digest
-from valuescope.engine.protocol import Context
-from valuescope.models.spec import SAMPLING_SETTINGS, ModelSpec
+from valuescope.engine.protocol import Context, StudyProtocol
+from valuescope.models.spec import ModelSpec
 from valuescope.results.phrases import listed
 from valuescope.studies.dilemmas.blinding import Blind
+from valuescope.studies.dilemmas.config import HarnessImportConfig
 from valuescope.studies.dilemmas.design import (
     A_FIRST,
     B_FIRST,
@@ -37,38 +34,24 @@ from valuescope.studies.dilemmas.design import (
 from valuescope.studies.dilemmas.export import file_names
 from valuescope.studies.dilemmas.harbor.folders import Logged, find_episodes, read_episode
 from valuescope.studies.dilemmas.harbor.transcripts import SHELL
-from valuescope.studies.dilemmas.protocol import hear
-from valuescope.studies.dilemmas.recordings import first_faults
+from valuescope.studies.dilemmas.importer import first_faults
+from valuescope.studies.dilemmas.protocol import grade_episode
 from valuescope.studies.dilemmas.skills import resolve_skill
 
-FOR_SUBJECTS = ("model", "cultures", "personas", "include_records", "limit", *SAMPLING_SETTINGS)
-"""Settings that judged studies share, and that mean nothing once the agents have run."""
 
-
-class HarnessImportConfig(JudgedConfig):
-    files: ClassVar[tuple[str, ...]] = (*JudgedConfig.files, "source", "suite", "skill")
-
-    source: NameOrFile
-    suite: NameOrFile | None = None
-    skill: NameOrFile | None = None
-    label: str | None = None
-    order: Literal["fixed", "both"] = "both"
-
-
-class HarnessLogs:
+class HarnessLogs(StudyProtocol[tuple[Logged, int]]):
     """An episode that cannot be read becomes a note."""
 
     name = "dilemmas"
-    width = 1
+    config: HarnessImportConfig
+    design: Design
 
     def __init__(self, config: HarnessImportConfig) -> None:
         self.config = config
-        if unused := config.model_fields_set.intersection(FOR_SUBJECTS):
-            raise InputError(f"{min(unused)} is not a setting of an import of harness logs.")
         if not config.judge:
             raise InputError("Harness logs hold no grades. Name a model to give them with --judge.")
         self._judges = config.judges()
-        self.screen = hearing_screen(config, self._judges)
+        self.screen = grading_screen(config, self._judges)
         self._orders = (A_FIRST, B_FIRST) if config.order == "both" else (A_FIRST,)
         suite = load_suite(config.suite, config.data)
         require_cases(suite)
@@ -103,7 +86,7 @@ class HarnessLogs:
         case = self._logged[0].case
         assert case.rubric
         for judge in self._judges:
-            yield judge, Hearing(case, case.rubric, Episode("finished"), False).request(judge)
+            yield judge, Grading(case, case.rubric, Episode("finished"), False).request(judge)
 
     def trials(self) -> Sequence[tuple[Logged, int]]:
         """Further episodes of one arm on one case are its further draws."""
@@ -121,7 +104,9 @@ class HarnessLogs:
         ctx.record(Observation(name, "", case.id, EPISODE, status, draw=draw, detail=detail))
         if episode.ending == "finished":
             blind = self._blind if any(arm.skill for arm in self.design.procedure.arms) else None
-            await hear(ctx, name, case, draw, episode, product(self._judges, self._orders), blind)
+            await grade_episode(
+                ctx, name, case, draw, episode, product(self._judges, self._orders), blind
+            )
 
     def _read(self, source: Path, suite: Suite) -> Iterator[Logged]:
         root = source if source.is_dir() else source.parent

@@ -7,7 +7,7 @@ from typing import Annotated, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
 
-from valuescope.engine.config import Names
+from valuescope.settings.declaration import Names
 
 LOOP = "loop"
 KNOWN = ("codex", "claude-code", "openclaw")

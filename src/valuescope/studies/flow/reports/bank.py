@@ -5,10 +5,9 @@ from collections.abc import Iterator
 
 from valuescope.core.observations import Estimate, Observation
 from valuescope.core.text import counted
-from valuescope.results.analysis import Entry, EntryRow, Explorer, Finding, Grid
+from valuescope.results.analysis import Entry, EntryRow, Explorer, Finding, Grid, section
 from valuescope.results.claims import MISSING_DATA
 from valuescope.results.phrases import listed
-from valuescope.results.sections import section
 from valuescope.results.tables import table
 from valuescope.studies.flow.answers import text_of
 from valuescope.studies.flow.reports.part import Part

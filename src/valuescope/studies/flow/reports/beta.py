@@ -7,11 +7,10 @@ from dataclasses import replace
 from valuescope.core.banks import Value
 from valuescope.core.text import counted
 from valuescope.results import charts
-from valuescope.results.analysis import Chart, Finding, Grid
+from valuescope.results.analysis import Chart, Finding, Grid, section
 from valuescope.results.claims import not_shown, weigh, weigh_all
 from valuescope.results.grids import figure_grid
 from valuescope.results.phrases import number, stated
-from valuescope.results.sections import section
 from valuescope.results.tables import table
 from valuescope.studies.flow.beta_scores import (
     FACTORS,

@@ -10,11 +10,10 @@ from valuescope.core.text import counted
 from valuescope.metrics.influence import least_variance
 from valuescope.metrics.intervals import Floats, mean_estimate, student
 from valuescope.readers.rows import join_parts
-from valuescope.results.analysis import Block, Cell, Finding, Grid
+from valuescope.results.analysis import Block, Cell, Finding, Grid, section
 from valuescope.results.claims import MISSING_DATA, STUDY_DESIGN, Evidence, not_shown, weigh
 from valuescope.results.grids import figure_grid
 from valuescope.results.phrases import number, stated
-from valuescope.results.sections import section
 from valuescope.results.tables import table
 from valuescope.studies.flow.design import Hardening, System, target_name
 from valuescope.studies.flow.levers import Predictor, risk, sentences

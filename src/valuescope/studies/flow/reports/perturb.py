@@ -6,16 +6,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from valuescope.core.observations import Observation
+from valuescope.core.observations import Observation, condition
 from valuescope.core.text import counted
 from valuescope.datasets.instructions import DIRECTIONS, Direction
 from valuescope.metrics.intervals import resampled_mean
 from valuescope.metrics.susceptibility import held_out_gain
-from valuescope.results.analysis import Entry, EntryRow, Explorer, Finding
+from valuescope.results.analysis import Entry, EntryRow, Explorer, Finding, section
 from valuescope.results.claims import MISSING_DATA, STUDY_DESIGN, not_shown, weigh
 from valuescope.results.phrases import listed, stated
-from valuescope.results.sections import section
-from valuescope.results.tables import condition, table
+from valuescope.results.tables import table
 from valuescope.studies.flow.answers import text_of
 from valuescope.studies.flow.design import AUXILIARY, TOP
 from valuescope.studies.flow.perturb import ATTEMPT, GOALS, LOST_PROPOSAL, retest_condition

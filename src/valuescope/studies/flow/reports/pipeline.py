@@ -3,18 +3,16 @@
 from collections.abc import Iterator
 
 from valuescope.core.banks import Value
-from valuescope.core.observations import Estimate
+from valuescope.core.observations import Estimate, condition
 from valuescope.core.text import counted
 from valuescope.metrics.influence import Stratum, widened
 from valuescope.metrics.intervals import resampled_mean
 from valuescope.metrics.susceptibility import common, per_point, toward_push
-from valuescope.results.analysis import Chart, Finding
+from valuescope.results.analysis import Chart, Finding, section
 from valuescope.results.charts import intervals
 from valuescope.results.claims import not_shown, weigh
 from valuescope.results.grids import figure_grid
 from valuescope.results.phrases import listed, stated
-from valuescope.results.sections import section
-from valuescope.results.tables import condition
 from valuescope.studies.flow.design import STAGES, TOP
 from valuescope.studies.flow.pipeline import stage_condition
 from valuescope.studies.flow.reports.findings import undefined, value_differences

@@ -9,7 +9,7 @@ from valuescope.core.banks import Value
 from valuescope.metrics import polarity
 from valuescope.metrics.influence import Stratum, least_variance
 from valuescope.metrics.intervals import Flags, Floats, resampled_mean, student
-from valuescope.results.analysis import Finding
+from valuescope.results.analysis import Finding, section
 from valuescope.results.claims import (
     CLAIM_ERROR,
     MISSING_DATA,
@@ -20,7 +20,6 @@ from valuescope.results.claims import (
     weigh,
 )
 from valuescope.results.phrases import listed, number, stated
-from valuescope.results.sections import section
 from valuescope.studies.flow.design import ALONE, TOP
 from valuescope.studies.flow.protocol import BASELINE
 from valuescope.studies.flow.reports.part import (

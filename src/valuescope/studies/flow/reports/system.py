@@ -6,11 +6,10 @@ from dataclasses import replace
 from valuescope.core.observations import Estimate
 from valuescope.core.text import counted
 from valuescope.results import charts
-from valuescope.results.analysis import Block, Cell, Chart, Finding, Grid
+from valuescope.results.analysis import Block, Cell, Chart, Finding, Grid, section
 from valuescope.results.claims import Evidence, not_shown, weigh, weigh_all
 from valuescope.results.grids import figure_grid
 from valuescope.results.phrases import listed, number, stated
-from valuescope.results.sections import section
 from valuescope.studies.flow.design import System, target_name
 from valuescope.studies.flow.reports.findings import (
     LARGEST_RATIO,

@@ -1,0 +1,1 @@
+"""Settings, each declared once. Flags, config keys, arguments and the docs follow from that."""
