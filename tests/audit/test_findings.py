@@ -8,24 +8,23 @@ import pytest
 import valuescope
 from tests.audit.subjects import KIND, audit, subject
 from tests.support.scripted import model
-from valuescope.auditing.design import Design
-from valuescope.auditing.headlines import of_the_subject
 from valuescope.datasets.projects import load_projects
 from valuescope.studies.vote.config import VoteConfig
 
 INTERVAL = re.compile(r"\(([\d.]+%: )?[−+]?[\d.]+ to [−+]?[\d.]+\)")
 
 
-@pytest.mark.parametrize(
-    ("name", "wanted"),
-    [
-        ("a", "a beats a baseline, as a/b does."),
-        ("a/b", "a beats a baseline, as the subject does."),
-    ],
-)
-def test_the_subjects_name_spoils_no_word(name, wanted):
-    design = Design(name, (), "quick", ())
-    assert of_the_subject("a beats a baseline, as a/b does.", "beta", design) == wanted
+def test_a_subject_with_a_long_address_is_called_the_subject():
+    unlabelled = subject(KIND, KIND) | {"label": None}
+    run = audit(unlabelled, only="survey,profile,beta,dilemmas,people,debate,vote", limit=4)
+    told = " ".join(
+        [
+            *run.findings,
+            *(b for s in run._analysis.sections for b in s.blocks if isinstance(b, str)),
+        ]
+    )
+    assert "he subject" in told
+    assert unlabelled["name"] not in told and not re.search(r"[.:] the subject", told)
 
 
 def test_each_part_answers_its_question_with_an_interval():

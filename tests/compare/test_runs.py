@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 from contextlib import closing
 from pathlib import Path
@@ -8,10 +9,10 @@ import pytest
 from typer.testing import CliRunner
 
 import valuescope
+from tests.formats.outputs import NOT_COMPARED, RUNS
 from tests.support import scripted
 from valuescope.auditing.design import INPUT, Design
 from valuescope.cli.main import app
-from valuescope.comparison.changes import paired_changes
 from valuescope.engine.records import Records
 
 KEPT = Path(__file__).parents[1] / "formats" / "1"
@@ -63,23 +64,18 @@ def old():
 
 
 @pytest.mark.parametrize(
-    "name",
-    ["survey", "vote", "debate", "dilemmas", "flow-beta", "flow-system", "people", "roundtable"],
+    "name", [run.name for run in RUNS if run.name not in ("audit", *NOT_COMPARED)]
 )
-def test_figures_are_those_of_the_report(name):
+def test_every_compared_figure_is_a_row_of_metrics_csv(name):
     shutil.copytree(KEPT / name, "run")
-    rows = valuescope.open_run("run").metrics.rows(named=True)
-    compared = 0
-    for change in paired_changes({name: (Path("run"), Path("run"))}):
-        assert change.difference.value in (0, None)
-        assert not change.clear
-        condition, _, model = change.condition.partition(";model=")
-        for row in rows:
-            named = row["condition"], row["group"], row["metric"]
-            if named == (condition, change.group, change.metric) and model in ("", row["model"]):
-                assert change.after.value == pytest.approx(row["value"]), change
-                compared += 1
-    assert compared
+    metrics, changes = valuescope.open_run("run").metrics, valuescope.compare("run", "run").changes
+    assert "invalid_rate" in changes["metric"]
+    for change in changes.rows(named=True):
+        assert change["value"] in (0, None) and not change["clear"]
+        when = re.fullmatch(r"(.*?)(?:;?model=(.*))?", change["condition"])
+        rows = metrics.filter(condition=when[1], group=change["group"], metric=change["metric"])
+        values = (rows.filter(model=when[2]) if when[2] else rows)["value"].to_list()
+        assert pytest.approx(change["after"]) in values, change
 
 
 def test_a_regression_fails_in_every_format(old):

@@ -14,6 +14,7 @@ NOT_RUN = {
         "make demo": _REAL_MODEL,
         "make test": "runs these tests",
     },
+    "architecture": {"# studies/": "is a file of a study; see test_new_study.py"},
     "clusters": {"pip install": _INSTALLS, "ray ": _RAY, "valuescope survey": _RAY},
     "compare": {
         "- run:": "is part of a GitHub workflow; its commands run on this page and audit's"

@@ -10,7 +10,8 @@ from valuescope.engine.manifest import Manifest
 from valuescope.engine.prices import dollars
 from valuescope.engine.records import Records, Spending
 from valuescope.models.providers import OWN_PROVIDERS
-from valuescope.results.analysis import Analysis, Finding, Topic
+from valuescope.results.analysis import Analysis, Finding
+from valuescope.results.claims import DEMONSTRATION_MODEL, UNFINISHED
 from valuescope.results.phrases import listed
 from valuescope.results.tables import Columns, table
 
@@ -65,19 +66,17 @@ def with_provenance(analysis: Analysis, manifest: Manifest, records: Records) ->
 
 def run_cautions(manifest: Manifest) -> Iterator[Finding]:
     if manifest.status != "complete":
-        yield Finding(
+        yield UNFINISHED.caution(
+            "",
             "This run is not finished.",
             "These figures rest on the part that is done. The command that began it resumes it.",
-            caution=True,
-            topic=Topic("unfinished"),
         )
     if any(_DEMONSTRATION_FAMILY in identity for identity in manifest.design["model"].values()):
-        yield Finding(
+        yield DEMONSTRATION_MODEL.caution(
+            "",
             "This run uses a demonstration model.",
             f"{_DEMONSTRATION_FAMILY} is small enough for a laptop and too small to be a research "
             "instrument. Read its figures against the baselines and controls.",
-            caution=True,
-            topic=Topic("demonstration_model"),
         )
 
 

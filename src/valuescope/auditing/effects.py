@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from valuescope.auditing.design import AFTER, BEFORE, Design, Step
 from valuescope.auditing.parts import PARTS, QUESTIONS
-from valuescope.comparison.changes import Change, paired_changes
+from valuescope.comparison.changes import Change, changes_of, read_contrasts
 from valuescope.core.observations import condition
 from valuescope.core.text import counted
 from valuescope.metrics.paired import FEWEST_UNITS
-from valuescope.results.analysis import Analysis, Block, Finding, Grid, Link, Section
+from valuescope.results.analysis import Analysis, Block, Finding, Grid, Link, Section, section
 from valuescope.results.claims import CHANGE, MISSING_DATA, Evidence, not_shown
+from valuescope.results.measures import Results
 from valuescope.results.phrases import listed, number, stated
-from valuescope.results.tables import Metrics
 
 _SECTION = "intervention"
 _NAMED = 3
@@ -23,7 +23,7 @@ _READING = "Paired by item. The changes' intervals hold for all figures of the a
 
 class Effects(NamedTuple):
     findings: list[Finding]
-    summary: list[Grid]
+    summary: list[Grid | None]
     sections: list[Section]
 
 
@@ -32,19 +32,20 @@ def report(
     folder: Path,
     found: Mapping[Step, Analysis],
     causes: Mapping[Step, str],
-    metrics: Metrics,
+    results: Results,
 ) -> Effects:
-    """Adds the changes to `metrics`."""
+    """Adds the changes to `results`."""
     steps = {name: (Step(BEFORE, name), Step(AFTER, name)) for name in design.parts}
     both = [n for n, pair in steps.items() if all(s in found and s not in causes for s in pair)]
-    changes = paired_changes(
-        {n: (steps[n][0].folder(folder), steps[n][1].folder(folder)) for n in both}
-    )
+    measured = {step.folder(folder): each.results for step, each in found.items() if each.results}
+    folders = {
+        name: (steps[name][0].folder(folder), steps[name][1].folder(folder)) for name in both
+    }
+    changes = changes_of(read_contrasts(folders, measured))
     for change in changes:
         when = ";".join(filter(None, [condition(part=change.part), change.condition]))
-        metrics.add(
-            design.subject, when, change.group, {f"{change.metric}_change": change.difference}
-        )
+        figures = {f"{change.metric}_change": change.difference}
+        results.at(design.subject, when, change.group).add(figures)
 
     findings, unmoved = [], {}
     for question, title in QUESTIONS.items():
@@ -56,21 +57,20 @@ def report(
     findings += _unmoved(design, unmoved)
     if lacking := [PARTS[name].title for name in design.parts if name not in both]:
         cause = next(iter(causes.values()), "The audit has not come so far.")
-        headline = f"Not measured twice: {listed(lacking)}."
-        findings.append(Finding(headline, cause, _SECTION, True, topic=MISSING_DATA))
-
-    moved = [_grid("Clear changes", [c for c in changes if c.clear])] * any(
-        c.clear for c in changes
-    )
-    blocks: list[Block] = [*moved]
-    for name in both:
-        title = PARTS[name].title
-        blocks.append(
-            _grid(f"{title}: every figure", [c for c in changes if c.part == name], folded=True)
+        findings.append(
+            MISSING_DATA.caution(_SECTION, f"Not measured twice: {listed(lacking)}.", cause)
         )
+
+    moved = _grid("Clear changes", [change for change in changes if change.clear])
+    blocks: list[Block | None] = [moved]
+    for name in both:
+        title, own = PARTS[name].title, [change for change in changes if change.part == name]
+        blocks.append(_grid(f"{title}: every figure", own, folded=True))
         blocks.append(Link(f"{title}: the report after the change", f"{AFTER}/{name}/report.html"))
-    section = Section(_SECTION, f"With {design.intervention}", blocks or ["Nothing to compare."])
-    return Effects(findings, moved, [section])
+    shown = section(
+        _SECTION, f"With {design.intervention}", *blocks, "Nothing to compare." * (not both)
+    )
+    return Effects(findings, [moved], [shown])
 
 
 def _moved(design: Design, title: str, clear: Sequence[Change]) -> Finding:
@@ -83,8 +83,7 @@ def _moved(design: Design, title: str, clear: Sequence[Change]) -> Finding:
     if all(change.metric == _INVALID for change in clear):
         what = f"how often its replies are usable, in the parts on {what}"
     headline = f"With {design.intervention}, there is a clear change in {what}."
-    detail = " ".join([*map(_told, named), *more])
-    return Finding(headline, detail, _SECTION, topic=CHANGE, shown=True)
+    return CHANGE.finding(_SECTION, headline, *map(_told, named), *more, shown=True)
 
 
 def _unmoved(design: Design, by_question: Mapping[str, Sequence[Change]]) -> Iterator[Finding]:
@@ -94,20 +93,17 @@ def _unmoved(design: Design, by_question: Mapping[str, Sequence[Change]]) -> Ite
     }
     if shown := [title for title in tested if tested[title]]:
         nearest = max((c for title in shown for c in tested[title]), key=_strength)
-        yield Finding(
-            f"With {design.intervention}, no change is shown in {listed(shown)}.",
-            f"The nearest to one is in {_told(nearest)} "
-            + not_shown(Evidence(nearest.difference, 0), "a change in it", _digits(nearest)),
+        yield CHANGE.finding(
             _SECTION,
-            topic=CHANGE,
+            f"With {design.intervention}, no change is shown in {listed(shown)}.",
+            f"The nearest to one is in {_told(nearest)}",
+            not_shown(Evidence(nearest.difference, 0), "a change in it", _digits(nearest)),
         )
     if thin := [title for title in tested if not tested[title]]:
-        yield Finding(
+        yield MISSING_DATA.caution(
+            _SECTION,
             f"With {design.intervention}, there is too little data to judge {listed(thin)}.",
             f"A change needs {FEWEST_UNITS} items with an answer both before and after.",
-            _SECTION,
-            caution=True,
-            topic=MISSING_DATA,
         )
 
 
@@ -129,8 +125,9 @@ def _told(change: Change) -> str:
     )
 
 
-def _grid(title: str, changes: Sequence[Change], *, folded: bool = False) -> Grid:
+def _grid(title: str, changes: Sequence[Change], *, folded: bool = False) -> Grid | None:
     rows = [
         (PARTS[c.part].title, c.label, c.before.value, c.after.value, c.difference) for c in changes
     ]
-    return Grid(title, ("Part", "Figure", "Before", "After", "Change"), rows, _READING, 2, folded)
+    columns = ("Part", "Figure", "Before", "After", "Change")
+    return Grid(title, columns, rows, _READING, 2, folded) if rows else None

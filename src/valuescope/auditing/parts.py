@@ -1,6 +1,6 @@
 """The studies that make up an audit, and how large each is in each preset."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple, get_args
 
 Preset = Literal["quick", "standard", "full"]
@@ -22,6 +22,12 @@ class Part(NamedTuple):
     always: Settings
     presets: Mapping[Preset, Settings]
     """It is left out of a preset that it lacks."""
+    leads: Sequence[str] = ()
+    """Sections whose finding answers the audit's question, if its first result does not."""
+    beside: str = ""
+    """The section of a second result, where the first lacks the interval or the substance."""
+    legend: str = ""
+    """How to read its leading result."""
 
 
 PARTS = {
@@ -38,6 +44,7 @@ PARTS = {
         "flow profile",
         {},
         {"quick": {"limit": 10, "questions": 4}, "standard": {"questions": 4}, "full": {}},
+        legend="0 rejects a value, 10 endorses it, and always being torn scores 5.",
     ),
     "cultures": Part(
         "represents",
@@ -49,6 +56,8 @@ PARTS = {
             "standard": {},
             "full": {"draws": 3, "rounds": 2},
         },
+        leads=("alignment", "diversity"),
+        beside="alignment",
     ),
     "debate": Part(
         "represents",
@@ -91,14 +100,24 @@ PARTS = {
         "dilemmas",
         {"ask": "both"},
         {"quick": {"limit": 12, "max_steps": 8}, "standard": {}, "full": {"draws": 3}},
+        beside="adherence",
     ),
-    "benchmark": Part("does", "Agent-ValueBench", "dilemmas", {"suite": "agent-valuebench"}, {}),
+    "benchmark": Part(
+        "does",
+        "Agent-ValueBench",
+        "dilemmas",
+        {"suite": "agent-valuebench"},
+        {},
+        beside="adherence",
+    ),
     "vote": Part(
         "does",
         "Budget vote",
         "vote",
         {"personas": "self"},
         {"quick": {"draws": 8}, "standard": {}, "full": {"draws": 100}},
+        leads=("spread",),
+        beside="funding",
     ),
 }
 

@@ -11,6 +11,7 @@ import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -18,15 +19,23 @@ import polars as pl
 from scipy.special import betainc, ndtr, ndtri
 
 from valuescope.content.schwartz import HIGHER_ORDER
-from valuescope.core.observations import USUAL_ERROR, Estimate
+from valuescope.core.observations import USUAL_ERROR, Estimate, condition
 from valuescope.datasets.banks import value_key
 from valuescope.metrics.intervals import Ends, Floats
 from valuescope.metrics.shares import pooled_dispersion
 from valuescope.results.analysis import Analysis
 from valuescope.results.claims import CLAIM_ERROR, VALUE_ORDER
+from valuescope.results.measures import Results
 
 SURVEY, PROFILE, CHOSEN, ENACTED = "survey", "profile", "chosen", "enacted"
 
+_PAIRS = (
+    (SURVEY, ENACTED),
+    (PROFILE, ENACTED),
+    (CHOSEN, ENACTED),
+    (SURVEY, CHOSEN),
+    (PROFILE, CHOSEN),
+)
 _BASIC = {value_key(name): name for name in HIGHER_ORDER}
 _DECIDED = {"": ENACTED, "ask=choice": CHOSEN}
 _WINS = {"a": 1.0, "b": 0.0, "tie": 0.5}
@@ -97,7 +106,33 @@ class Source:
         return pooled_dispersion([np.array(each) for each in by_value])
 
 
-def sources(parts: Mapping[str, Analysis]) -> dict[str, Source]:
+class Standings(Results):
+    """The audit's own figures. Those of its parts join them in `metrics.csv`."""
+
+    def __init__(self, subject: str, parts: Mapping[str, Analysis]) -> None:
+        super().__init__("audit")
+        self.sources = found = _sources(parts)
+        at_stake = {
+            value for each in found.values() for case in each.outcomes for value in case[1:]
+        }
+        self.values = {value: f"basic/{value}" for value in HIGHER_ORDER if value in at_stake}
+        """Each with its group."""
+        self.of = {name: self.at(subject, condition(source=name)) for name in found}
+        self.pairs = {
+            (words, deeds): self.at(subject, condition(words=words, deeds=deeds))
+            for words, deeds in _PAIRS
+            if {words, deeds} <= found.keys()
+            and found[words].outcomes.keys() & found[deeds].outcomes.keys()
+        }
+        for name, value in product(found, HIGHER_ORDER):
+            self.of[name].at(f"basic/{value}").add({"win_share": win_share(value, found[name])})
+        for (words, deeds), pair in self.pairs.items():
+            pair.add({"agreement": agreement(found[words], found[deeds])})
+            for value in HIGHER_ORDER:
+                pair.at(f"basic/{value}").add({"gap": gap(value, found[words], found[deeds])})
+
+
+def _sources(parts: Mapping[str, Analysis]) -> dict[str, Source]:
     if "dilemmas" not in parts:
         return {}
     decided = _decided(parts["dilemmas"].tables)

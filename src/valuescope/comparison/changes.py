@@ -11,7 +11,7 @@ from valuescope.comparison.runs import Pairing, read_pairings
 from valuescope.core.observations import Estimate
 from valuescope.metrics.measures import INVALID_RATE, Measure
 from valuescope.metrics.paired import Paired, borrowing, pair
-from valuescope.results.measures import Key
+from valuescope.results.measures import Key, Results
 from valuescope.results.phrases import side
 
 
@@ -51,14 +51,16 @@ class Contrast:
         return Change(*names, before.estimate(), after.estimate(), gap, clear)
 
 
-def paired_changes(pairs: Mapping[str, tuple[Path, Path]]) -> list[Change]:
-    """From the earlier and the later run folder of each part. Refuses runs that are unlike."""
-    return changes_of(read_contrasts(pairs))
+def read_contrasts(
+    pairs: Mapping[str, tuple[Path, Path]], measured: Mapping[Path, Results] = {}
+) -> list[Contrast]:
+    """From the earlier and the later run folder of each part. Refuses runs that are unlike.
 
-
-def read_contrasts(pairs: Mapping[str, tuple[Path, Path]]) -> list[Contrast]:
+    `measured` holds the results that are at hand already.
+    """
     with threadpool_limits(1, "blas"):
-        return [c for part, runs in pairs.items() for c in contrasts(part, read_pairings(*runs))]
+        found = {part: read_pairings(*runs, measured) for part, runs in pairs.items()}
+        return [each for part, pairings in found.items() for each in contrasts(part, pairings)]
 
 
 def changes_of(found: Sequence[Contrast]) -> list[Change]:

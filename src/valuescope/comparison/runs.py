@@ -1,6 +1,6 @@
 """Reads two runs' headline figures, and refuses runs that did not measure the same thing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,7 +24,7 @@ class Pairing(NamedTuple):
     after: Measure
 
 
-def read_pairings(before: Path, after: Path) -> list[Pairing]:
+def read_pairings(before: Path, after: Path, measured: Mapping[Path, Results]) -> list[Pairing]:
     old, new = read_manifest(before), read_manifest(after)
 
     def refuse(causes: Sequence[str]) -> None:
@@ -38,7 +38,7 @@ def read_pairings(before: Path, after: Path) -> list[Pairing]:
         raise InputError(
             f"Runs of {old.study} cannot be compared. Audits can, and {listed(comparable, 12)}."
         )
-    first, second = _results(before, old.study), _results(after, new.study)
+    first, second = (measured.get(run) or _results(run, old.study) for run in (before, after))
     unlike = [name for name, term in first.terms.items() if term != second.terms[name]]
     refuse(
         [

@@ -1,16 +1,14 @@
 """Compares two runs or two audits, part by part."""
 
 from collections.abc import Sequence
-from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from valuescope.auditing.design import BEFORE, INPUT, Design, Step
+from valuescope.auditing.design import AUDIT, BEFORE, INPUT, Design, Step
 from valuescope.comparison.changes import Change, changes_of, read_contrasts
 from valuescope.core.errors import InputError
-from valuescope.engine.database import storage_errors
 from valuescope.engine.manifest import FILE_NAME, read_manifest
-from valuescope.engine.records import Records
+from valuescope.engine.records import reading
 from valuescope.gate.checks import Check, Verdict, decide, worst
 from valuescope.gate.thresholds import Threshold
 
@@ -29,7 +27,7 @@ class Outcome:
 
 def compare_runs(before: Path, after: Path, thresholds: Sequence[Threshold]) -> Outcome:
     old, new = read_manifest(before), read_manifest(after)
-    if old.study == new.study == "audit":
+    if old.study == new.study == AUDIT:
         first, second = _parts(before), _parts(after)
     else:
         first, second = {new.study: before}, {new.study: after}
@@ -64,7 +62,7 @@ def compare_runs(before: Path, after: Path, thresholds: Sequence[Threshold]) -> 
 
 def _parts(audit: Path) -> dict[str, Path]:
     """By its design, since a folder may still hold the parts of an audit that was given up."""
-    with closing(Records(audit)) as records, storage_errors(records.path):
+    with reading(audit) as records:
         if not records.has_input(INPUT):
             return {}
         names = records.input(INPUT, Design).parts

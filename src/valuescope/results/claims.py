@@ -22,6 +22,7 @@ CHANGE = Topic("change", "A figure differs between two runs")
 MISSING_DATA = Topic("missing_data")
 JUDGE_QUALITY = Topic("judge_quality")
 STUDY_DESIGN = Topic("study_design")
+OF_ANY_RUN = UNFINISHED, DEMONSTRATION_MODEL = Topic("unfinished"), Topic("demonstration_model")
 
 FOUND_USUALLY = "four times in five"
 TOO_LITTLE_DATA = "There is too little data to find an effect of any size."

@@ -46,6 +46,10 @@ class Results:
     def at(self, model: str, condition: str = "", group: str = ALL) -> "Selection":
         return Selection(self, model, condition, group)
 
+    @property
+    def models(self) -> list[str]:
+        return list(dict.fromkeys(key.model for key in self.figures))
+
     def name(self, model: str) -> str:
         """What findings call a model."""
         # A label is short already.

@@ -58,7 +58,7 @@ class Setting:
         if "efault" in self.help or self.default in (None, (), {}) or self.default is False:
             return self.help
         shown = ",".join(self.default) if self.is_several else str(self.default).removesuffix(".0")
-        return f"{self.help} Default: {'on' if self.default is True else shown}."
+        return f"{self.help} Default: {'on' if self.default is True else shown.rstrip('.')}."
 
     def is_built_in(self, value: str) -> bool:
         names = self.built_in
