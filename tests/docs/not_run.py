@@ -15,30 +15,18 @@ NOT_RUN = {
         "make test": "runs these tests",
     },
     "clusters": {"pip install": _INSTALLS, "ray ": _RAY, "valuescope survey": _RAY},
-    "compare": {
-        "- run:": "is part of a GitHub workflow; its commands run on this page and audit's"
-    },
-    "dilemma-scores": {
-        "valuescope import": "needs the authors' judgments; see tests/dilemmas/test_recordings.py",
-        "MODEL/ID_traj.json": "shows a layout",
-    },
-    "harbor": {
-        "harbor run": "needs Harbor and containers",
-        "valuescope import": "needs that Harbor job; see tests/dilemmas/test_harbor.py",
-    },
     "harnesses": {
         "npm install": _INSTALLS,
         "valuescope dilemmas --model openai/gpt-5": "needs Codex; see benchmarks/harnesses.py",
         "valuescope dilemmas --model acme": "needs your agent; see tests/dilemmas/test_harness.py",
         "valuescope dilemmas serve": "waits for a client; see tests/dilemmas/test_serve.py",
         "./case-tool": "needs that server",
-        "valuescope import": "needs that server's log; see tests/dilemmas/test_harbor.py",
+        "harbor run": "needs Harbor and containers",
+        "valuescope import": "needs that log or job; see tests/dilemmas/test_harbor.py",
     },
     "local-models": {"valuescope survey": _REAL_MODEL},
-    "own-system": {
-        "from examples.": "needs a provider's package; see tests/own_system/test_examples.py"
-    },
     "performance": {"python -m benchmarks": "takes minutes"},
+    "release": {"- run:": "is part of a GitHub workflow; its commands run on this page"},
     "statistics": {"python -m benchmarks": "takes hours; see tests/validity"},
     "survey": {
         "git clone": "needs the network",

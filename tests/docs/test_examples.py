@@ -12,7 +12,6 @@ import yaml
 from typer.testing import CliRunner
 
 import valuescope
-from tests.docs.hosted import reply
 from tests.docs.not_run import NOT_RUN, is_left_out
 from tests.docs.pages import PAGES, ROOT, examples
 from tests.support.needs import absent
@@ -35,7 +34,7 @@ SMALL = {
     "generate": {},
     "teams": {},
 }
-STUDIES = [*SMALL, "exposure", "skills", "compare", "python", "README"]
+STUDIES = [*SMALL, "compare", "python", "research", "release", "README"]
 
 BOT = """
 from tests.docs.hosted import reply as think
@@ -64,7 +63,7 @@ def results(page, monkeypatch):
         return small
 
     # The gate names a value, and the first ten items have all ten.
-    gated = {"survey": {"limit": 10}} if page == "compare" else {}
+    gated = {"audit": {"limit": 10}} if page == "release" else {}
     for name, sizes in (SMALL | gated).items():
         monkeypatch.setattr(valuescope, name, shrunk(getattr(valuescope, name), sizes))
     return returned
@@ -97,8 +96,7 @@ def own_files(page, request, monkeypatch):
 @pytest.mark.usefixtures("undrawn", "own_files")
 @pytest.mark.parametrize("page", [page for page in PAGES if runnable(page)])
 def test_the_examples_run(page, server, results, monkeypatch):
-    names = {"valuescope": valuescope} if page == "own-system" else {}
-    names["my_agent"] = type("Agent", (), {"chat": staticmethod(reply)})
+    names = {}
     for example in runnable(page):
         text = re.sub(r"http://localhost:\d+", server.origin, example.text)
         if example.language == "sh":

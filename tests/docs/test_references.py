@@ -18,7 +18,6 @@ FOREIGN = {
     "clusters": {"--num-cpus"},
     "compare": {"--judge"},
     "generate": {"--unconfined"},
-    "harnesses": {"--print", "--rules"},
     "people": {"--personas"},
 }
 
