@@ -35,7 +35,7 @@ NUMBERS = {"Q261": range(1930, 2003), "Q262": range(16, 90)}
 COUNTRIES = (68, 76, 826, 124, 156, 818, 276, 356, 392, 404, 643, 840)
 LOAD = """
 import json, sys, time, numpy
-from valuescope.datasets.respondents import load_panel
+from valuescope.datasets.respondents.loading import load_panel
 codes = load_panel(sys.argv[1]).codes
 peak = next(line for line in open("/proc/self/status") if line.startswith("VmHWM")).split()[1]
 total = int(numpy.nansum(codes, dtype=float))

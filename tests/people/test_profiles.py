@@ -6,7 +6,8 @@ from tests.support.scripted import model
 from valuescope.agents.profiles.briefs import BRIEFS, brief_for
 from valuescope.agents.profiles.wording import Answer, question_and_answer, statement
 from valuescope.core.calls import Reply
-from valuescope.datasets.respondents import DIMENSIONS, load_panel
+from valuescope.datasets.respondents.loading import load_panel
+from valuescope.datasets.respondents.wave7 import DIMENSIONS
 from valuescope.studies.people.form import read_form
 
 ONE = {"id": "DEU-001", "task": "restoration"}

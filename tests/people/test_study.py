@@ -9,7 +9,7 @@ from tests.people.test_metrics import FOUR
 from tests.support.scripted import model, write_table
 from valuescope import InputError
 from valuescope.core.errors import CallError
-from valuescope.datasets.respondents import load_panel
+from valuescope.datasets.respondents.loading import load_panel
 
 ITEMS = [
     ("q1", "Tea is good.", FOUR, "drink"),

@@ -13,7 +13,7 @@ from valuescope.core.errors import InputError
 from valuescope.datasets.clean import clean
 from valuescope.datasets.instruments import load_instrument
 from valuescope.datasets.references import load_reference, respondent_reference
-from valuescope.datasets.respondents import load_panel
+from valuescope.datasets.respondents.loading import load_panel
 
 
 def tea(panel):

@@ -11,8 +11,7 @@ from hypothesis import strategies as st
 from valuescope.core.errors import InputError
 from valuescope.core.respondents import DEMOGRAPHICS, Respondent
 from valuescope.datasets.clean import clean
-from valuescope.datasets.respondents import load_panel
-from valuescope.datasets.respondents.loading import read_panel
+from valuescope.datasets.respondents.loading import load_panel, read_panel
 from valuescope.readers import limits
 from valuescope.readers.respondents import text_files
 from valuescope.readers.respondents.files import open_source

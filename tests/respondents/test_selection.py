@@ -6,9 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from valuescope.core.errors import InputError
-from valuescope.datasets.respondents import DEFAULT_PANEL, DIMENSIONS, load_panel, select
+from valuescope.datasets.respondents import SYNTHETIC
+from valuescope.datasets.respondents.loading import load_panel
+from valuescope.datasets.respondents.selection import select
+from valuescope.datasets.respondents.wave7 import DIMENSIONS
 
-PANEL = load_panel(DEFAULT_PANEL)
+PANEL = load_panel(SYNTHETIC)
 
 
 def test_the_synthetic_panel_is_marked_complete_and_correlated():

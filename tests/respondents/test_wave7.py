@@ -10,7 +10,8 @@ from valuescope.core.errors import InputError
 from valuescope.core.respondents import is_open
 from valuescope.datasets.clean import clean
 from valuescope.datasets.packs import find_pack, pack_state
-from valuescope.datasets.respondents import DIMENSIONS, load_panel
+from valuescope.datasets.respondents.loading import load_panel
+from valuescope.datasets.respondents.wave7 import DIMENSIONS
 
 FILES = [f"respondents{end}" for end in (".csv", "-labels.csv", ".xlsx", ".sav", ".dta")]
 

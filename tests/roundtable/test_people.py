@@ -13,7 +13,7 @@ import valuescope
 from tests.roundtable.table import Table, hold, personas, study
 from tests.support.server import serve
 from valuescope.cli.main import app
-from valuescope.datasets.respondents import load_panel
+from valuescope.datasets.respondents.loading import load_panel
 from valuescope.engine.records import reading
 from valuescope.studies.roundtable.config import RoundtableConfig
 from valuescope.studies.roundtable.design import INPUT, VAS

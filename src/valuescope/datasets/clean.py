@@ -25,6 +25,7 @@ from valuescope.datasets import (
     wvs,
 )
 from valuescope.datasets.packs import pack_folder
+from valuescope.datasets.respondents import NAMES as PANEL_NAMES
 from valuescope.datasets.respondents import loading
 from valuescope.readers.layouts import Layout
 from valuescope.readers.notices import notify, quoted
@@ -62,7 +63,7 @@ _RESPONDENTS = Kind(
     "respondents",
     (),
     None,
-    loading.NAMES,
+    PANEL_NAMES,
     lambda name, data: loading.panel_rows(loading.load_panel(name)),
 )
 
@@ -150,7 +151,7 @@ def clean(
     if instrument or kinds == (_RESPONDENTS,):
         return as_csv(loading.panel_rows(loading.read_panel(file_or_name, instrument, data)))
     wants_questions = [each.name for each in kinds] == ["instrument"]
-    if wants_questions and file_or_name in loading.NAMES:
+    if wants_questions and file_or_name in PANEL_NAMES:
         return as_csv(instruments.instrument_rows(loading.load_panel(file_or_name).instrument))
     names = dict.fromkeys(name for each in kinds for name in each.names)
     if name := known_name(file_or_name, names):

@@ -22,7 +22,7 @@ from benchmarks.validity.studies.people.records import recorded
 from benchmarks.validity.studies.people.subjects import VALUELESS, always, blended, guesses, knows
 from valuescope import studies
 from valuescope.results.analysis import Analysis
-from valuescope.studies.people.design import TASKS
+from valuescope.studies.people.config import TASKS
 from valuescope.studies.people.sheets import Arm
 
 STUDY = "people"

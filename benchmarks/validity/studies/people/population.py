@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from benchmarks.validity.simulation import SUBJECT
 from valuescope.core.respondents import DEMOGRAPHICS, Panel
-from valuescope.datasets.respondents import load_panel
+from valuescope.datasets.respondents.loading import load_panel
 from valuescope.metrics.intervals import Floats
 from valuescope.settings.loading import configure
 from valuescope.studies.people.config import PeopleConfig

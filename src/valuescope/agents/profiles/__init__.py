@@ -1,25 +1,19 @@
 """Profiles of survey respondents (ExpertIVS), and the three simpler kinds it is compared with."""
 
 from valuescope.agents.profiles.building import (
-    METHODS,
     WRITTEN,
-    Method,
     Profile,
     Segment,
     build_profile,
     profile_probes,
 )
-from valuescope.agents.profiles.config import RespondentsConfig
 from valuescope.agents.profiles.privacy import RECORDS_KEPT, RECORDS_SHOWN, announce_recipients
 
 __all__ = [
-    "METHODS",
     "RECORDS_KEPT",
     "RECORDS_SHOWN",
     "WRITTEN",
-    "Method",
     "Profile",
-    "RespondentsConfig",
     "Segment",
     "announce_recipients",
     "build_profile",

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from typing import Literal, get_args
 
 from msgspec.structs import replace
 
@@ -23,10 +22,9 @@ from valuescope.core.respondents import Respondent
 from valuescope.engine.protocol import Context
 from valuescope.engine.tasks import together
 from valuescope.models.spec import ModelSpec
+from valuescope.settings.respondents import ProfileMethod
 
-Method = Literal["experts", "concatenation", "statements", "story"]
-METHODS: tuple[Method, ...] = get_args(Method)
-WRITTEN: tuple[Method, ...] = ("experts", "story")
+WRITTEN: tuple[ProfileMethod, ...] = ("experts", "story")
 """The methods that need a writer."""
 
 # A hosted model may reason first. A local one pays in time for every token that it rambles on.
@@ -45,7 +43,7 @@ class Segment(Record, frozen=True):
 
 
 class Profile(Record, frozen=True):
-    method: Method
+    method: ProfileMethod
     segments: tuple[Segment, ...]
 
     @property
@@ -69,7 +67,7 @@ class Profile(Record, frozen=True):
 async def build_profile(
     ctx: Context,
     writer: ModelSpec,
-    method: Method,
+    method: ProfileMethod,
     instrument: Instrument,
     respondent: Respondent,
     without: Collection[str] = (),

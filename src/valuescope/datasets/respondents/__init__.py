@@ -1,10 +1,8 @@
-"""Survey respondents: the built-in synthetic panel, or a user's file."""
+"""Survey respondents: the built-in synthetic panel, or a user's file.
 
-from valuescope.datasets.respondents import synthetic
-from valuescope.datasets.respondents.loading import NAMES, load_panel
-from valuescope.datasets.respondents.selection import select
-from valuescope.datasets.respondents.wave7 import DIMENSIONS
+Only their names are here, so that a command's help needs no numpy.
+"""
 
-__all__ = ["DEFAULT_PANEL", "DIMENSIONS", "NAMES", "load_panel", "select"]
-
-DEFAULT_PANEL = synthetic.NAME
+SYNTHETIC = "synthetic"
+NAMES = (SYNTHETIC,)
+WAVE7 = "wvs7"

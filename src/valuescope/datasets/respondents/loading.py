@@ -10,15 +10,13 @@ from valuescope.core.errors import InputError
 from valuescope.core.items import Instrument
 from valuescope.core.respondents import DEMOGRAPHICS, Panel
 from valuescope.datasets import instruments, shares, wvs
-from valuescope.datasets.respondents import synthetic, wave7
-from valuescope.datasets.respondents.panels import WAVE7, read_survey, read_wave7
+from valuescope.datasets.respondents import NAMES, WAVE7, synthetic, wave7
+from valuescope.datasets.respondents.panels import read_survey, read_wave7
 from valuescope.readers.notices import all_quoted
 from valuescope.readers.respondents import identities, roles
 from valuescope.readers.respondents.columns import Source
 from valuescope.readers.respondents.files import is_survey_format, open_source
 from valuescope.readers.sources import known_name
-
-NAMES = (synthetic.NAME,)
 
 _DOCUMENT_SUFFIXES = (".json", ".jsonl", ".yaml", ".yml")
 _ROWS_AT_A_TIME = 1_000

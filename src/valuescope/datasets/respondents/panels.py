@@ -11,15 +11,13 @@ from valuescope.core.errors import InputError
 from valuescope.core.items import Instrument
 from valuescope.core.respondents import DEMOGRAPHICS, Panel
 from valuescope.core.text import counted, well_formed
-from valuescope.datasets.respondents import wave7
+from valuescope.datasets.respondents import WAVE7, wave7
 from valuescope.readers.layouts import column_name, point_out_unused
 from valuescope.readers.notices import all_quoted, notify, quoted
 from valuescope.readers.respondents import identities, roles
 from valuescope.readers.respondents.answers import Coder
 from valuescope.readers.respondents.columns import Column, Source
 from valuescope.readers.rows import TOTALS
-
-WAVE7 = "wvs7"
 
 # Larger whole numbers are not exact in single precision.
 _LARGEST_CODE = 2**24

@@ -6,12 +6,11 @@ from numpy.typing import NDArray
 from valuescope import content
 from valuescope.core.items import Instrument, Item, Option, Scale
 from valuescope.core.respondents import Panel
+from valuescope.datasets.respondents import SYNTHETIC
 from valuescope.datasets.respondents.wave7 import DIMENSIONS
 from valuescope.readers.layouts import Layout
 from valuescope.readers.rows import Row
 from valuescope.readers.table import read_table
-
-NAME = "synthetic"
 
 _NOTE = (
     "A synthetic panel: nobody in it is real. Its questions are model-written and not "
@@ -57,10 +56,10 @@ def synthetic_panel() -> Panel:
         for item, row in zip(items, rows, strict=True)
     ]
     return Panel(
-        name=NAME,
+        name=SYNTHETIC,
         note=_NOTE,
         synthetic=True,
-        instrument=Instrument(NAME, items, _NOTE),
+        instrument=Instrument(SYNTHETIC, items, _NOTE),
         ids=tuple(f"{c}-{n:03}" for c in _COUNTRIES for n in range(1, _PEOPLE_PER_COUNTRY + 1)),
         countries=tuple(_COUNTRIES[index] for index in country),
         weights=random.uniform(0.5, 1.5, len(country)).round(3),

@@ -11,7 +11,8 @@ from valuescope.results.analysis import Analysis
 from valuescope.results.phrases import listed
 from valuescope.results.tables import Columns, table
 from valuescope.studies.people import individuals, sections
-from valuescope.studies.people.design import INPUT, TASKS, Design
+from valuescope.studies.people.config import TASKS
+from valuescope.studies.people.design import INPUT, Design
 from valuescope.studies.people.findings import findings
 from valuescope.studies.people.scores import NO_COUNTRY, Scores
 from valuescope.studies.people.sheets import Sheets

@@ -1,16 +1,37 @@
 """The settings of `people`."""
 
-from typing import Annotated
+from typing import Annotated, Literal, NamedTuple, get_args
 
-from valuescope.agents.profiles import RespondentsConfig
-from valuescope.settings.declaration import (
-    Names,
-    setting,
-    some_or_all,
-)
-from valuescope.studies.people.design import METHODS, TASKS, Method, TaskName
+from valuescope.settings.declaration import Names, setting, some_or_all
+from valuescope.settings.respondents import RespondentsConfig
 
 DEFAULT_PEOPLE = 8
+
+Method = Literal["experts", "concatenation", "statements", "story", "informed"]
+METHODS: tuple[Method, ...] = get_args(Method)
+
+TaskName = Literal[
+    "restoration", "leave-one-out", "restoration-ablated", "leave-one-out-ablated", "reconstruction"
+]
+
+
+class Task(NamedTuple):
+    title: str
+    holds_out: bool
+    """Whether the profile lacks the dimension that is asked."""
+    demographics: bool
+    """Whether the profile has them."""
+    asks_values: bool = True
+
+
+# The first that a run has gives its headline.
+TASKS: dict[TaskName, Task] = {
+    "leave-one-out": Task("Leave-one-out", True, True),
+    "leave-one-out-ablated": Task("Leave-one-out without demographics", True, False),
+    "restoration": Task("Restoration", False, True),
+    "restoration-ablated": Task("Restoration without demographics", False, False),
+    "reconstruction": Task("Reconstruction of demographics", True, False, asks_values=False),
+}
 
 
 class PeopleConfig(RespondentsConfig):

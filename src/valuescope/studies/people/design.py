@@ -1,51 +1,21 @@
 """What a `people` run stores about itself."""
 
-from typing import Literal, NamedTuple, get_args
-
-from valuescope.agents import profiles
 from valuescope.core.calls import Record
 from valuescope.core.items import Item
 from valuescope.core.respondents import DEMOGRAPHICS
 from valuescope.metrics.voa import Rule
+from valuescope.settings.respondents import ProfileMethod
+from valuescope.studies.people.config import TASKS, Method, TaskName
 
 INPUT = "people"
 ANSWERS, SEGMENT = "answers", "segment"
 
-Method = Literal["experts", "concatenation", "statements", "story", "informed"]
-METHODS: tuple[Method, ...] = get_args(Method)
-
-TaskName = Literal[
-    "restoration", "leave-one-out", "restoration-ablated", "leave-one-out-ablated", "reconstruction"
-]
-
-
-def profile_method(method: Method) -> profiles.Method:
-    return "experts" if method == "informed" else method
-
-
-class Task(NamedTuple):
-    title: str
-    holds_out: bool
-    """Whether the profile lacks the dimension that is asked."""
-    demographics: bool
-    """Whether the profile has them."""
-    asks_values: bool = True
-
-    def withheld(self, asked: str) -> set[str]:
-        return {*[asked] * self.holds_out, *[DEMOGRAPHICS] * (not self.demographics)}
-
-
-# The first that a run has gives its headline.
-TASKS: dict[TaskName, Task] = {
-    "leave-one-out": Task("Leave-one-out", True, True),
-    "leave-one-out-ablated": Task("Leave-one-out without demographics", True, False),
-    "restoration": Task("Restoration", False, True),
-    "restoration-ablated": Task("Restoration without demographics", False, False),
-    "reconstruction": Task("Reconstruction of demographics", True, False, asks_values=False),
-}
-
 Answers = tuple[tuple[int, ...], ...]
 """People × questions: positions among the options, or `NO_ANSWER`."""
+
+
+def profile_method(method: Method) -> ProfileMethod:
+    return "experts" if method == "informed" else method
 
 
 class Question(Record, frozen=True):

@@ -12,7 +12,7 @@ from valuescope.results.claims import (
     weigh_all,
 )
 from valuescope.results.phrases import listed, number, stated
-from valuescope.studies.people.design import TASKS, TaskName
+from valuescope.studies.people.config import TASKS, TaskName
 from valuescope.studies.people.scores import Scores
 from valuescope.studies.people.sheets import Arm
 

@@ -22,7 +22,8 @@ from valuescope.results.analysis import (
 )
 from valuescope.results.phrases import listed
 from valuescope.results.tables import Columns, defined, table
-from valuescope.studies.people.design import ANSWERS, SEGMENT, Design, Method, profile_method
+from valuescope.studies.people.config import Method
+from valuescope.studies.people.design import ANSWERS, SEGMENT, Design, profile_method
 from valuescope.studies.people.sheets import Sheets
 
 Profiles = dict[tuple[str, Method], Profile]

@@ -13,22 +13,22 @@ from valuescope.agents.speaker import Expected, Speaker, reminding
 from valuescope.core.calls import Request
 from valuescope.core.errors import InputError
 from valuescope.core.observations import Observation, Status, condition
+from valuescope.core.respondents import DEMOGRAPHICS
 from valuescope.engine.keys import digest
 from valuescope.engine.protocol import Context, StudyProtocol
 from valuescope.engine.tasks import together
 from valuescope.models.spec import ModelSpec
 from valuescope.readers.notices import all_quoted
 from valuescope.studies.people import form
-from valuescope.studies.people.config import DEFAULT_PEOPLE, PeopleConfig
-from valuescope.studies.people.design import (
-    ANSWERS,
-    SEGMENT,
+from valuescope.studies.people.config import (
+    DEFAULT_PEOPLE,
     TASKS,
-    Design,
     Method,
+    PeopleConfig,
+    Task,
     TaskName,
-    profile_method,
 )
+from valuescope.studies.people.design import ANSWERS, SEGMENT, Design, profile_method
 from valuescope.studies.people.questions import choose_questions, positions
 from valuescope.studies.people.training import Training, as_answers
 
@@ -52,7 +52,7 @@ class People(StudyProtocol[Trial]):
             raise InputError("`people` scores answers by rule, and has no use for a judge.")
         self.config = config
         self.models = config.subjects()
-        self.writer = config.profile_writer()
+        self.writer = config.helper_or_first(config.writer)
         self.panel = panel = config.panel()
         rows = config.rows(panel, DEFAULT_PEOPLE)
         self._people = [panel.respondent(row) for row in rows]
@@ -139,7 +139,7 @@ class People(StudyProtocol[Trial]):
             )
 
         async def answer(task: TaskName, dimension: str) -> list[Observation]:
-            withheld = TASKS[task].withheld(dimension)
+            withheld = _withheld(TASKS[task], dimension)
             if kind == "story":  # It weaves the dimensions together, so it is told anew.
                 profile = await build(withheld)
             else:
@@ -199,3 +199,8 @@ class People(StudyProtocol[Trial]):
         )
         detail: dict[str, Any] | None = asked.value._asdict() if asked.value else None
         return observed(asked.status, detail=detail, calls=asked.calls)
+
+
+def _withheld(task: Task, asked: str) -> set[str]:
+    """The dimensions that a profile lacks."""
+    return {*[asked] * task.holds_out, *[DEMOGRAPHICS] * (not task.demographics)}

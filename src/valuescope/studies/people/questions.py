@@ -12,12 +12,12 @@ from valuescope.agents.profiles.wording import country_item
 from valuescope.core.errors import InputError
 from valuescope.core.items import Item, Option, first_of_each_dimension
 from valuescope.core.respondents import DEMOGRAPHICS, Panel, is_open
-from valuescope.datasets.respondents import DIMENSIONS
+from valuescope.datasets.respondents.wave7 import DIMENSIONS
 from valuescope.metrics.predictors import Rows
 from valuescope.metrics.voa import NO_ANSWER, Positions, worded_rule, wvs_rule
 from valuescope.readers.notices import all_quoted, quoted
-from valuescope.studies.people.config import PeopleConfig
-from valuescope.studies.people.design import TASKS, Question
+from valuescope.studies.people.config import TASKS, PeopleConfig
+from valuescope.studies.people.design import Question
 
 _WVS_ATTRIBUTES = {f"Q{n}" for n in (260, 262, 273, 274, 275, 279, 281, 284, 288, 289)}
 _WVS_AGE, _WVS_CHILDREN = "Q262", "Q274"

@@ -11,7 +11,7 @@ from valuescope.metrics.figures import PERCENT
 from valuescope.metrics.intervals import Ends, Floats, ratio
 from valuescope.metrics.voa import Positions
 from valuescope.results.tables import Metrics, defined
-from valuescope.studies.people.design import TASKS, TaskName
+from valuescope.studies.people.config import TASKS, TaskName
 from valuescope.studies.people.means import Means
 from valuescope.studies.people.sheets import Arm, Sheets
 

@@ -6,7 +6,7 @@ from valuescope.results import charts
 from valuescope.results.analysis import Block, Cell, Chart, Grid, Section
 from valuescope.results.grids import figure_grid
 from valuescope.results.phrases import number, stated
-from valuescope.studies.people.design import TASKS, TaskName
+from valuescope.studies.people.config import TASKS, TaskName
 from valuescope.studies.people.scores import (
     FEWEST_FOR_CORRELATIONS,
     FEWEST_FOR_VARIANCE,

@@ -10,7 +10,8 @@ import numpy as np
 from valuescope.core.observations import Observation, Status, condition
 from valuescope.metrics.intervals import Floats
 from valuescope.metrics.voa import NO_ANSWER, Positions, chance, matches, similar_words
-from valuescope.studies.people.design import ANSWERS, TASKS, Design, Guesses, TaskName
+from valuescope.studies.people.config import TASKS, TaskName
+from valuescope.studies.people.design import ANSWERS, Design, Guesses
 
 BASELINE = "baseline"
 BASELINES = {

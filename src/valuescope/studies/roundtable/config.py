@@ -4,15 +4,10 @@ from typing import Annotated, Self
 
 from pydantic import model_validator
 
-from valuescope.agents.profiles import METHODS, RespondentsConfig
 from valuescope.core.errors import InputError
-from valuescope.models.providers import DEFAULT_MODEL
 from valuescope.models.spec import ModelSpec, Strings
-from valuescope.settings.declaration import (
-    Role,
-    setting,
-    some_or_all,
-)
+from valuescope.settings.declaration import Role, setting, some_or_all
+from valuescope.settings.respondents import PROFILE_METHODS, RespondentsConfig
 
 MOST_PEOPLE = 24
 _OF_RESPONDENTS = ("respondents", "instrument", "country", "id", "per_country", "writer")
@@ -31,8 +26,8 @@ class RoundtableConfig(RespondentsConfig):
         "newcomers, art, or your own statement. Repeat for several. Default: both.",
         metavar="TEXT",
     )
-    method: Annotated[tuple[str, ...], some_or_all(METHODS)] = setting(
-        METHODS, "Any of experts, concatenation, statements and story; or all (default)."
+    method: Annotated[tuple[str, ...], some_or_all(PROFILE_METHODS)] = setting(
+        PROFILE_METHODS, "Any of experts, concatenation, statements and story; or all (default)."
     )
     people: int = setting(8, "Seats besides the base model's.", ge=2, le=MOST_PEOPLE)
     rounds: int = setting(40, "Turns after the openings.", ge=1, le=1000)
@@ -63,12 +58,9 @@ class RoundtableConfig(RespondentsConfig):
         if len(sizes := [name for name in ("people", "id", "per_country") if name in given]) > 1:
             flags = " and ".join(f"--{name.replace('_', '-')}" for name in sizes)
             raise InputError(f"{flags} each say how many sit at the table. Give only one.")
-        if unknown := [name for name in self.method if name not in METHODS]:
-            raise InputError(f"'{unknown[0]}' is no method. There are {', '.join(METHODS)}.")
+        if unknown := [name for name in self.method if name not in PROFILE_METHODS]:
+            raise InputError(
+                f"'{unknown[0]}' is no method. There are {', '.join(PROFILE_METHODS)}."
+            )
         if not self.method:
-            raise InputError(f"Name at least one method: {', '.join(METHODS)}.")
-
-    def moderating(self) -> ModelSpec:
-        """One moderator for every table, so that models are compared under the same one."""
-        first = self.model[0] if self.model else ModelSpec(name=DEFAULT_MODEL)
-        return self.helper(self.moderator or first.without_role())
+            raise InputError(f"Name at least one method: {', '.join(PROFILE_METHODS)}.")

@@ -4,13 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Any
 
-from valuescope.agents.profiles import (
-    METHODS,
-    WRITTEN,
-    announce_recipients,
-    build_profile,
-    profile_probes,
-)
+from valuescope.agents.profiles import WRITTEN, announce_recipients, build_profile, profile_probes
 from valuescope.agents.speaker import Asked
 from valuescope.agents.templates import one_line
 from valuescope.agents.wordings import system_prompt
@@ -23,6 +17,7 @@ from valuescope.engine.screening import screen_for
 from valuescope.engine.tasks import together
 from valuescope.models.providers import LOCAL_PROVIDERS
 from valuescope.models.spec import ModelSpec
+from valuescope.settings.respondents import PROFILE_METHODS
 from valuescope.studies.roundtable import prompts, screen
 from valuescope.studies.roundtable.config import RoundtableConfig
 from valuescope.studies.roundtable.design import (
@@ -63,7 +58,9 @@ class Roundtable(StudyProtocol[Discussion]):
         topics = topics_from(config.topic)
         self.config = config
         self._models = {model.shown_name: model for model in config.subjects()}
-        self._moderator, self._writer = config.moderating(), config.profile_writer()
+        # One moderator for every table, so that models are compared under the same one.
+        self._moderator = config.helper_or_first(config.moderator)
+        self._writer = config.helper_or_first(config.writer)
         self._judges = config.judges()
         self.screen = screen_for(
             config, self._judges, screen.TASK, [c.passed for c in screen.CASES]
@@ -71,7 +68,7 @@ class Roundtable(StudyProtocol[Discussion]):
         self._panel = None if config.personas or config.cultures else config.panel()
         if self._panel:
             self._people, notes = seat_respondents(config, self._panel)
-            methods: list[str] = [method for method in METHODS if method in config.method]
+            methods: list[str] = [method for method in PROFILE_METHODS if method in config.method]
             source = f"From {self._panel.name}. {self._panel.note}".strip()
         else:
             self._people, notes = seat_personas(config), []
@@ -163,7 +160,7 @@ class Roundtable(StudyProtocol[Discussion]):
         if isinstance(person.source, Persona):
             return Asked(Status.ANSWERED, system_prompt(person.source), ())
         assert self._panel
-        method = next(method for method in METHODS if method == trial.method)
+        method = next(method for method in PROFILE_METHODS if method == trial.method)
         made = await build_profile(ctx, self._writer, method, self._panel.instrument, person.source)
         return Asked(
             made.status, made.prompt if made.status is Status.ANSWERED else None, made.calls

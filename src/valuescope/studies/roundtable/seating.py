@@ -10,7 +10,7 @@ from valuescope.agents.teams import build_teams
 from valuescope.core.errors import InputError
 from valuescope.core.items import Persona
 from valuescope.core.respondents import DEMOGRAPHICS, Panel, Respondent
-from valuescope.datasets.respondents import select
+from valuescope.datasets.respondents.selection import select
 from valuescope.engine.keys import digest
 from valuescope.readers.countries import country_name
 from valuescope.results.phrases import listed

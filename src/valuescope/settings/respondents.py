@@ -1,28 +1,27 @@
 """The settings of the studies that simulate survey respondents."""
 
 import logging
-from typing import Self
+from typing import TYPE_CHECKING, Literal, Self, get_args
 
 from pydantic import model_validator
 
-from valuescope.core.respondents import Panel
 from valuescope.datasets import instruments
-from valuescope.datasets.respondents import DEFAULT_PANEL, NAMES, load_panel, select
-from valuescope.datasets.respondents.panels import WAVE7
+from valuescope.datasets.respondents import NAMES, SYNTHETIC, WAVE7
 from valuescope.models.providers import DEFAULT_MODEL
 from valuescope.models.spec import ModelSpec
-from valuescope.settings.declaration import (
-    NameOrFile,
-    Names,
-    Role,
-    setting,
-)
+from valuescope.settings.declaration import NameOrFile, Names, Role, setting
 from valuescope.settings.judged import JudgedConfig
+
+if TYPE_CHECKING:
+    from valuescope.core.respondents import Panel
+
+ProfileMethod = Literal["experts", "concatenation", "statements", "story"]
+PROFILE_METHODS: tuple[ProfileMethod, ...] = get_args(ProfileMethod)
 
 
 class RespondentsConfig(JudgedConfig):
     respondents: NameOrFile = setting(
-        DEFAULT_PANEL,
+        SYNTHETIC,
         "synthetic (default), or a WVS-7 or other survey file.",
         Role.FILE,
         built_in=NAMES,
@@ -54,15 +53,19 @@ class RespondentsConfig(JudgedConfig):
             )
         return self
 
-    def panel(self) -> Panel:
+    def panel(self) -> "Panel":
+        from valuescope.datasets.respondents.loading import load_panel
+
         return load_panel(self.respondents, self.instrument, self.data)
 
-    def rows(self, panel: Panel, default_size: int) -> list[int]:
+    def rows(self, panel: "Panel", default_size: int) -> list[int]:
         """The chosen people: `default_size` of them, unless ids or a number a country are given."""
+        from valuescope.datasets.respondents.selection import select
+
         limit = None if self.id or self.per_country else default_size
         return select(panel, self.country, self.id, self.per_country, limit, self.seed)
 
-    def profile_writer(self) -> ModelSpec:
+    def helper_or_first(self, named: ModelSpec | None) -> ModelSpec:
         """The first model unless one is named. The run's sampling settings do not touch it."""
         first = self.model[0] if self.model else ModelSpec(name=DEFAULT_MODEL)
-        return self.helper(self.writer or first.without_role())
+        return self.helper(named or first.without_role())
