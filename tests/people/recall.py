@@ -4,9 +4,7 @@ import json
 import re
 
 from tests.support.scripted import figure, model, run_study
-from valuescope.settings.loading import configure
-from valuescope.studies.people.config import PeopleConfig
-from valuescope.studies.people.protocol import People
+from valuescope.studies import protocol_of
 
 _QUESTION = re.compile(r"^\[(.+?)\] (.*)\nOptions: (.*)(?:\nPeople like you: (.*))?", re.MULTILINE)
 
@@ -48,7 +46,7 @@ def spy(seen, function=recall):
 
 def people(function=recall, **settings):
     settings = {"model": model(function), "quiet": True, **settings}
-    return run_study(People(configure(PeopleConfig, settings)))
+    return run_study(protocol_of("people", settings))
 
 
 def score(run, metric="voa", method="experts", task="leave-one-out", group="all", against=""):

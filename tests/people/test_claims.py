@@ -11,7 +11,7 @@ from benchmarks.validity.studies import people
 from benchmarks.validity.studies.people import population, subjects
 from benchmarks.validity.trials import shown_topics
 from tests.people.recall import questions
-from valuescope.metrics.figures import PERCENT
+from valuescope.metrics.measures import PERCENT
 from valuescope.results.claims import TOO_LITTLE_DATA
 from valuescope.studies.people.means import Means
 

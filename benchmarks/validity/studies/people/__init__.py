@@ -23,7 +23,7 @@ from benchmarks.validity.studies.people.subjects import VALUELESS, always, blend
 from valuescope import studies
 from valuescope.results.analysis import Analysis
 from valuescope.studies.people.config import TASKS
-from valuescope.studies.people.sheets import Arm
+from valuescope.studies.people.marks import Predictor
 
 STUDY = "people"
 BEATS, TRAILS, LESS, MORE = "beats_baseline", "below_baseline", "less_varied", "more_varied"
@@ -46,10 +46,10 @@ def run(
 ) -> Analysis:
     """A second model guesses, and so does the first without demographics."""
 
-    def answers(arm: Arm) -> Ints:
-        if arm.model == OTHER or not TASKS[arm.task].demographics:
+    def answers(predictor: Predictor) -> Ints:
+        if predictor.model == OTHER or not TASKS[predictor.task].demographics:
             return guesses(rows, lot)
-        return (informed if informed and arm.method == "informed" else subject)(rows, lot)
+        return (informed if informed and predictor.method == "informed" else subject)(rows, lot)
 
     lot, others = np.random.default_rng(seed), dict(settings)
     rows = drawn(others.pop("per_country"), lot)

@@ -10,17 +10,17 @@ from benchmarks.validity.simulation import MemoryRun
 from benchmarks.validity.studies.people.population import ITEMS, Ints
 from valuescope.core.observations import Observation, Status
 from valuescope.studies.people.design import ANSWERS, INPUT, Answers, Design, Guesses
-from valuescope.studies.people.sheets import Arm
+from valuescope.studies.people.marks import Predictor
 
 _COLUMNS = {item.id: column for column, item in enumerate(ITEMS)}
 
 
-def recorded(census: Design, rows: Ints, answers: Callable[[Arm], Ints]) -> Any:
+def recorded(census: Design, rows: Ints, answers: Callable[[Predictor], Ints]) -> Any:
     """`answers` are those of the people in `rows`, as positions among each question's options."""
     design, run = _testing(census, rows.tolist()), MemoryRun({}, census.seed)
     run.inputs = {INPUT: design}
     for each in product(design.models, design.methods, design.tasks):
-        run.seen += _forms(design, Arm(*each), answers(Arm(*each)))
+        run.seen += _forms(design, Predictor(*each), answers(Predictor(*each)))
     return run
 
 
@@ -42,14 +42,14 @@ def _testing(census: Design, rows: list[int]) -> Design:
     )
 
 
-def _forms(design: Design, arm: Arm, said: Ints) -> Iterator[Observation]:
-    when, answers = arm.condition, said.tolist()
-    for dimension, columns in design.parts(arm.task).items():
+def _forms(design: Design, predictor: Predictor, said: Ints) -> Iterator[Observation]:
+    when, answers = predictor.condition, said.tolist()
+    for dimension, columns in design.parts(predictor.task).items():
         items = [design.questions[column].item for column in columns]
         for person, own in zip(design.ids, answers, strict=True):
             codes = {item.id: item.options[own[_COLUMNS[item.id]]].code for item in items}
             yield Observation(
-                *(arm.model, person, dimension, ANSWERS, Status.ANSWERED),
+                *(predictor.model, person, dimension, ANSWERS, Status.ANSWERED),
                 condition=when,
                 detail={"codes": codes},
             )

@@ -11,5 +11,4 @@ STUDY = Study(
     ),
     tools="commands:COMMANDS",
     functions={"export_people": "export:export_people"},
-    legacy=True,
 )

@@ -61,6 +61,13 @@ class Design(Record, frozen=True):
     paper_scoring: bool
     include_records: bool
 
+    def dimensions(self) -> dict[str, list[int]]:
+        """The columns of each, which are asked in one form."""
+        found: dict[str, list[int]] = {}
+        for column, question in enumerate(self.questions):
+            found.setdefault(question.item.dimension, []).append(column)
+        return found
+
     def parts(self, task: TaskName) -> dict[str, list[int]]:
         """The columns that weigh equally in a score: dimensions, or single demographics."""
         found: dict[str, list[int]] = {}

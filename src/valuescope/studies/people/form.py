@@ -3,13 +3,14 @@
 import json
 import re
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from valuescope.agents.parsing import Reading
 from valuescope.agents.parsing.objects import own_object
 from valuescope.agents.parsing.reading import read_value
 from valuescope.agents.profiles.wording import options_text, question_text
-from valuescope.agents.speaker import request_for
+from valuescope.agents.speaker import Expected, reminding, request_for
 from valuescope.agents.templates import fill
 from valuescope.core.calls import Message, Reply, Request
 from valuescope.core.items import Item
@@ -17,7 +18,7 @@ from valuescope.engine.forms import one_of
 from valuescope.metrics.intervals import Floats
 from valuescope.models.spec import ModelSpec
 
-REMINDER = "Reply with the JSON object alone, and give every question one of its listed numbers."
+_REMINDER = "Reply with the JSON object alone, and give every question one of its listed numbers."
 
 _FORM = (
     "Answer these survey questions as yourself. Where you are unsure, give the answer that is "
@@ -70,15 +71,16 @@ def request(
     )
 
 
-def pattern(items: Sequence[Item]) -> str:
+def expected(items: Sequence[Item]) -> Expected[Filled]:
+    example = json.dumps({item.id: item.options[0].code for item in items}, ensure_ascii=False)
+    return Expected(partial(read_form, items=items), example, reminding(_REMINDER), _pattern(items))
+
+
+def _pattern(items: Sequence[Item]) -> str:
     """What follows the prefill in a form that is filled in full."""
     first, *others = (f" {one_of(option.code for option in item.options)}" for item in items)
     keyed = (f", {re.escape(_key(i))}:{codes}" for i, codes in zip(items[1:], others, strict=True))
     return rf"{first}{''.join(keyed)}\}}"
-
-
-def example(items: Sequence[Item]) -> str:
-    return json.dumps({item.id: item.options[0].code for item in items}, ensure_ascii=False)
 
 
 def read_form(reply: Reply, items: Sequence[Item]) -> Reading[Filled]:

@@ -24,7 +24,7 @@ from valuescope.results.phrases import listed
 from valuescope.results.tables import Columns, defined, table
 from valuescope.studies.people.config import Method
 from valuescope.studies.people.design import ANSWERS, SEGMENT, Design, profile_method
-from valuescope.studies.people.sheets import Sheets
+from valuescope.studies.people.marks import MarkedAnswers
 
 Profiles = dict[tuple[str, Method], Profile]
 
@@ -36,11 +36,11 @@ def stored_profiles(design: Design, observations: Iterable[Observation]) -> Prof
     """By respondent and method."""
     methods = {condition(method=method): method for method in design.methods}
     segments: dict[tuple[str, Method], list[Segment]] = defaultdict(list)
-    for seen in observations:
-        if seen.measure == SEGMENT and seen.detail:
-            text, cut = seen.detail["text"], seen.detail["cut"]
-            segment = Segment(seen.item, text, seen.status, seen.calls, cut)
-            segments[seen.agent, methods[seen.condition]].append(segment)
+    for observation in observations:
+        if observation.measure == SEGMENT and observation.detail:
+            text, cut = observation.detail["text"], observation.detail["cut"]
+            segment = Segment(observation.item, text, observation.status, observation.calls, cut)
+            segments[observation.agent, methods[observation.condition]].append(segment)
     return {key: Profile(profile_method(key[1]), tuple(own)) for key, own in segments.items()}
 
 
@@ -62,57 +62,55 @@ def personas(design: Design, profiles: Profiles, method: str | None) -> dict[str
     return found
 
 
-def record_tables(sheets: Sheets, profiles: Profiles) -> dict[str, pl.DataFrame]:
+def record_tables(marked: MarkedAnswers, profiles: Profiles) -> dict[str, pl.DataFrame]:
     segments = (
         (id_, method, part.dimension, part.status.value, part.text)
         for (id_, method), profile in profiles.items()
         for part in profile.segments
     )
-    return {"answers": _answers(sheets), "segments": table(_SEGMENT_COLUMNS, segments)}
+    return {"answers": _answers(marked), "segments": table(_SEGMENT_COLUMNS, segments)}
 
 
-def _answers(sheets: Sheets) -> pl.DataFrame:
-    design = sheets.design
+def _answers(marked: MarkedAnswers) -> pl.DataFrame:
+    design = marked.design
     items = [question.item for question in design.questions]
     codes = np.zeros((len(items), max(len(item.options) for item in items)), np.int64)
     for column, item in enumerate(items):
         codes[column, : len(item.options)] = [option.code for option in item.options]
     frames = []
-    for arm in sheets.arms:
-        sheet = sheets.by_arm[arm]
-        rows, columns = np.nonzero(~np.isnan(sheet.voa))
-        said = sheet.said[rows, columns]
+    for predictor in marked.subjects:
+        marks = marked.marks[predictor]
+        rows, columns = np.nonzero(~np.isnan(marks.voa))
+        said = marks.said[rows, columns]
         frame = pl.DataFrame(
             {
                 "agent": pl.Series(design.ids).gather(rows),
                 "country": pl.Series(design.countries).gather(rows),
                 "item": pl.Series([item.id for item in items]).gather(columns),
                 "code": pl.Series(codes[columns, said.clip(0)]).set(pl.Series(said < 0), None),
-                "real_code": codes[columns, sheets.real[rows, columns]],
-                "match": sheet.voa[rows, columns] > 0,
+                "real_code": codes[columns, marked.real[rows, columns]],
+                "match": marks.voa[rows, columns] > 0,
             }
         )
-        names = (pl.lit(value).alias(name) for name, value in arm._asdict().items())
+        names = (pl.lit(value).alias(name) for name, value in predictor._asdict().items())
         frames.append(frame.select(*names, pl.all()))
     return pl.concat(frames)
 
 
 def records_section(
-    sheets: Sheets, profiles: Profiles, observations: Sequence[Observation]
+    marked: MarkedAnswers, profiles: Profiles, observations: Sequence[Observation]
 ) -> Section:
-    design = sheets.design
+    design = marked.design
     shown = {id_: row for row, id_ in enumerate(design.ids[:_MOST_SHOWN])}
-    arms = {(arm.model, arm.condition): arm for arm in sheets.arms}
-    dimensions = np.array([question.item.dimension for question in design.questions])
+    columns = design.dimensions()
     rows: dict[str, list[EntryRow]] = defaultdict(list)
-    for seen in observations:
-        if seen.measure == ANSWERS and seen.agent in shown:
-            arm = arms[seen.model, seen.condition]
-            marks = sheets.by_arm[arm].voa[shown[seen.agent], dimensions == seen.item]
+    for observation in observations:
+        if observation.measure == ANSWERS and observation.agent in shown:
+            subject, person = marked.subject_of(observation), observation.agent
+            marks = marked.marks[subject].voa[shown[person], columns[observation.item]]
             score = defined(float(known_mean(marks, 0)))
-            rows[seen.agent].append(
-                EntryRow([*arm, seen.item, seen.status.value, score], seen.calls)
-            )
+            cells = [*subject, observation.item, observation.status.value, score]
+            rows[person].append(EntryRow(cells, observation.calls))
     entries = [
         Entry(
             id_,
@@ -130,10 +128,9 @@ def records_section(
     caption = f"The first {_MOST_SHOWN} people; the tables have all." * (
         len(design.ids) > len(shown)
     )
-    columns = ["Model", "Method", "Task", "Dimension", "Status", "VOA"]
-    return Section(
-        "people", "Respondents", [Explorer("Profiles and answers", columns, entries, caption)]
-    )
+    headings = ["Model", "Method", "Task", "Dimension", "Status", "VOA"]
+    explorer = Explorer("Profiles and answers", headings, entries, caption)
+    return Section("people", "Respondents", [explorer])
 
 
 def _turn(segment: Segment) -> Turn:

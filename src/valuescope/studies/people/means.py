@@ -1,7 +1,7 @@
 """Means over people, then over parts, then over countries. People are sampled within countries."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -12,13 +12,23 @@ from valuescope.metrics.intervals import (
     borrowed,
     known_mean,
     ratio,
+    resampled_mean,
     student,
     unseen_variance,
 )
+from valuescope.metrics.measures import mean_of_rows
 from valuescope.metrics.predictors import Rows
 from valuescope.metrics.variation import CLEAR_OF_NOISE
 
 _NO_SPREAD = 1e-9
+
+
+def membership(groups: Collection[list[int] | Rows], size: int) -> Floats:
+    """Groups × members: 1 where a member belongs."""
+    member = np.zeros((len(groups), size))
+    for place, members in enumerate(groups):
+        member[place, members] = 1
+    return member
 
 
 class Means:
@@ -29,13 +39,11 @@ class Means:
 
     def __init__(self, marks: Floats, countries: Sequence[Rows], steps: Floats, ends: Ends) -> None:
         self._steps, self._ends = steps, ends
-        self._member = member = np.zeros((len(countries), len(marks)))
-        for place, rows in enumerate(countries):
-            member[place, rows] = 1
+        self._member = member = membership(countries, len(marks))
         known = ~np.isnan(marks)
         self._counts = counts = member @ known
         self._people = member @ known.any(axis=1)
-        self._cells = cells = ratio(member @ np.nan_to_num(marks), counts)
+        self._cells = cells = resampled_mean(marks.T, member)
         self._country_of = own = member.argmax(axis=0)
         self._errors = _errors(marks - cells[own], counts[own], counts[own])
         # One person alone shows no spread, so a mean over countries then takes all as one sample.
@@ -132,6 +140,12 @@ class Means:
     ) -> Estimate:
         variance = max(variance, unseen_variance(step, people))
         return student(value, variance, freedom, people, coverage, self._ends)
+
+
+def mean_of_countries(countries: Sequence[Rows], by_part: Floats, weights: Floats) -> Floats:
+    """The value of `Means.overall`, as a statistic of marks by part and person."""
+    means = [mean_of_rows(by_part[:, rows], weights[:, rows]) for rows in countries]
+    return known_mean(np.array(means), 0)
 
 
 def _errors(deviations: Floats, counts: Floats, sample: Floats) -> Floats:

@@ -3,13 +3,13 @@
 import hashlib
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from valuescope.agents import profiles
 from valuescope.agents.profiles import Profile, announce_recipients, build_profile
-from valuescope.agents.speaker import Expected, Speaker, reminding
+from valuescope.agents.speaker import Speaker
 from valuescope.core.calls import Request
 from valuescope.core.errors import InputError
 from valuescope.core.observations import Observation, Status, condition
@@ -77,9 +77,6 @@ class People(StudyProtocol[Trial]):
                 "would have none left. Lower --per-country."
             )
 
-        self._columns: dict[str, list[int]] = {}
-        for column, each in enumerate(asked):
-            self._columns.setdefault(each.question.item.dimension, []).append(column)
         self._kinds = {profile_method(method) for method in config.method}
         self.design = Design(
             panel=panel.name,
@@ -106,6 +103,7 @@ class People(StudyProtocol[Trial]):
             paper_scoring=config.scoring == "paper",
             include_records=config.include_records,
         )
+        self._columns = self.design.dimensions()
         if not panel.synthetic:
             writers = [self.writer] if self.design.writer else []
             announce_recipients([*self.models, *writers], config.ray)
@@ -188,16 +186,9 @@ class People(StudyProtocol[Trial]):
             for column in columns
             if trial.method == "informed"
         ]
-        asked = await Speaker(ctx, model, seat).ask(
-            form.request(model, profile.prompt, items, hints),
-            Expected(
-                partial(form.read_form, items=items),
-                form.example(items),
-                reminding(form.REMINDER),
-                form.pattern(items),
-            ),
-        )
-        detail: dict[str, Any] | None = asked.value._asdict() if asked.value else None
+        request = form.request(model, profile.prompt, items, hints)
+        asked = await Speaker(ctx, model, seat).ask(request, form.expected(items))
+        detail = asked.value._asdict() if asked.value else None
         return observed(asked.status, detail=detail, calls=asked.calls)
 
 

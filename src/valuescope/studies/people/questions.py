@@ -25,7 +25,7 @@ _AGE_STARTS = (25, 35, 45, 55, 65)
 _AGE_BANDS = ("Under 25", "25 to 34", "35 to 44", "45 to 54", "55 to 64", "65 or older")
 
 
-class Asked(NamedTuple):
+class PoolQuestion(NamedTuple):
     question: Question
     real: Positions
     """One for each person of the pool."""
@@ -43,7 +43,7 @@ def positions(panel: Panel, pool: Rows) -> Positions:
 
 def choose_questions(
     config: PeopleConfig, panel: Panel, answers: Positions, countries: Sequence[str]
-) -> list[Asked]:
+) -> list[PoolQuestion]:
     """`answers` and `countries` are those of the pool."""
     items = panel.instrument.items
     real = {item.id: answers[:, column] for column, item in enumerate(items)}
@@ -54,7 +54,7 @@ def choose_questions(
         if not values:
             raise InputError(f"{panel.name} has no question outside `{DEMOGRAPHICS}` to ask.")
         for item in first_of_each_dimension(_in_dimensions(values, config.dimension), config.limit):
-            asked.append(_asked(item, real[item.id], is_wvs))
+            asked.append(_with_rule(item, real[item.id], is_wvs))
     if "reconstruction" in config.task:
         attributes = [
             _coarse(item, real[item.id], is_wvs)
@@ -72,7 +72,7 @@ def choose_questions(
                 f"Reconstruction needs items whose dimension is `{DEMOGRAPHICS}`, or people from "
                 f"several countries; {panel.name} has neither. Choose other tasks with --task."
             )
-        asked += [_asked(item, own, is_wvs) for item, own in attributes]
+        asked += [_with_rule(item, own, is_wvs) for item, own in attributes]
     return asked
 
 
@@ -84,8 +84,8 @@ def _is_wvs(items: Sequence[Item]) -> bool:
     )
 
 
-def _asked(item: Item, real: Positions, is_wvs: bool) -> Asked:
-    return Asked(Question(item, *(wvs_rule(item) if is_wvs else worded_rule(item))), real)
+def _with_rule(item: Item, real: Positions, is_wvs: bool) -> PoolQuestion:
+    return PoolQuestion(Question(item, *(wvs_rule(item) if is_wvs else worded_rule(item))), real)
 
 
 def _in_dimensions(items: Sequence[Item], wanted: Sequence[str]) -> Sequence[Item]:

@@ -13,7 +13,7 @@ from valuescope.metrics.variation import entropy
 from valuescope.metrics.voa import Positions
 from valuescope.results.tables import defined
 from valuescope.studies.people.design import Answers, Guesses
-from valuescope.studies.people.questions import Asked
+from valuescope.studies.people.questions import PoolQuestion
 
 # Far less than one neighbour: it settles ties, and questions that no neighbour answered.
 _TIE_BREAK = 1e-3
@@ -32,7 +32,7 @@ class Training:
         answers: Positions,
         countries: Sequence[str],
         test: Rows,
-        asked: Sequence[Asked],
+        asked: Sequence[PoolQuestion],
         neighbours: int,
     ) -> None:
         self._asked, self._test = asked, test

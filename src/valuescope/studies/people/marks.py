@@ -24,7 +24,9 @@ BASELINES = {
 _NO_REPLY = -2
 
 
-class Arm(NamedTuple):
+class Predictor(NamedTuple):
+    """A model with one kind of profile, or a baseline, in one task."""
+
     model: str
     method: str
     task: TaskName
@@ -37,12 +39,12 @@ class Arm(NamedTuple):
     def is_baseline(self) -> bool:
         return self.method in BASELINES
 
-    def baseline(self, method: str) -> "Arm":
-        return Arm(BASELINE, method, self.task)
+    def baseline(self, method: str) -> "Predictor":
+        return Predictor(BASELINE, method, self.task)
 
 
 @dataclass(frozen=True)
-class Sheet:
+class Marks:
     """People × questions, from 0 to 100. NaN where there is no real answer or no reply."""
 
     said: Positions
@@ -51,59 +53,65 @@ class Sheet:
     invalid: Floats
 
 
-class Sheets:
+class MarkedAnswers:
     def __init__(self, design: Design, observations: Iterable[Observation]) -> None:
         self.design = design
         self.real = np.array(design.real, np.int16)
         self._bins = [question.bins for question in design.questions]
         self._own_bins = [range(len(bins)) for bins in self._bins]
-        self.arms = [
-            Arm(model, method, task)
+        self.subjects = [
+            Predictor(model, method, task)
             for task in design.tasks
             for model in design.models
             for method in design.methods
         ]
+        """The predictors that are no baseline."""
+        self._by_condition = {(each.model, each.condition): each for each in self.subjects}
         self.statuses: Counter[Status] = Counter()
         self.without_profile = 0
-        self.by_arm = self._marked(observations)
+        self.marks = self._marked(observations)
         for task in design.tasks:
             nearest = design.nearest if TASKS[task].demographics else design.nearest_ablated
-            self.by_arm[Arm(BASELINE, "uniform", task)] = self._uniform()
-            self.by_arm[Arm(BASELINE, "mode", task)] = self._guessed(design.mode)
-            self.by_arm[Arm(BASELINE, "nearest", task)] = self._guessed(nearest)
+            self.marks[Predictor(BASELINE, "uniform", task)] = self._uniform()
+            self.marks[Predictor(BASELINE, "mode", task)] = self._guessed(design.mode)
+            self.marks[Predictor(BASELINE, "nearest", task)] = self._guessed(nearest)
 
-    def _marked(self, observations: Iterable[Observation]) -> dict[Arm, Sheet]:
+    def subject_of(self, observation: Observation) -> Predictor:
+        return self._by_condition[observation.model, observation.condition]
+
+    def _marked(self, observations: Iterable[Observation]) -> dict[Predictor, Marks]:
         design = self.design
         rows = {id_: row for row, id_ in enumerate(design.ids)}
         items = [question.item for question in design.questions]
         places = [{option.code: n for n, option in enumerate(item.options)} for item in items]
-        columns: dict[str, list[int]] = {}
-        for column, item in enumerate(items):
-            columns.setdefault(item.dimension, []).append(column)
-        arms = {(arm.model, arm.condition): arm for arm in self.arms}
-        said = {arm: np.full(self.real.shape, _NO_REPLY, np.int16) for arm in self.arms}
-        words: dict[Arm, list[tuple[int, int, str]]] = {arm: [] for arm in self.arms}
+        columns = design.dimensions()
+        said = {each: np.full(self.real.shape, _NO_REPLY, np.int16) for each in self.subjects}
+        words: dict[Predictor, list[tuple[int, int, str]]] = {each: [] for each in self.subjects}
 
-        for seen in observations:
-            if seen.measure != ANSWERS:
+        for observation in observations:
+            if observation.measure != ANSWERS:
                 continue
-            detail = seen.detail or {}
+            detail = observation.detail or {}
             if detail.get("no_profile"):
                 self.without_profile += 1
                 continue
-            self.statuses[seen.status] += 1
-            if seen.status is Status.FAILED:
+            self.statuses[observation.status] += 1
+            if observation.status is Status.FAILED:
                 continue
-            arm, row, own = arms[seen.model, seen.condition], rows[seen.agent], columns[seen.item]
+            subject = self.subject_of(observation)
+            row, own = rows[observation.agent], columns[observation.item]
             codes = detail.get("codes", {})
-            said[arm][row, own] = [places[c].get(codes.get(items[c].id), NO_ANSWER) for c in own]
+            answers = [places[c].get(codes.get(items[c].id), NO_ANSWER) for c in own]
+            said[subject][row, own] = answers
             if design.paper_scoring and (given := detail.get("words")):
-                words[arm] += [(row, c, given[items[c].id]) for c in own if items[c].id in given]
-        return {arm: self._sheet(said[arm], said[arm], words[arm]) for arm in self.arms}
+                words[subject] += [
+                    (row, c, given[items[c].id]) for c in own if items[c].id in given
+                ]
+        return {each: self._mark(said[each], said[each], words[each]) for each in self.subjects}
 
-    def _sheet(
+    def _mark(
         self, said: Positions, exact: Positions, words: Iterable[tuple[int, int, str]] = ()
-    ) -> Sheet:
+    ) -> Marks:
         voa = matches(self.real, said, self._bins)
         for row, column, text in words:
             question, real = self.design.questions[column], self.real[row, column]
@@ -111,16 +119,16 @@ class Sheets:
                 voa[row, column] = 100 * similar_words(text, question.item.options[real].label)
         marks = voa, matches(self.real, exact, self._own_bins), 100.0 * (said == NO_ANSWER)
         left_out = (said == _NO_REPLY) | (self.real < 0)
-        return Sheet(said, *(np.where(left_out, np.nan, each) for each in marks))
+        return Marks(said, *(np.where(left_out, np.nan, each) for each in marks))
 
-    def _guessed(self, guesses: Guesses) -> Sheet:
+    def _guessed(self, guesses: Guesses) -> Marks:
         """A question that no training person answered is left out."""
         binned, exact = (np.array(each, np.int16) for each in (guesses.binned, guesses.exact))
         binned[binned == NO_ANSWER] = _NO_REPLY
-        return self._sheet(binned, exact)
+        return self._mark(binned, exact)
 
-    def _uniform(self) -> Sheet:
-        return Sheet(
+    def _uniform(self) -> Marks:
+        return Marks(
             np.full(self.real.shape, _NO_REPLY, np.int16),
             chance(self.real, self._bins),
             chance(self.real, self._own_bins),
