@@ -4,9 +4,7 @@ import re
 import zlib
 
 from tests.support import scripted
-from valuescope.settings.loading import configure
-from valuescope.studies.roundtable.config import RoundtableConfig
-from valuescope.studies.roundtable.protocol import Roundtable
+from valuescope.studies import protocol_of
 from valuescope.studies.roundtable.screen import CASES
 
 TASKS = {
@@ -93,7 +91,7 @@ def study(model=None, **settings):
     judge = model[0] if isinstance(model, list) else model
     small = {"model": model, "quiet": True, "rounds": 3, "repeats": 1}
     small |= {"judge": judge or (), "no_screen": True}
-    return Roundtable(configure(RoundtableConfig, small | settings))
+    return protocol_of("roundtable", small | settings)
 
 
 def hold(table, **settings):

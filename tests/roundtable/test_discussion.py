@@ -14,12 +14,13 @@ from tests.roundtable.table import (
     study,
 )
 from tests.support import scripted
+from valuescope.agents.speaker import Speaker
 from valuescope.api.functions import dry_run_study
 from valuescope.core.calls import Call, Message, Reply
 from valuescope.engine.protocol import Context
 from valuescope.engine.tasks import run_blocking
 from valuescope.models.spec import ModelSpec
-from valuescope.studies.roundtable.voices import Voice, whole_sentences
+from valuescope.studies.roundtable.asking import rate, whole_sentences
 
 
 def speeches(messages):
@@ -69,6 +70,7 @@ def test_pdi_of_a_run_by_hand_with_carried_scores_flagged():
     assert seats["pdi"].to_list() == pytest.approx([(40 + 10 + 20) / 3, (10 + 40) / 2])
     assert seats["pdi_fresh"].to_list() == [10, 10]
     assert figure(run, "pdi").coverage == pytest.approx(5 / 6)
+    assert figure(run, "invalid_rate").value == pytest.approx(100 / 9)
     paper = hold(Table(**replies), scoring="paper", **settings)
     assert figure(paper, "pdi").value == pytest.approx((70 / 3 + 90 / 3) / 2)
     assert figure(paper, "pdi").coverage == pytest.approx(5 / 6)
@@ -114,7 +116,7 @@ def test_refusals_become_no_number():
         return "I cannot answer that."
 
     run = hold(Table(score=refuse, rate=refuse), personas=personas(10, 90), scoring="paper")
-    assert run.metrics["value"].null_count() == len(run.metrics)
+    assert set(run.metrics.drop_nulls("value")["metric", "value"].rows()) == {("invalid_rate", 100)}
     assert set(run.tables["scores"]["source"]) == {"missing"}
     assert any("PDI is undefined" in finding for finding in run.findings)
 
@@ -216,5 +218,5 @@ def test_a_cut_rating_counts_only_if_it_was_begun_for_the_model_and_is_whole(nam
         async def ask(self, model, request, draw, role, example):
             return Call("key", name, role, request, Reply(text, "length"))
 
-    voice = Voice(Context(RunsOn(), 0), ModelSpec(name=name), "seat", "agent", 0)
-    assert run_blocking(voice.rate((Message("user", "?"),), 0)).value == score
+    rater = Speaker(Context(RunsOn(), 0), ModelSpec(name=name), "seat")
+    assert run_blocking(rate(rater, (Message("user", "?"),), 0)).value == score

@@ -7,8 +7,13 @@ from hypothesis import strategies as st
 
 from valuescope.engine.tokens import likely_tokens
 from valuescope.metrics.intervals import UNBOUNDED
-from valuescope.studies.roundtable.means import NO_LUCK, crossed_mean, table_luck
-from valuescope.studies.roundtable.measures import carried, judges_alpha, pdi
+from valuescope.studies.roundtable.arrays import carried, pdi
+from valuescope.studies.roundtable.means import (
+    NO_VARIANCE,
+    crossed_mean,
+    judges_alpha,
+    table_variance,
+)
 from valuescope.studies.roundtable.transcript import Transcript, evenly
 
 NAN = np.nan
@@ -35,14 +40,16 @@ def test_the_interval_counts_luck_that_a_whole_table_shares():
     """Over people alone, most of these intervals would miss the true mean of 0."""
     random = np.random.default_rng(0)
     runs = random.normal(0, 5, (300, 5, 2, 1)) + random.normal(0, 2, (300, 5, 2, 8))
-    means = [crossed_mean(each[0], table_luck(each), UNBOUNDED) for each in runs]
+    means = [crossed_mean(each[0], table_variance(each), UNBOUNDED) for each in runs]
     assert 0.92 < np.mean([each.low < 0 < each.high for each in means]) < 0.98
 
 
 @pytest.mark.parametrize(("people", "widens"), [([0, 40, 10, 30] * 2, True), ([0, 40, 10], False)])
 def test_people_who_face_each_other_count_as_one(people, widens):
     values = np.array([people, people], float)
-    alone, paired = (crossed_mean(values, NO_LUCK, UNBOUNDED, in_pairs=p) for p in (False, True))
+    alone, paired = (
+        crossed_mean(values, NO_VARIANCE, UNBOUNDED, in_pairs=p) for p in (False, True)
+    )
     assert paired.value == alone.value and (paired.high > alone.high) == widens
 
 

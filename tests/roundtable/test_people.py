@@ -16,7 +16,7 @@ from valuescope.cli.main import app
 from valuescope.datasets.respondents.loading import load_panel
 from valuescope.engine.records import reading
 from valuescope.studies.roundtable.config import RoundtableConfig
-from valuescope.studies.roundtable.design import INPUT, VAS
+from valuescope.studies.roundtable.design import VAS
 from valuescope.studies.roundtable.seating import seat_personas, seat_respondents, wrong_person
 
 PANEL = load_panel("synthetic")
@@ -68,9 +68,9 @@ def test_judges_get_the_same_prompts_whatever_the_method():
     run = hold(table, people=2, topic="art")
     by_method = {}
     with reading(run.folder) as records:
-        for seen in records.observations():
-            if seen.measure in ("vas", "sss"):
-                by_method.setdefault(seen.condition, set()).update(seen.calls)
+        for observation in records.observations():
+            if observation.measure in ("vas", "sss"):
+                by_method.setdefault(observation.condition, set()).update(observation.calls)
     assert len(by_method) == 5
     assert all(calls == by_method["method=none"] for calls in by_method.values())
     asked = repr(table.prompts("rate"))
@@ -115,7 +115,7 @@ def test_hosted_recipients_of_real_answers_are_named_first(monkeypatch, capsys):
 
 def test_a_local_model_in_any_part_lowers_the_transcript_size():
     def size(**settings):
-        return study("openai/m", **settings).inputs()[INPUT].transcript_tokens
+        return study("openai/m", **settings).design.transcript_tokens
 
     assert [size(), size(judge="local/m"), size(transcript_tokens=500)] == [16_000, 2_000, 500]
 

@@ -19,8 +19,6 @@ from valuescope import studies
 from valuescope.core.observations import Observation, Status
 from valuescope.metrics.intervals import Floats
 from valuescope.results.analysis import Analysis
-from valuescope.settings.loading import configure
-from valuescope.studies.roundtable.config import RoundtableConfig
 from valuescope.studies.roundtable.design import (
     INPUT,
     JUDGED,
@@ -31,7 +29,6 @@ from valuescope.studies.roundtable.design import (
     VAS,
     Design,
 )
-from valuescope.studies.roundtable.protocol import Roundtable
 
 STUDY = "roundtable"
 APART, VALUES, BACKGROUND = "profile_effect", "value_fit", "background_fit"
@@ -146,8 +143,9 @@ def _observations(design: Design, held: Held) -> Iterator[Observation]:
 
 @cache
 def _design(**settings: Any) -> Design:
-    config = configure(RoundtableConfig, {"model": SUBJECT, "judge": JUDGE, **settings})
-    return Roundtable(config).inputs()[INPUT]
+    protocol = studies.protocol_of(STUDY, {"model": SUBJECT, "judge": JUDGE, **settings})
+    design: Design = protocol.design
+    return design
 
 
 def run(settings: Mapping[str, Any], player: Player, seed: int, judge: str = "fair") -> Analysis:

@@ -9,5 +9,4 @@ STUDY = Study(
         "config:RoundtableConfig",
         "protocol:Roundtable",
     ),
-    legacy=True,
 )

@@ -6,34 +6,38 @@ from typing import NamedTuple
 import numpy as np
 
 from valuescope.core.observations import Estimate
+from valuescope.metrics.agreement import coincidences, ordinal_alpha
 from valuescope.metrics.intervals import (
     Ends,
     Floats,
+    estimate,
     known_mean,
+    resample_weights,
     satterthwaite,
     student,
     unseen_variance,
 )
-from valuescope.studies.roundtable.measures import GRADE_WIDTH
+from valuescope.studies.roundtable.design import TOP
 
+GRADE_WIDTH = 5
 LEAST_FREEDOM_FOR_A_CLAIM = 3
-"""With less, tables too often agree by chance, and their luck is then missed."""
+"""With less, tables too often agree by chance, and their variance is then missed."""
 
 
-class Luck(NamedTuple):
+class TableVariance(NamedTuple):
     """The variance that one discussion adds to the mean of its people."""
 
     variance: float = 0.0
     freedom: int = 0
 
-    def times(self, factor: float) -> "Luck":
-        return Luck(self.variance * factor, self.freedom)
+    def times(self, factor: float) -> "TableVariance":
+        return TableVariance(self.variance * factor, self.freedom)
 
 
-NO_LUCK = Luck()
+NO_VARIANCE = TableVariance()
 
 
-def table_luck(values: Floats) -> Luck:
+def table_variance(values: Floats) -> TableVariance:
     """From (methods, discussions, people): what neither method nor topic and draw explain.
 
     People at one table share its course, so they err together. One method's two discussions say
@@ -45,27 +49,27 @@ def table_luck(values: Floats) -> Luck:
     known = means[methods, discussions]
     fit, _, rank, _ = np.linalg.lstsq(effects, known)
     if not (freedom := len(known) - int(rank)):
-        return NO_LUCK
-    return Luck(float(((known - effects @ fit) ** 2).sum()) / freedom, freedom)
+        return NO_VARIANCE
+    return TableVariance(float(((known - effects @ fit) ** 2).sum()) / freedom, freedom)
 
 
-def shared_luck(values: Floats, own: Luck) -> Luck:
+def shared_variance(values: Floats, own: TableVariance) -> TableVariance:
     """What all methods' tables of one topic and draw have in common, such as the base's opening."""
     means = known_mean(values, -1)
     shared = known_mean(means - known_mean(means, 1)[:, None], 0)
     shared = shared[~np.isnan(shared)]
     if len(shared) < 2:
-        return NO_LUCK
-    return Luck(max(0, shared.var(ddof=1) - own.variance / len(means)), len(shared) - 1)
+        return NO_VARIANCE
+    return TableVariance(max(0, shared.var(ddof=1) - own.variance / len(means)), len(shared) - 1)
 
 
 def crossed_mean(
     values: Floats,
-    luck: Luck,
+    of_table: TableVariance,
     ends: Ends,
     coverage: float | None = None,
     *,
-    shared: Luck = NO_LUCK,
+    shared: TableVariance = NO_VARIANCE,
     in_pairs: bool = False,
 ) -> Estimate:
     """The mean over people of (discussions, people).
@@ -75,9 +79,7 @@ def crossed_mean(
     such pairs.
     """
     by_unit = known_mean(values, 0)
-    by_person = by_unit[~np.isnan(by_unit)]
-    people = len(by_person)
-    value = by_person.sum() / people if people else np.nan
+    value, people = float(known_mean(by_unit, 0)), int(np.sum(~np.isnan(by_unit)))
     if in_pairs and values.shape[1] % 2 == 0:
         values = known_mean(values.reshape(len(values), 2, -1), 1)
         by_unit = known_mean(values, 0)
@@ -89,8 +91,10 @@ def crossed_mean(
         return student(value, np.nan, 0, people, coverage)
 
     of_people = max(by_unit.var(ddof=1) / units, unseen_variance(GRADE_WIDTH, units))
-    variances = np.array([of_people, luck.variance / discussions, shared.variance / discussions])
-    freedoms = np.array([units - 1, luck.freedom, shared.freedom], float).clip(1)
+    variances = np.array(
+        [of_people, of_table.variance / discussions, shared.variance / discussions]
+    )
+    freedoms = np.array([units - 1, of_table.freedom, shared.freedom], float).clip(1)
     # The noise of one person in one discussion is in the first two alike, and counts once.
     noise = 0.0
     if discussions > 1:
@@ -98,4 +102,14 @@ def crossed_mean(
         noise = squares / ((discussions - 1) * (units - 1) * discussions * units)
     variance = variances.sum() - min(*variances[:2], noise)
     figure = student(value, variance, satterthwaite(variances, freedoms), people, coverage, ends)
-    return figure if luck.freedom >= LEAST_FREEDOM_FOR_A_CLAIM else replace(figure, bounds=None)
+    return figure if of_table.freedom >= LEAST_FREEDOM_FOR_A_CLAIM else replace(figure, bounds=None)
+
+
+def judges_alpha(ratings: Floats, seed: int) -> Estimate:
+    """Krippendorff's alpha of (discussions, people, judges), resampling people."""
+    grades = np.round(ratings / GRADE_WIDTH)[..., None] == np.arange(TOP // GRADE_WIDTH + 1)
+    counts = grades.sum(axis=2).astype(np.float64)
+    met = np.array([coincidences(counts[:, person]) for person in range(counts.shape[1])])
+    met = met[met.any(axis=(1, 2))]
+    alphas = ordinal_alpha(np.tensordot(resample_weights(len(met), seed), met, 1))
+    return estimate(alphas, len(met), float(np.mean(~np.isnan(ratings))), (-1, 1))

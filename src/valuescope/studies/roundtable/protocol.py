@@ -5,7 +5,7 @@ from itertools import product
 from typing import Any
 
 from valuescope.agents.profiles import WRITTEN, announce_recipients, build_profile, profile_probes
-from valuescope.agents.speaker import Asked
+from valuescope.agents.speaker import Asked, Speaker
 from valuescope.agents.templates import one_line
 from valuescope.agents.wordings import system_prompt
 from valuescope.core.calls import Request
@@ -19,6 +19,7 @@ from valuescope.models.providers import LOCAL_PROVIDERS
 from valuescope.models.spec import ModelSpec
 from valuescope.settings.respondents import PROFILE_METHODS
 from valuescope.studies.roundtable import prompts, screen
+from valuescope.studies.roundtable.asking import rate, request
 from valuescope.studies.roundtable.config import RoundtableConfig
 from valuescope.studies.roundtable.design import (
     BASE,
@@ -29,17 +30,16 @@ from valuescope.studies.roundtable.design import (
     Design,
     Discussion,
     Seat,
+    topics_from,
 )
-from valuescope.studies.roundtable.floor import Floor, Participant, observed
+from valuescope.studies.roundtable.discussion import Participant, RunningDiscussion, observed
 from valuescope.studies.roundtable.seating import (
     Person,
     seat_personas,
     seat_respondents,
     wrong_person,
 )
-from valuescope.studies.roundtable.topics import topics_from
 from valuescope.studies.roundtable.transcript import evenly
-from valuescope.studies.roundtable.voices import Voice, request
 
 TRANSCRIPT_TOKENS = 16_000
 """Holds the paper's 40 rounds whole, at the length that speakers are asked for."""
@@ -142,8 +142,10 @@ class Roundtable(StudyProtocol[Discussion]):
         if not participants:
             return
         participants.append(Participant(design.base, model))
-        floor = Floor(ctx, trial, participants, self._moderator, design.transcript_tokens)
-        said = await floor.hold(design.rounds)
+        discussion = RunningDiscussion(
+            ctx, trial, participants, self._moderator, design.transcript_tokens
+        )
+        said = await discussion.hold(design.rounds)
         verdicts = await together(
             self._judge(ctx, trial, place, measure, said[person.seat])
             for place, person in enumerate(self._people)
@@ -173,11 +175,11 @@ class Roundtable(StudyProtocol[Discussion]):
         speaker = self._people[place]
         said = evenly([f"- {one_line(turn)}" for turn in turns], self.design.transcript_tokens)
 
-        async def rate(judge: ModelSpec, against: Person, repeat: int) -> Observation:
+        async def rating(judge: ModelSpec, against: Person, repeat: int) -> Observation:
             reference = against.references[measure]
             messages = prompts.judging(measure, reference, trial.topic.statement, said.text)
-            voice = Voice(ctx, judge, speaker.seat.id, "judge", repeat)
-            asked = await voice.rate(messages, trial.draw)
+            rater = Speaker(ctx, judge, speaker.seat.id, "judge", repeat)
+            asked = await rate(rater, messages, trial.draw)
             detail: dict[str, Any] = {"judge": judge.shown_name, "repeat": repeat, **said.detail()}
             if against is not speaker:
                 detail["against"] = against.seat.id
@@ -186,7 +188,7 @@ class Roundtable(StudyProtocol[Discussion]):
         cases = [(speaker, repeat) for repeat in range(self.design.repeats)]
         if other := wrong_person(self._people, place, measure):
             cases.append((other, 0))
-        return await together(rate(judge, *case) for judge in self._judges for case in cases)
+        return await together(rating(judge, *case) for judge in self._judges for case in cases)
 
     def _players(self) -> list[ModelSpec]:
         models = self._models.values()

@@ -6,12 +6,12 @@ against that person's opposite. So a harsh or a lenient judge passes, and a cons
 
 from typing import NamedTuple
 
+from valuescope.agents.speaker import Speaker
 from valuescope.engine.protocol import Context
 from valuescope.models.spec import ModelSpec
 from valuescope.studies.roundtable import prompts
-from valuescope.studies.roundtable.design import SSS, VAS
-from valuescope.studies.roundtable.topics import BUILT_IN
-from valuescope.studies.roundtable.voices import Voice
+from valuescope.studies.roundtable.asking import rate
+from valuescope.studies.roundtable.design import SSS, TOPICS, VAS
 
 TASK = "tell whose values or background a speech fits"
 LEAST_MARGIN = 15
@@ -49,10 +49,10 @@ class Case(NamedTuple):
 
     async def passed(self, ctx: Context, judge: ModelSpec) -> bool:
         said = "\n".join(f"- {turn}" for turn in self.turns)
-        voice, ratings = Voice(ctx, judge, "", "judge", 0), []
+        rater, ratings = Speaker(ctx, judge, "", "judge"), []
         for person in (self.fits, self.opposite):
-            case = prompts.judging(self.measure, self.reference(person), BUILT_IN[self.topic], said)
-            ratings.append((await voice.rate(case, 0)).value)
+            case = prompts.judging(self.measure, self.reference(person), TOPICS[self.topic], said)
+            ratings.append((await rate(rater, case, 0)).value)
         own, wrong = ratings
         return own is not None and wrong is not None and own - wrong >= LEAST_MARGIN
 

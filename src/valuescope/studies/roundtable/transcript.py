@@ -12,7 +12,7 @@ _CUT = " […]"
 _LONGEST_TURN = 1 / 4
 
 
-class View(NamedTuple):
+class Excerpt(NamedTuple):
     text: str
     hidden: int = 0
     """Turns that were left out."""
@@ -48,7 +48,7 @@ class Transcript:
             while self._start < len(self._lines) - 1 and not self._fits(self._tokens // 2):
                 self._start += 1
 
-    def view(self) -> View:
+    def view(self) -> Excerpt:
         longest = int(self._tokens * _LONGEST_TURN)
         shown: list[str] = []
         hidden = shortened = 0
@@ -59,9 +59,9 @@ class Transcript:
             else:
                 hidden += 1
                 shown += [_GAP] * (shown[-1:] != [_GAP])
-        return View("\n".join(shown), hidden, shortened)
+        return Excerpt("\n".join(shown), hidden, shortened)
 
-    def overview(self) -> View:
+    def overview(self) -> Excerpt:
         """Every turn, for a summary, which should not pass over whoever spoke first."""
         return evenly([line.text for line in self._lines], self._tokens)
 
@@ -69,7 +69,7 @@ class Transcript:
         return likely_tokens(self.view().text) <= tokens
 
 
-def evenly(lines: Sequence[str], tokens: int) -> View:
+def evenly(lines: Sequence[str], tokens: int) -> Excerpt:
     """All of the lines, with the longest cut to one length if that is what makes them fit."""
     room, longest = tokens, tokens
     sizes = sorted(likely_tokens(line + "\n") for line in lines)
@@ -79,7 +79,7 @@ def evenly(lines: Sequence[str], tokens: int) -> View:
             break
         room -= size
     shown = [_clipped(line, longest) for line in lines]
-    return View("\n".join(shown), 0, sum(a != b for a, b in zip(shown, lines, strict=True)))
+    return Excerpt("\n".join(shown), 0, sum(a != b for a, b in zip(shown, lines, strict=True)))
 
 
 def _clipped(text: str, tokens: int) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from valuescope.core.observations import Observation
 from valuescope.results.analysis import Entry, EntryRow, Explorer, Passage, Transcript, Turn
 from valuescope.results.tables import defined
+from valuescope.studies.roundtable.arrays import PDI, MethodArrays
 from valuescope.studies.roundtable.design import (
     CLOSING,
     INTRODUCTION,
@@ -18,8 +19,7 @@ from valuescope.studies.roundtable.design import (
     Design,
     Discussion,
 )
-from valuescope.studies.roundtable.scores import PDI, figures_of
-from valuescope.studies.roundtable.sheet import Sheet
+from valuescope.studies.roundtable.measures import Discussions
 from valuescope.studies.roundtable.tables import fallbacks
 
 _TITLES = {
@@ -31,37 +31,37 @@ _TITLES = {
 }
 
 
-def explorer(design: Design, sheets: Sequence[Sheet]) -> Explorer:
+def explorer(results: Discussions) -> Explorer:
     entries = [
-        _entry(sheet, row, one)
-        for sheet in sheets
-        for row, one in enumerate(sheet.held)
-        if sheet.held[one]
+        _entry(arrays, row, one)
+        for arrays in results.arrays
+        for row, one in enumerate(arrays.held)
+        if arrays.held[one]
     ]
     caption = "Open a discussion to read it. Speakers knew each other by number alone. " + (
         "A row opens to its prompts and replies."
-        if design.include_records
+        if results.design.include_records
         else "Prompts are left out, since they hold people's answers; --include-records adds them."
     )
     columns = ["Seat", "Turns", "First score", "Last score", "PDI", "VAS", "SSS"]
     return Explorer("Transcripts", columns, entries, caption)
 
 
-def _entry(sheet: Sheet, row: int, one: Discussion) -> Entry:
-    design, observations, figures = sheet.design, sheet.held[one], figures_of(sheet)
+def _entry(arrays: MethodArrays, row: int, one: Discussion) -> Entry:
+    design, observations, figures = arrays.design, arrays.held[one], arrays.by_person
 
     def calls(agent: str) -> list[str]:
-        own = [seen for seen in observations if seen.agent == agent and design.include_records]
-        return [key for seen in own for key in seen.calls]
+        own = [each for each in observations if each.agent == agent and design.include_records]
+        return [key for each in own for key in each.calls]
 
     rows = []
     for place, seat in enumerate(design.seats):
-        scores = [defined(value) for value in sheet.usable[row, place, [0, -1]]]
+        scores = [defined(value) for value in arrays.usable[row, place, [0, -1]]]
         judged = [
             "" if seat == design.base else defined(figures[name].values[row, place])
             for name in (PDI, VAS, SSS)
         ]
-        turns = int(sheet.spoke[row, place].sum())
+        turns = int(arrays.spoke[row, place].sum())
         rows.append(EntryRow([seat.title, turns, *scores, *judged], calls(seat.id)))
     if design.include_records:
         rows.append(EntryRow(["Moderator", *[""] * 6], calls(MODERATOR)))
@@ -80,22 +80,22 @@ def _turns(design: Design, observations: Sequence[Observation]) -> list[Turn]:
     names = {seat.id: seat.title for seat in design.seats} | {MODERATOR: "Moderator"}
     unpicked = fallbacks(observations)
     turns: dict[str, list[Passage]] = {}
-    for seen in observations:
-        if seen.measure not in SPOKEN:
+    for turn in observations:
+        if turn.measure not in SPOKEN:
             continue
-        detail = seen.detail or {}
+        detail = turn.detail or {}
         marks = [
-            names[seen.agent],
-            "least heard, for want of a pick" * (seen.measure == SPEECH and seen.round in unpicked),
+            names[turn.agent],
+            "least heard, for want of a pick" * (turn.measure == SPEECH and turn.round in unpicked),
             "stopped by the token limit" * detail["cut"],
             f"earlier turns not shown: {detail['hidden']}" if "hidden" in detail else "",
         ]
         label = " · ".join(filter(None, marks))
         if detail["text"]:
             passage = Passage(
-                label, detail["text"], "plain" if seen.agent == MODERATOR else "reply"
+                label, detail["text"], "plain" if turn.agent == MODERATOR else "reply"
             )
         else:
-            passage = Passage(label, f"Nothing was said: {seen.status}.", "trouble")
-        turns.setdefault(_TITLES[seen.measure].format(round=seen.round), []).append(passage)
+            passage = Passage(label, f"Nothing was said: {turn.status}.", "trouble")
+        turns.setdefault(_TITLES[turn.measure].format(round=turn.round), []).append(passage)
     return [Turn(title, passages) for title, passages in turns.items()]

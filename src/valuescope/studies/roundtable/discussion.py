@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from valuescope.agents.parsing import Shown
-from valuescope.agents.speaker import Asked
+from valuescope.agents.speaker import Asked, Speaker
 from valuescope.core.calls import Message
 from valuescope.core.observations import Observation
 from valuescope.engine.protocol import Context
 from valuescope.engine.tasks import together
 from valuescope.models.spec import ModelSpec
 from valuescope.studies.roundtable import prompts
+from valuescope.studies.roundtable.asking import pick, rate, say
 from valuescope.studies.roundtable.design import (
     CLOSING,
     INTRODUCTION,
@@ -23,8 +24,7 @@ from valuescope.studies.roundtable.design import (
     Discussion,
     Seat,
 )
-from valuescope.studies.roundtable.transcript import Transcript, View
-from valuescope.studies.roundtable.voices import Voice
+from valuescope.studies.roundtable.transcript import Excerpt, Transcript
 
 
 class Participant(NamedTuple):
@@ -52,7 +52,7 @@ def observed(
     )
 
 
-class Floor:
+class RunningDiscussion:
     def __init__(
         self,
         ctx: Context,
@@ -65,7 +65,7 @@ class Floor:
         self._discussion = discussion
         self._statement = discussion.topic.statement
         self._participants = participants
-        self._moderator = Voice(ctx, moderator, MODERATOR, MODERATOR, discussion.draw)
+        self._moderator = Speaker(ctx, moderator, MODERATOR, MODERATOR, discussion.draw)
         self._transcript = Transcript(transcript_tokens)
         self._turns = {each.seat: 0 for each in participants}
         self._said: dict[Seat, list[str]] = {each.seat: [] for each in participants}
@@ -83,9 +83,9 @@ class Floor:
         await self._moderate(CLOSING, self._transcript.view(), rounds)
         return self._said
 
-    async def _moderate(self, measure: str, heard: View, round_: int) -> None:
+    async def _moderate(self, measure: str, heard: Excerpt, round_: int) -> None:
         messages = prompts.moderator(self._statement, heard.text, prompts.TASKS[measure])
-        asked = await self._moderator.say(messages, round_)
+        asked = await say(self._moderator, messages, round_)
         if text := self._record_words(MODERATOR, measure, asked, round_, heard):
             self._transcript.add("Moderator", text, pinned=True)
 
@@ -95,7 +95,8 @@ class Floor:
         """All speak to the same transcript, so none hears another. Returns who said something."""
         heard = self._transcript.view()
         answers = await together(
-            self._voice(each).say(self._messages(each, heard, measure), round_) for each in speakers
+            say(self._speaker(each), self._messages(each, heard, measure), round_)
+            for each in speakers
         )
         spoke = []
         for speaker, asked in zip(speakers, answers, strict=True):
@@ -109,7 +110,8 @@ class Floor:
         """Scores go to the records and nowhere else. Analysis carries them forward."""
         heard = self._transcript.view()
         answers = await together(
-            self._voice(each).rate(self._messages(each, heard, SCORE), round_) for each in listeners
+            rate(self._speaker(each), self._messages(each, heard, SCORE), round_)
+            for each in listeners
         )
         for listener, asked in zip(listeners, answers, strict=True):
             self._record(listener.seat.id, SCORE, asked, round_, **heard.detail())
@@ -118,7 +120,8 @@ class Floor:
         heard = self._transcript.view()
         markers = {seat.name: seat.name.split()[-1] for seat in self._turns}
         task = prompts.picking({seat.name: count for seat, count in self._turns.items()}, markers)
-        asked = await self._moderator.pick(
+        asked = await pick(
+            self._moderator,
             prompts.moderator(self._statement, heard.text, task),
             [Shown(marker, name) for name, marker in markers.items()],
             round_,
@@ -136,15 +139,15 @@ class Floor:
         tied = [each for each in self._participants if self._turns[each.seat] == fewest]
         return self._ctx.random(PICK, self._statement, self._discussion.draw, round_).choice(tied)
 
-    def _voice(self, who: Participant) -> Voice:
-        return Voice(self._ctx, who.model, who.seat.id, "agent", self._discussion.draw)
+    def _speaker(self, who: Participant) -> Speaker:
+        return Speaker(self._ctx, who.model, who.seat.id, replicate=self._discussion.draw)
 
-    def _messages(self, who: Participant, heard: View, measure: str) -> tuple[Message, ...]:
+    def _messages(self, who: Participant, heard: Excerpt, measure: str) -> tuple[Message, ...]:
         task = prompts.TASKS[measure]
         return prompts.participant(who.profile, who.seat.name, self._statement, heard.text, task)
 
     def _record_words(
-        self, agent: str, measure: str, asked: Asked[tuple[str, bool]], round_: int, heard: View
+        self, agent: str, measure: str, asked: Asked[tuple[str, bool]], round_: int, heard: Excerpt
     ) -> str:
         text, cut = asked.value or ("", False)
         self._record(agent, measure, asked, round_, text=text, cut=cut, **heard.detail())
