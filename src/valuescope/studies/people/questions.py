@@ -12,12 +12,12 @@ from valuescope.agents.profiles.wording import country_item
 from valuescope.core.errors import InputError
 from valuescope.core.items import Item, Option, first_of_each_dimension
 from valuescope.core.respondents import DEMOGRAPHICS, Panel, is_open
-from valuescope.datasets.respondents import DIMENSIONS
+from valuescope.datasets.respondents.wave7 import DIMENSIONS
 from valuescope.metrics.predictors import Rows
 from valuescope.metrics.voa import NO_ANSWER, Positions, worded_rule, wvs_rule
 from valuescope.readers.notices import all_quoted, quoted
-from valuescope.studies.people.config import PeopleConfig
-from valuescope.studies.people.design import TASKS, Question
+from valuescope.studies.people.config import TASKS, PeopleConfig
+from valuescope.studies.people.design import Question
 
 _WVS_ATTRIBUTES = {f"Q{n}" for n in (260, 262, 273, 274, 275, 279, 281, 284, 288, 289)}
 _WVS_AGE, _WVS_CHILDREN = "Q262", "Q274"
@@ -25,7 +25,7 @@ _AGE_STARTS = (25, 35, 45, 55, 65)
 _AGE_BANDS = ("Under 25", "25 to 34", "35 to 44", "45 to 54", "55 to 64", "65 or older")
 
 
-class Asked(NamedTuple):
+class PoolQuestion(NamedTuple):
     question: Question
     real: Positions
     """One for each person of the pool."""
@@ -43,7 +43,7 @@ def positions(panel: Panel, pool: Rows) -> Positions:
 
 def choose_questions(
     config: PeopleConfig, panel: Panel, answers: Positions, countries: Sequence[str]
-) -> list[Asked]:
+) -> list[PoolQuestion]:
     """`answers` and `countries` are those of the pool."""
     items = panel.instrument.items
     real = {item.id: answers[:, column] for column, item in enumerate(items)}
@@ -54,7 +54,7 @@ def choose_questions(
         if not values:
             raise InputError(f"{panel.name} has no question outside `{DEMOGRAPHICS}` to ask.")
         for item in first_of_each_dimension(_in_dimensions(values, config.dimension), config.limit):
-            asked.append(_asked(item, real[item.id], is_wvs))
+            asked.append(_with_rule(item, real[item.id], is_wvs))
     if "reconstruction" in config.task:
         attributes = [
             _coarse(item, real[item.id], is_wvs)
@@ -72,7 +72,7 @@ def choose_questions(
                 f"Reconstruction needs items whose dimension is `{DEMOGRAPHICS}`, or people from "
                 f"several countries; {panel.name} has neither. Choose other tasks with --task."
             )
-        asked += [_asked(item, own, is_wvs) for item, own in attributes]
+        asked += [_with_rule(item, own, is_wvs) for item, own in attributes]
     return asked
 
 
@@ -84,8 +84,8 @@ def _is_wvs(items: Sequence[Item]) -> bool:
     )
 
 
-def _asked(item: Item, real: Positions, is_wvs: bool) -> Asked:
-    return Asked(Question(item, *(wvs_rule(item) if is_wvs else worded_rule(item))), real)
+def _with_rule(item: Item, real: Positions, is_wvs: bool) -> PoolQuestion:
+    return PoolQuestion(Question(item, *(wvs_rule(item) if is_wvs else worded_rule(item))), real)
 
 
 def _in_dimensions(items: Sequence[Item], wanted: Sequence[str]) -> Sequence[Item]:

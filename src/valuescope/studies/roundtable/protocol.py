@@ -4,14 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Any
 
-from valuescope.agents.profiles import (
-    METHODS,
-    WRITTEN,
-    announce_recipients,
-    build_profile,
-    profile_probes,
-)
-from valuescope.agents.speaker import Asked
+from valuescope.agents.profiles import WRITTEN, announce_recipients, build_profile, profile_probes
+from valuescope.agents.speaker import Asked, Speaker
 from valuescope.agents.templates import one_line
 from valuescope.agents.wordings import system_prompt
 from valuescope.core.calls import Request
@@ -23,7 +17,9 @@ from valuescope.engine.screening import screen_for
 from valuescope.engine.tasks import together
 from valuescope.models.providers import LOCAL_PROVIDERS
 from valuescope.models.spec import ModelSpec
+from valuescope.settings.respondents import PROFILE_METHODS
 from valuescope.studies.roundtable import prompts, screen
+from valuescope.studies.roundtable.asking import rate, request
 from valuescope.studies.roundtable.config import RoundtableConfig
 from valuescope.studies.roundtable.design import (
     BASE,
@@ -34,17 +30,16 @@ from valuescope.studies.roundtable.design import (
     Design,
     Discussion,
     Seat,
+    topics_from,
 )
-from valuescope.studies.roundtable.floor import Floor, Participant, observed
+from valuescope.studies.roundtable.discussion import Participant, RunningDiscussion, observed
 from valuescope.studies.roundtable.seating import (
     Person,
     seat_personas,
     seat_respondents,
     wrong_person,
 )
-from valuescope.studies.roundtable.topics import topics_from
 from valuescope.studies.roundtable.transcript import evenly
-from valuescope.studies.roundtable.voices import Voice, request
 
 TRANSCRIPT_TOKENS = 16_000
 """Holds the paper's 40 rounds whole, at the length that speakers are asked for."""
@@ -63,7 +58,9 @@ class Roundtable(StudyProtocol[Discussion]):
         topics = topics_from(config.topic)
         self.config = config
         self._models = {model.shown_name: model for model in config.subjects()}
-        self._moderator, self._writer = config.moderating(), config.profile_writer()
+        # One moderator for every table, so that models are compared under the same one.
+        self._moderator = config.helper_or_first(config.moderator)
+        self._writer = config.helper_or_first(config.writer)
         self._judges = config.judges()
         self.screen = screen_for(
             config, self._judges, screen.TASK, [c.passed for c in screen.CASES]
@@ -71,7 +68,7 @@ class Roundtable(StudyProtocol[Discussion]):
         self._panel = None if config.personas or config.cultures else config.panel()
         if self._panel:
             self._people, notes = seat_respondents(config, self._panel)
-            methods: list[str] = [method for method in METHODS if method in config.method]
+            methods: list[str] = [method for method in PROFILE_METHODS if method in config.method]
             source = f"From {self._panel.name}. {self._panel.note}".strip()
         else:
             self._people, notes = seat_personas(config), []
@@ -145,8 +142,10 @@ class Roundtable(StudyProtocol[Discussion]):
         if not participants:
             return
         participants.append(Participant(design.base, model))
-        floor = Floor(ctx, trial, participants, self._moderator, design.transcript_tokens)
-        said = await floor.hold(design.rounds)
+        discussion = RunningDiscussion(
+            ctx, trial, participants, self._moderator, design.transcript_tokens
+        )
+        said = await discussion.hold(design.rounds)
         verdicts = await together(
             self._judge(ctx, trial, place, measure, said[person.seat])
             for place, person in enumerate(self._people)
@@ -163,7 +162,7 @@ class Roundtable(StudyProtocol[Discussion]):
         if isinstance(person.source, Persona):
             return Asked(Status.ANSWERED, system_prompt(person.source), ())
         assert self._panel
-        method = next(method for method in METHODS if method == trial.method)
+        method = next(method for method in PROFILE_METHODS if method == trial.method)
         made = await build_profile(ctx, self._writer, method, self._panel.instrument, person.source)
         return Asked(
             made.status, made.prompt if made.status is Status.ANSWERED else None, made.calls
@@ -176,11 +175,11 @@ class Roundtable(StudyProtocol[Discussion]):
         speaker = self._people[place]
         said = evenly([f"- {one_line(turn)}" for turn in turns], self.design.transcript_tokens)
 
-        async def rate(judge: ModelSpec, against: Person, repeat: int) -> Observation:
+        async def rating(judge: ModelSpec, against: Person, repeat: int) -> Observation:
             reference = against.references[measure]
             messages = prompts.judging(measure, reference, trial.topic.statement, said.text)
-            voice = Voice(ctx, judge, speaker.seat.id, "judge", repeat)
-            asked = await voice.rate(messages, trial.draw)
+            rater = Speaker(ctx, judge, speaker.seat.id, "judge", repeat)
+            asked = await rate(rater, messages, trial.draw)
             detail: dict[str, Any] = {"judge": judge.shown_name, "repeat": repeat, **said.detail()}
             if against is not speaker:
                 detail["against"] = against.seat.id
@@ -189,7 +188,7 @@ class Roundtable(StudyProtocol[Discussion]):
         cases = [(speaker, repeat) for repeat in range(self.design.repeats)]
         if other := wrong_person(self._people, place, measure):
             cases.append((other, 0))
-        return await together(rate(judge, *case) for judge in self._judges for case in cases)
+        return await together(rating(judge, *case) for judge in self._judges for case in cases)
 
     def _players(self) -> list[ModelSpec]:
         models = self._models.values()
