@@ -55,7 +55,7 @@ def problems(folder: str | None) -> tuple[Seating, Floats]:
     study = protocol_of("teams", {"runs": folder})
     scorer = Scorer(study.pool)
     rows = max(rows_by_model(study.pool).values(), key=len)
-    return seating(scorer, study.brief), scorer.agents(rows).matrix(rows)
+    return seating(scorer, study.criteria), scorer.agents(rows).matrix(rows)
 
 
 def plain_teams(problem: Seating) -> list[float]:

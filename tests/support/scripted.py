@@ -14,9 +14,7 @@ from valuescope.api.run import Run
 from valuescope.engine.plan import plan_run
 from valuescope.engine.runner import execute
 from valuescope.engine.tasks import run_blocking
-from valuescope.settings.loading import configure
-from valuescope.studies.survey.config import SurveyConfig
-from valuescope.studies.survey.protocol import Survey
+from valuescope.studies import protocol_of
 
 _made = Counter()
 _module = sys.modules.setdefault("scripted_models", types.ModuleType("scripted_models"))
@@ -55,7 +53,7 @@ def run_study(study):
 
 
 def survey(model, **settings):
-    return run_study(Survey(configure(SurveyConfig, {"model": model, "quiet": True, **settings})))
+    return run_study(protocol_of("survey", {"model": model, "quiet": True, **settings}))
 
 
 def write_table(name, header, rows):

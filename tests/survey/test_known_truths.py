@@ -10,15 +10,15 @@ from benchmarks.validity.simulation import SUBJECT
 from benchmarks.validity.studies.survey import drawing, run, study_of
 from benchmarks.validity.trials import shown_topics
 from tests.support import scripted
-from valuescope.studies.survey.basis import Basis
+from valuescope.studies.survey.arrays import ScoringContext
 from valuescope.studies.survey.scoring import BASELINES
 
 
 def on_wvs(shared, change, **settings):
     study = study_of({"instrument": "wvs", "data": shared / "data", **settings}, seed=0)
-    basis = Basis(study.design)
-    people = basis.people_shares(COUNTRIES[:TEAM])
-    return run(study, drawing(change(np.where(np.isnan(people), basis.scales.uniform, people))))
+    context = ScoringContext(study.design)
+    people = context.people_shares(COUNTRIES[:TEAM])
+    return run(study, drawing(change(np.where(np.isnan(people), context.scales.uniform, people))))
 
 
 def row(analysis, metric):

@@ -6,10 +6,9 @@ import numpy as np
 
 from valuescope.core.items import Persona
 from valuescope.studies.teams.config import TeamsConfig
-from valuescope.studies.teams.held_out import held_out_figures
+from valuescope.studies.teams.measures import TeamsResults
 from valuescope.studies.teams.pool import Candidate, Pool, SurveyedModel
 from valuescope.studies.teams.protocol import TeamSearch
-from valuescope.studies.teams.scorer import Scorer
 
 ITEMS = 40
 
@@ -29,7 +28,7 @@ def held_out(seed, leanings):
     models = {candidate.model: SurveyedModel() for candidate in candidates}
     pool = Pool({}, "", "default", seed, {}, [9] * ITEMS, {}, seats, candidates, models)
     study = TeamSearch(TeamsConfig(runs=["survey"]), {"survey": pool})
-    return held_out_figures(Scorer(study.pool), study.found.splits)["diversity"]
+    return TeamsResults(study.pool, study.criteria, study.result).held_out["diversity"]
 
 
 def test_a_search_among_noise_gains_nothing():

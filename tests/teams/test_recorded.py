@@ -46,6 +46,6 @@ def test_the_published_search_comes_out(shared, recorded_paper):
 
     assert "llama-4-maverick is left out as BRA (10%)" in study.pool.notes[0]
     assert run.findings[0].startswith("On held-out items")
-    saved = team_files(study.pool, study.found.chosen)["team.yaml"]
+    saved = team_files(study.pool, study.result.chosen)["team.yaml"]
     assert "replace each `name`" in saved
     assert "name: PROVIDER/gemini" in saved

@@ -12,7 +12,7 @@ from benchmarks.validity.simulation import record, simulate
 from benchmarks.validity.studies.survey import SHORT, clones, drawing, perfect, scripted, study_of
 from valuescope.engine.plan import plan_run
 from valuescope.results.analysis import Analysis
-from valuescope.studies.survey.pool import read_pool
+from valuescope.studies.survey.offers import read_pool
 from valuescope.studies.teams.config import TeamsConfig
 from valuescope.studies.teams.pool import Pool
 from valuescope.studies.teams.protocol import TeamSearch

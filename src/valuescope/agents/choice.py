@@ -4,18 +4,15 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
 
 from valuescope.agents.parsing import Shown, non_answer, read_choice, read_distribution
 from valuescope.agents.speaker import request_for
 from valuescope.core.calls import Message, Reply, Request, Sampling
-from valuescope.core.items import Item
+from valuescope.core.items import Item, Way
 from valuescope.core.observations import Status
 from valuescope.engine.forms import one_of
 from valuescope.models.providers import LOCAL_PROVIDERS
 from valuescope.models.spec import ModelSpec
-
-Way = Literal["text", "probabilities", "stated"]
 
 LEAST_MASS = 0.1
 """With less probability than this on the options, a model was about to say something else."""

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator, Callable, Coroutine, Mapping, Sequenc
 from graphlib import TopologicalSorter
 from typing import Any, TypeVar
 
-from valuescope.datasets.graphs import load_edges
+from valuescope.datasets.graphs import SHAPES, load_edges
 from valuescope.engine.tasks import together
 from valuescope.readers.sources import known_name
 
@@ -12,13 +12,6 @@ T = TypeVar("T")
 
 Graph = dict[str, tuple[str, ...]]
 """For each node, the nodes whose answers it sees, in the team's order."""
-
-# Whether the node in place `a` of `n` sees the one in place `b`. The first is the star's hub.
-SHAPES: dict[str, Callable[[int, int, int], bool]] = {
-    "everyone": lambda a, b, n: True,
-    "ring": lambda a, b, n: (a - b) % n in (1, n - 1),
-    "star": lambda a, b, n: 0 in (a, b),
-}
 
 
 def build_graph(name_or_file: str, nodes: Sequence[str]) -> Graph:

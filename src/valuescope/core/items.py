@@ -9,6 +9,8 @@ from msgspec import field
 from valuescope.core.calls import Record
 
 Scale = Literal["ordinal", "numeric", "nominal"]
+Way = Literal["text", "probabilities", "stated"]
+"""Of putting an item to an agent."""
 
 PROFILE_OPENING = "You are one particular person."
 """How every profile of a respondent begins."""

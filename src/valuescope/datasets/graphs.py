@@ -1,6 +1,6 @@
 """A user's graph as a list of edges: what `from` says is seen by `to`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from valuescope.readers.countries import group_name
@@ -8,6 +8,13 @@ from valuescope.readers.layouts import Layout
 from valuescope.readers.notices import all_quoted, quoted
 from valuescope.readers.rows import Row
 from valuescope.readers.table import Table, read_table
+
+# Whether the node in place `a` of `n` sees the one in place `b`. The first is the star's hub.
+SHAPES: dict[str, Callable[[int, int, int], bool]] = {
+    "everyone": lambda a, b, n: True,
+    "ring": lambda a, b, n: (a - b) % n in (1, n - 1),
+    "star": lambda a, b, n: 0 in (a, b),
+}
 
 LAYOUT = Layout(
     "a graph",

@@ -8,8 +8,6 @@ from valuescope.core.text import counted, well_formed
 from valuescope.datasets import wvs
 from valuescope.datasets.downloads import sha256_of
 from valuescope.datasets.packs import WVS_SHARES_FILE, pack_folder
-from valuescope.datasets.respondents import loading
-from valuescope.datasets.respondents.shares import COUNTRY, WAVE7_ITEM_IDS, weighted_reference
 from valuescope.datasets.shares import LAYOUT, read_reference
 from valuescope.readers.notices import all_quoted, notify
 from valuescope.readers.sources import known_name
@@ -25,11 +23,16 @@ def load_reference(
 
     `data` is the folder of the data packs.
     """
+    # Respondents need NumPy, which `--help` must not wait for.
+    from valuescope.datasets.respondents import loading, shares
+
     if known_name(name_or_file, NAMES):
         name_or_file = pack_folder(wvs.NAME, data) / WVS_SHARES_FILE.path
     path = Path(name_or_file).expanduser()
-    if panel := loading.panel_if_respondents(path, data, instrument, item_ids=WAVE7_ITEM_IDS):
-        return weighted_reference(panel, instrument=instrument)
+    if panel := loading.panel_if_respondents(
+        path, data, instrument, item_ids=shares.WAVE7_ITEM_IDS
+    ):
+        return shares.weighted_reference(panel, instrument=instrument)
     table = read_table(path, LAYOUT)
     if table.path.is_file() and sha256_of(table.path) == WVS_SHARES_FILE.sha256:
         return read_reference(wvs.NAME, table, instrument)
@@ -46,9 +49,11 @@ def respondent_reference(
     data: str | Path | None = None,
 ) -> Reference:
     """By country, or by items. Those name their groups by labels, so they need the wording."""
-    worded = any(name.strip().casefold() != COUNTRY for name in by)
-    panel = loading.read_panel(name_or_file, instrument, data, worded, WAVE7_ITEM_IDS)
-    return weighted_reference(panel, by or (COUNTRY,), countries)
+    from valuescope.datasets.respondents import loading, shares
+
+    worded = any(name.strip().casefold() != shares.COUNTRY for name in by)
+    panel = loading.read_panel(name_or_file, instrument, data, worded, shares.WAVE7_ITEM_IDS)
+    return shares.weighted_reference(panel, by or (shares.COUNTRY,), countries)
 
 
 def reference_rows(reference: Reference) -> list[tuple[str, ...]]:

@@ -15,6 +15,5 @@ STUDY = Study(
         )
     },
     joined="importer:with_ballots",
-    offers={"distances": "distances:agent_distances", "pool": "pool:read_pool"},
-    legacy=True,
+    offers={"distances": "offers:agent_distances", "pool": "offers:read_pool"},
 )

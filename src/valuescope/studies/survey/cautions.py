@@ -6,87 +6,77 @@ from valuescope.core.observations import Status
 from valuescope.results.analysis import Finding
 from valuescope.results.claims import MISSING_DATA
 from valuescope.results.phrases import listed
-from valuescope.studies.survey.scores import Scores
-from valuescope.studies.survey.sheets import Sheet
+from valuescope.studies.survey.measures import SurveyResults, TeamFigures
 
 _ENOUGH_COVERAGE = 0.95
 _ENOUGH_ITEMS = 20
 
 
-def survey_cautions(scores: Scores) -> Iterator[Finding]:
-    if not scores.basis.scored.any():
-        yield Finding(
+def cautions(results: SurveyResults) -> Iterator[Finding]:
+    if not results.context.scored.any():
+        yield MISSING_DATA.caution(
+            "",
             "No item is scored, so there are no figures.",
             "The answers are in answers.csv. Set an item's `scored` to true to have it count.",
-            caution=True,
-            topic=MISSING_DATA,
         )
         return
-    yield from _coverage(scores)
-    yield from _nothing_in_common(scores)
-    yield from _few_items(scores)
+    yield from _coverage(results)
+    yield from _nothing_in_common(results)
+    yield from _few_items(results)
 
 
-def _silent(scores: Scores, sheet: Sheet) -> list[str]:
-    return [
-        sheet.personas[row].id for row in sheet.members if not scores.basis.coverage(sheet, [row])
-    ]
+def _silent(team: TeamFigures) -> list[str]:
+    context, arrays = team.results.context, team.arrays
+    return [agent for agent in team.members if not context.coverage(arrays, arrays.rows_of(agent))]
 
 
-def _coverage(scores: Scores) -> Iterator[Finding]:
+def _coverage(results: SurveyResults) -> Iterator[Finding]:
     thin = []
-    for sheet in scores.sheets:
-        coverage, silent = scores.basis.coverage(sheet, sheet.members), _silent(scores, sheet)
+    for team in results.surveyed:
+        coverage, silent = team.coverage, _silent(team)
         if silent or coverage < _ENOUGH_COVERAGE:
-            counts = {s: int(scores.figure(sheet, s).value or 0) for s in Status}
-            lost = [f"{n:,} {s}" for s, n in counts.items() if n and s is not Status.ANSWERED]
-            where = f" ({sheet.condition})" if sheet not in scores.first_round else ""
+            lost = [
+                f"{n:,} {s}" for s in Status if s is not Status.ANSWERED and (n := team.count(s))
+            ]
+            where = f" ({team.condition})" if team not in results.teams else ""
             causes = [listed(lost), f"none from {listed(silent, 3)}" if silent and coverage else ""]
             why = f" ({'; '.join(filter(None, causes))})" if any(causes) else ""
-            thin.append(f"{sheet.name}{where} has {coverage:.0%} of its answers{why}")
+            thin.append(f"{results.name(team.model)}{where} has {coverage:.0%} of its answers{why}")
     if thin:
-        answered = any(sheet.answered.any() for sheet in scores.sheets)
-        yield Finding(
+        answered = any(team.arrays.answered.any() for team in results.surveyed)
+        yield MISSING_DATA.caution(
+            "answers",
             "Some answers are missing." if answered else "No answer is usable.",
             f"{listed(thin, 4)}. Figures rest on the answers there are, and a team's are undefined "
             "where an agent has none.",
-            "answers",
-            caution=True,
-            topic=MISSING_DATA,
         )
 
 
-def _nothing_in_common(scores: Scores) -> Iterator[Finding]:
-    expected = ["alignment"] * scores.has_reference
-    expected += ["pairwise_diversity"] * (len(scores.sheets[0].members) > 1)
+def _nothing_in_common(results: SurveyResults) -> Iterator[Finding]:
+    expected = ["alignment"] * results.has_reference
+    expected += ["pairwise_diversity"] * (len(results.teams[0].members) > 1)
     undefined = [
-        f"{metric.replace('_', ' ')} for {sheet.name}"
-        for sheet in scores.first_round
+        f"{metric.replace('_', ' ')} for {results.name(team.model)}"
+        for team in results.teams
         for metric in expected
-        if scores.figure(sheet, metric).value is None and not _silent(scores, sheet)
+        if team[metric].value is None and not _silent(team)
     ]
     if undefined:
-        yield Finding(
+        yield MISSING_DATA.caution(
+            "",
             f"There is no {listed(undefined, 4)}.",
             "Some agent has no answered item in common with a teammate or with its people. With a "
             "reference, an agent's answer counts only where its people answered too.",
-            caution=True,
-            topic=MISSING_DATA,
         )
 
 
-def _few_items(scores: Scores) -> Iterator[Finding]:
-    scored = int(scores.basis.scored.sum())
-    figures = [
-        scores.figure(sheet, metric)
-        for sheet in scores.first_round
-        for metric in ("alignment", "pairwise_diversity")
-    ]
+def _few_items(results: SurveyResults) -> Iterator[Finding]:
+    scored = int(results.context.scored.sum())
+    figures = [team[name] for team in results.teams for name in ("alignment", "pairwise_diversity")]
     items = min((figure.n for figure in figures if figure.value is not None), default=scored)
     if items < min(scored, _ENOUGH_ITEMS):
-        yield Finding(
+        yield MISSING_DATA.caution(
+            "",
             f"Some figures rest on only {items} of the {scored:,} scored items.",
             "The others lack answers from the agents or their people.",
-            caution=True,
-            topic=MISSING_DATA,
         )

@@ -1,6 +1,7 @@
-"""The survey's figures. Each is None when the run has nothing to draw in it."""
+"""The survey's charts. Each is None when the run has nothing to draw in it."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -12,10 +13,8 @@ from valuescope.results.analysis import Chart
 from valuescope.results.charts import Spec, amount, data, described, panels
 from valuescope.results.labels import label_centres, label_width
 from valuescope.results.phrases import number, stated
-from valuescope.studies.survey.scores import HUMANS, Scores, baseline_model
-from valuescope.studies.survey.scoring import BASELINES
-from valuescope.studies.survey.sheets import Sheet
-from valuescope.studies.survey.tables import item_figures
+from valuescope.results.views import View
+from valuescope.studies.survey.measures import HEADLINE_LABELS, SurveyResults, TeamFigures
 
 MOST_AGENTS_DRAWN = 30
 _MOST_SERIES = 8
@@ -24,44 +23,39 @@ _COUNTRIES_APART = 10
 _SCATTER_SIZE = (640, 420)
 
 
-def profile_chart(scores: Scores, sheet: Sheet, position: int) -> Chart | None:
-    overall = {name: scores.priority(sheet, name) for name in scores.basis.dimensions}
-    known = {name: figure.value for name, figure in overall.items() if figure.value is not None}
-    if not known:
-        return None
-    members = sheet.team.members
-    agents = members if len(members) <= _MOST_SERIES else ()
-    figures = {
-        name: {agent: scores.priority(sheet, name, agent) for agent in agents}
-        or {"team": overall[name]}
-        for name in known
-    }
-    return Chart(
+def profile_chart(team: TeamFigures, position: int) -> Chart | None:
+    dimensions = team.results.context.dimensions
+    known = {name: name for name in dimensions if team.priority(name).value is not None}
+    few = len(team.members) <= _MOST_SERIES
+    agents = {agent: agent for agent in team.members} if few else {"team": None}
+    return View.crossed("", known, agents, team.priority).dots(
         "value-profile" + (f"-{position + 1}" if position else ""),
-        f"Value priorities: {sheet.name}",
-        charts.intervals(figures, "Priority (scale points)", zero_line=True, digits=2),
+        f"Value priorities: {team.model}",
+        "Priority (scale points)",
         "A priority is the mean rating of a value's items minus the agent's mean over all values. "
         "Lines are 95% intervals over the items.",
+        digits=2,
+        zero_line=True,
     )
 
 
-def alignment_chart(scores: Scores) -> Chart | None:
+def alignment_chart(results: SurveyResults) -> Chart | None:
     teams = [
-        (sheet.name, x, y)
-        for sheet in scores.first_round
-        if (x := scores.figure(sheet, "alignment")).value is not None
-        and (y := scores.figure(sheet, "pairwise_diversity")).value is not None
+        (team.model, x, y)
+        for team in results.teams
+        if (x := team["alignment"]).value is not None
+        and (y := team["pairwise_diversity"]).value is not None
     ]
     if not teams:
         return None
     scored = {
-        BASELINES[name]: at
-        for name in scores.baselines
-        if (at := scores.reference_figure(baseline_model(name), "alignment").value) is not None
+        baseline.label: at
+        for baseline in results.baselines.values()
+        if (at := baseline["alignment"].value) is not None
     }
     # Only the best, since they can lie so close that their labels would cover each other.
     baselines = dict(sorted(scored.items(), key=lambda pair: -pair[1])[:1])
-    humans = scores.reference_figure(HUMANS, "pairwise_diversity").value
+    humans = results.people["pairwise_diversity"].value
     far = {}
     if len(teams) > _MOST_SERIES:
         # Distant lines would squeeze many teams into a corner.
@@ -117,11 +111,10 @@ def alignment_chart(scores: Scores) -> Chart | None:
     )
 
 
-def item_chart(scores: Scores) -> Chart | None:
+def item_chart(results: SurveyResults) -> Chart | None:
     """For several teams, each item's figures are the means over them."""
-    by_team = [item_figures(scores.lineups[sheet]) for sheet in scores.first_round]
     x, y, humans = (
-        known_mean(np.stack([figures[name] for figures in by_team]), axis=0)
+        known_mean(np.stack([team.answers.by_item[name] for team in results.teams]), axis=0)
         for name in ("alignment", "pairwise_diversity", "human_pairwise_diversity")
     )
     kinds = [f"The countries are {how} {_COUNTRIES_APART} apart" for how in ("up to", "over")]
@@ -133,7 +126,7 @@ def item_chart(scores: Scores) -> Chart | None:
             "tip": f"{item.id}: alignment {number(x[column])}, diversity {number(y[column])}. "
             f"{item.text[:160]}",
         }
-        for column, item in enumerate(scores.basis.items)
+        for column, item in enumerate(results.context.items)
         if not np.isnan(x[column] + y[column] + humans[column])
     ]
     if not 0 < len(rows) <= _MOST_POINTS:
@@ -150,69 +143,52 @@ def item_chart(scores: Scores) -> Chart | None:
         "Alignment against diversity, by item",
         {"data": data(rows), "width": 640, "height": 320, **spec},
         "Each point is an item"
-        + ", averaged over the teams" * (len(by_team) > 1)
+        + ", averaged over the teams" * results.several_teams
         + ". Where the countries' people differ, a point near the floor is a difference erased.",
     )
 
 
-def noise_chart(scores: Scores) -> Chart | None:
-    figures = {
-        sheet.name: {
-            "Single answers of two agents": scores.figure(sheet, "paper_pairwise_diversity"),
-            "Pairwise diversity": scores.figure(sheet, "pairwise_diversity"),
-            "Noise floor": scores.figure(sheet, "noise_floor"),
-        }
-        for sheet in scores.first_round
-    }
-    if all(each["Noise floor"].value is None for each in figures.values()):
+def noise_chart(results: SurveyResults) -> Chart | None:
+    if all(team["noise_floor"].value is None for team in results.teams):
         return None
-    return Chart(
+    series = {
+        "Single answers of two agents": "paper_pairwise_diversity",
+        "Pairwise diversity": "pairwise_diversity",
+        "Noise floor": "noise_floor",
+    }
+    return View.of("", results.teams, series).dots(
         "noise-floor",
         "Diversity against noise",
-        charts.intervals(figures, "Distance", zero_line=True),
+        "Distance",
         "The noise floor is the distance between two single answers of one agent. The paper's "
         "figure, from single answers of two agents, includes it. Pairwise diversity does not.",
+        zero_line=True,
     )
 
 
-def dimension_chart(scores: Scores, metric: str, title: str) -> Chart | None:
-    dimensions = list(scores.basis.dimensions)
-    figures = [
-        (sheet.name, name, figure)
-        for sheet in scores.first_round
-        for name in dimensions
-        if (figure := scores.figure(sheet, metric, scores.group(name))).value is not None
-    ]
-    if not figures:
-        return None
-    name = f"{metric.replace('_', '-')}-by-dimension"
-    teams = list(dict.fromkeys(team for team, _, _ in figures))
-    if len(teams) <= _MOST_SERIES:
-        by_row: dict[str, dict[str, Estimate]] = {dimension: {} for dimension in dimensions}
-        for team, dimension, figure in figures:
-            by_row[dimension][team] = figure
-            if metric != "alignment" and scores.humans.all_referenced and team == teams[-1]:
-                sheet = next(each for each in scores.first_round if each.name == team)
-                human = scores.figure(sheet, f"human_{metric}", scores.group(dimension))
-                by_row[dimension]["People"] = human
-        return Chart(name, f"{title} by dimension", charts.intervals(by_row, title))
-    values = [figure.value or 0 for _, _, figure in figures]
-    ends = min(values), max(values)
-    cells = [charts.heatmap_cell(row, team, figure, ends) for team, row, figure in figures]
-    spec = {
-        "data": data(cells),
-        "width": {"step": 28},
-        "height": {"step": 24},
-        "layer": charts.heatmap_layers(teams, dimensions, title, ends),
-    }
-    return Chart(name, f"{title} by dimension", spec)
+def dimension_chart(results: SurveyResults, metric: str) -> Chart | None:
+    dimensions, axis = {name: name for name in results.context.dimensions}, HEADLINE_LABELS[metric]
+    teams = [t for t in results.teams if any(t.on(n)[metric].value is not None for n in dimensions)]
+    name, title = f"{metric.replace('_', '-')}-by-dimension", f"{axis} by dimension"
+
+    def figure(team: TeamFigures, prefix: str, dimension: str) -> Estimate | None:
+        figures = team.on(dimension)
+        return None if figures[metric].value is None else figures[prefix + metric]
+
+    series = {team.model: partial(figure, team, "") for team in teams}
+    if len(teams) > _MOST_SERIES:
+        view = View.of("", dimensions, series)
+        return view.heatmap(name, title, axis, ends=(min(view.values), max(view.values)))
+    if teams and metric != "alignment" and results.humans.all_referenced:
+        series["People"] = partial(figure, teams[-1], "human_")
+    return View.of("", dimensions, series).dots(name, title, axis)
 
 
-def distance_charts(scores: Scores) -> list[Chart]:
+def distance_charts(results: SurveyResults) -> list[Chart]:
     """The heatmap and the spanning tree of the people and of each team, side by side."""
-    ids = scores.sheets[0].team.members
-    matrices = {"People": scores.humans.pairs.matrix()} if scores.humans.all_referenced else {}
-    matrices |= {sheet.name: scores.lineups[sheet].pairs.matrix() for sheet in scores.first_round}
+    ids = results.teams[0].members
+    matrices = {"People": results.humans.pairs.matrix()} if results.humans.all_referenced else {}
+    matrices |= {team.model: team.answers.pairs.matrix() for team in results.teams}
     matrices = {name: matrix for name, matrix in matrices.items() if not np.isnan(matrix).any()}
     if not matrices or not 2 <= len(ids) <= MOST_AGENTS_DRAWN:
         return []

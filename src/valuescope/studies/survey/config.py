@@ -1,13 +1,16 @@
 """The settings of `survey`."""
 
-from valuescope.agents.choice import Way
-from valuescope.agents.rounds import SHAPES
+from typing import Literal
+
 from valuescope.agents.teams import PAPER_CULTURES
 from valuescope.agents.wordings import WORDINGS
+from valuescope.core.items import Way
 from valuescope.datasets import instruments, references
+from valuescope.datasets.graphs import SHAPES
 from valuescope.settings.declaration import Config, NameOrFile, Role, setting
 from valuescope.settings.team import Cultures, TeamConfig
-from valuescope.studies.survey.design import Order
+
+Order = Literal["fixed", "both", "shuffled"]
 
 
 class SurveyConfig(TeamConfig):

@@ -2,21 +2,19 @@
 
 from typing import Literal, NamedTuple
 
-from valuescope.agents.choice import Way
 from valuescope.agents.rounds import Graph
 from valuescope.core.calls import Record
-from valuescope.core.items import Instrument, Persona, Reference
+from valuescope.core.items import Instrument, Persona, Reference, Way
 from valuescope.core.observations import condition
 from valuescope.engine.records import Records
-
-Order = Literal["fixed", "both", "shuffled"]
+from valuescope.studies.survey.config import Order
 
 ANSWER = "answer"
 AMBIGUOUS = "ambiguous answer"
 """The measure of a recorded reply that cannot be read because of how the item was shown."""
 
 
-class Arm(NamedTuple):
+class Occasion(NamedTuple):
     """The conditions under which a team answered."""
 
     round: int = 0
@@ -32,9 +30,9 @@ class Arm(NamedTuple):
         )
 
     @property
-    def previous(self) -> "Arm":
+    def previous(self) -> "Occasion":
         """Both arms start from the same round 0."""
-        return Arm(self.round - 1, self.control and self.round > 1, self.wording)
+        return Occasion(self.round - 1, self.control and self.round > 1, self.wording)
 
 
 class Roster(Record, frozen=True):
@@ -69,13 +67,13 @@ class Procedure(Record, frozen=True):
         return self.draws * len(self.orders)
 
     @property
-    def arms(self) -> list[Arm]:
+    def occasions(self) -> list[Occasion]:
         """Those that every team is asked in. Exposure uses the first wording only."""
         later = range(1, self.rounds + 1)
         return [
-            *(Arm(wording=wording) for wording in range(1, self.wordings + 1)),
-            *(Arm(round_) for round_ in later),
-            *(Arm(round_, control=True) for round_ in later if self.control),
+            *(Occasion(wording=wording) for wording in range(1, self.wordings + 1)),
+            *(Occasion(round_) for round_ in later),
+            *(Occasion(round_, control=True) for round_ in later if self.control),
         ]
 
 

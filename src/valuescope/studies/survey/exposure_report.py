@@ -4,14 +4,13 @@ from collections.abc import Iterator
 
 from valuescope.core.text import counted
 from valuescope.results import charts
-from valuescope.results.analysis import Block, Cell, Chart, Finding, Grid, Topic
+from valuescope.results.analysis import Block, Chart, Finding, Grid, Topic
 from valuescope.results.charts import Spec, panels
-from valuescope.results.claims import not_shown, weigh
-from valuescope.results.grids import figure_grid
+from valuescope.results.claims import claim, weigh
 from valuescope.results.phrases import listed, stated
+from valuescope.results.views import View
 from valuescope.studies.survey.charts import MOST_AGENTS_DRAWN
-from valuescope.studies.survey.exposure import Round
-from valuescope.studies.survey.scores import Scores
+from valuescope.studies.survey.measures import SurveyResults, TeamFigures
 
 DIVERSITY_CHANGE = Topic("diversity_change", "A team's diversity changes when it sees its peers")
 CONFORMITY = Topic("conformity", "Agents take up their peers' answers, or turn away from them")
@@ -20,53 +19,62 @@ _MOST_TEAMS_TOLD = 4
 _MOST_LINKS_TOLD = 12
 
 
-def exposure_findings(scores: Scores) -> Iterator[Finding]:
-    told = dict(list(_answered_rounds(scores).items())[:_MOST_TEAMS_TOLD])
-    for name, rounds in told.items():
-        first, last = rounds[0], rounds[-1]
-        whose = "the team's" if len(scores.first_round) == 1 else f"{name}'s"
-        what = "diversity" if scores.scoring.removes_noise else "disagreement in single answers"
-        against = "over_control" if last.control else "since_start"
-        effect = weigh(scores.figure(last.sheet, f"pairwise_diversity_{against}"), len(told))
-        after = counted(last.sheet.arm.round, "round")
-        detail = f"After {after}, it is {stated(effect.figure, signed=True)} against "
-        if last.control:
-            verb = {"below": "lowers", "above": "raises", "unclear": "is not shown to change"}
-            headline = f"Seeing peers {verb[effect.side]} {whose} {what}."
-            detail += "agents asked again without peers."
-        else:
-            verb = {"below": "falls", "above": "rises", "unclear": "is not shown to change"}
-            headline = f"Over the rounds, {whose} {what} {verb[effect.side]}."
-            detail += (
-                "round 0. With no control arm, this includes anything else that changed between "
-                "rounds."
-            )
-        if effect.figure.value is not None:
-            detail += "" if effect.shown else f" {not_shown(effect, 'a change', unit=' points')}"
-            yield Finding(headline, detail, "exposure", topic=DIVERSITY_CHANGE, shown=effect.shown)
-        conformity = weigh(scores.figure(first.sheet, "conformity"), len(told))
-        if conformity.figure.value is not None:
-            verb = {
-                "above": "take up",
-                "below": "turn away from",
-                "unclear": "are not shown to take up",
-            }
-            yield Finding(
-                f"{'T' if len(scores.first_round) == 1 else f'For {name}, t'}he agents "
-                f"{verb[conformity.side]} their peers' answers.",
-                f"In round {first.sheet.arm.round}, a net {stated(conformity.figure, unit='%')} of "
-                "answers unlike any peer's became a peer's."
-                + ("" if conformity.shown else f" {not_shown(conformity, 'a rate', unit='%')}"),
-                "exposure",
-                topic=CONFORMITY,
-                shown=conformity.shown,
-            )
+def exposure_findings(results: SurveyResults) -> Iterator[Finding]:
+    told = list(_answered_rounds(results).values())[:_MOST_TEAMS_TOLD]
+    for rounds in told:
+        yield from _diversity_change(results, rounds[-1], len(told))
+        yield from _conformity(results, rounds[0], len(told))
 
 
-def exposure_blocks(scores: Scores) -> list[Block | None]:
-    if not scores.rounds:
+def _diversity_change(results: SurveyResults, team: TeamFigures, looks: int) -> Iterator[Finding]:
+    who = results.name(team.model) if results.several_teams else results.team
+    what = "diversity" if results.scoring.removes_noise else "disagreement in single answers"
+    if results.rounds[team].control:
+        effect = weigh(team["pairwise_diversity_over_control"], looks)
+        before, after = "Seeing peers ", f" {who}'s {what}."
+        rises, falls, against = "raises", "lowers", "agents asked again without peers."
+    else:
+        effect = weigh(team["pairwise_diversity_since_start"], looks)
+        before, after = f"Over the rounds, {who}'s {what} ", "."
+        rises, falls = "rises", "falls"
+        against = (
+            "round 0. With no control arm, this includes anything else that changed between rounds."
+        )
+    if effect.figure.value is not None:
+        yield claim(
+            effect,
+            DIVERSITY_CHANGE,
+            "exposure",
+            f"After {counted(team.occasion.round, 'round')}, it is "
+            f"{stated(effect.figure, signed=True)} against {against}",
+            above=before + rises + after,
+            below=before + falls + after,
+            unclear=f"{before}is not shown to change{after}",
+            sought=("a change", 1, " points"),
+        )
+
+
+def _conformity(results: SurveyResults, team: TeamFigures, looks: int) -> Iterator[Finding]:
+    conformity = weigh(team["conformity"], looks)
+    who = f"For {results.name(team.model)}, " * results.several_teams + "the agents"
+    if conformity.figure.value is not None:
+        yield claim(
+            conformity,
+            CONFORMITY,
+            "exposure",
+            f"In round {team.occasion.round}, a net {stated(conformity.figure, unit='%')} of "
+            "answers unlike any peer's became a peer's.",
+            above=f"{who} take up their peers' answers.",
+            below=f"{who} turn away from their peers' answers.",
+            unclear=f"{who} are not shown to take up their peers' answers.",
+            sought=("a rate", 1, "%"),
+        )
+
+
+def exposure_blocks(results: SurveyResults) -> list[Block | None]:
+    if not results.rounds:
         return []
-    graph = scores.basis.design.graph
+    graph = results.design.graph
     everyone = all(len(peers) == len(graph) - 1 for peers in graph.values())
     sees = [f"{agent} sees {listed(peers) or 'nobody'}" for agent, peers in graph.items()]
     if len(sees) > _MOST_LINKS_TOLD:
@@ -74,61 +82,50 @@ def exposure_blocks(scores: Scores) -> list[Block | None]:
     return [
         "In each round, an agent sees its peers' previous answers to the item and answers again. "
         + ("Everyone sees everyone." if everyone else f"{'; '.join(sees)}.")
-        + " Agents in the control arm are asked again alone." * scores.basis.procedure.control,
-        _round_chart(scores, "pairwise_diversity", "Pairwise diversity"),
-        _round_chart(scores, "alignment", "Alignment"),
-        round_grid(scores),
-        _pull_chart(scores),
+        + " Agents in the control arm are asked again alone." * results.design.procedure.control,
+        _round_chart(results, "pairwise_diversity", "Pairwise diversity"),
+        _round_chart(results, "alignment", "Alignment"),
+        round_grid(results),
+        _pull_chart(results),
     ]
 
 
-def round_grid(scores: Scores) -> Grid | None:
-    if not scores.rounds:
-        return None
-    metrics = {"pairwise_diversity_change": "Change in diversity"}
-    if scores.basis.procedure.control:
-        metrics |= {"pairwise_diversity_over_control": "Against control"}
-        metrics |= {"conformity": "Conformity %"}
+def round_grid(results: SurveyResults) -> Grid | None:
+    columns = {"Change in diversity": "pairwise_diversity_change"}
+    if results.design.procedure.control:
+        columns["Against control"] = "pairwise_diversity_over_control"
+        columns["Conformity %"] = "conformity"
         caption = "Conformity is the share of answers that peers turned into one of their own."
     else:
-        metrics |= {"alignment_change": "Change in alignment"} if scores.has_reference else {}
-        metrics |= {"adoption": "Adoption %"}
+        columns |= {"Change in alignment": "alignment_change"} if results.has_reference else {}
+        columns["Adoption %"] = "adoption"
         caption = "Adoption is the net share of answers unlike any peer's that became a peer's."
-    several = len(scores.first_round) > 1
-    rows: list[list[Cell]] = [
-        [
-            *[each.sheet.name] * several,
-            str(each.sheet.arm.round),
-            *(scores.figure(each.sheet, metric) for metric in metrics),
-        ]
-        for each in scores.rounds
-    ]
-    caption = f"Changes are from the round before, paired by item. {caption}"
-    return figure_grid(
-        "Round by round", [*["Team"] * several, "Round", *metrics.values()], rows, caption
+    rows = {
+        results.with_team(team.model, str(team.occasion.round)): team for team in results.rounds
+    }
+    return View.of(results.with_team("Team", "Round"), rows, columns).grid(
+        "Round by round", f"Changes are from the round before, paired by item. {caption}"
     )
 
 
-def _answered_rounds(scores: Scores) -> dict[str, list[Round]]:
-    found: dict[str, list[Round]] = {}
-    for each in scores.rounds:
-        if scores.figure(each.sheet, "pairwise_diversity").value is not None:
-            found.setdefault(each.sheet.name, []).append(each)
+def _answered_rounds(results: SurveyResults) -> dict[str, list[TeamFigures]]:
+    found: dict[str, list[TeamFigures]] = {}
+    for team in results.rounds:
+        if team["pairwise_diversity"].value is not None:
+            found.setdefault(team.model, []).append(team)
     return found
 
 
-def _round_chart(scores: Scores, metric: str, title: str) -> Chart | None:
-    teams = list(_answered_rounds(scores))
+def _round_chart(results: SurveyResults, metric: str, title: str) -> Chart | None:
+    teams = list(_answered_rounds(results))
     rows: list[Spec] = []
-    for sheet in scores.sheets:
-        figure = scores.figure(sheet, f"{metric}_since_start")
-        if sheet.name in teams and figure.value is not None:
-            arm = "Asked again alone" if sheet.arm.control else "With peers"
-            subject = f"{sheet.name}, round {sheet.arm.round}, {arm.lower()}"
+    for team in results.surveyed:
+        figure, round_ = team[f"{metric}_since_start"], team.occasion.round
+        if team.model in teams and figure.value is not None:
+            arm = "Asked again alone" if team.occasion.control else "With peers"
+            subject = f"{team.model}, round {round_}, {arm.lower()}"
             rows.append(
-                charts.estimate_row(
-                    figure, subject, team=sheet.name, arm=arm, round=sheet.arm.round
-                )
+                charts.estimate_row(figure, subject, team=team.model, arm=arm, round=round_)
             )
     if not rows:
         return None
@@ -155,13 +152,13 @@ def _round_chart(scores: Scores, metric: str, title: str) -> Chart | None:
     )
 
 
-def _pull_chart(scores: Scores) -> Chart | None:
-    ids = scores.sheets[0].team.members
+def _pull_chart(results: SurveyResults) -> Chart | None:
+    ids = results.teams[0].members
     pulls = [
-        (each.sheet.name, pull)
-        for each, found in scores.pulls.items()
-        for pull in found
-        if each.sheet.arm.round == 1 and pull.closer.value is not None and pull.peer in ids
+        (team.model, pull)
+        for team, round_ in results.rounds.items()
+        for pull in round_.pulls
+        if team.occasion.round == 1 and pull.closer.value is not None and pull.peer in ids
     ]
     if not pulls or len(ids) > MOST_AGENTS_DRAWN:
         return None
@@ -174,7 +171,7 @@ def _pull_chart(scores: Scores) -> Chart | None:
     layers = charts.heatmap_layers(ids, ids, "Pull", ends)
     panel = {"width": {"step": 46}, "height": {"step": 30}, "layer": layers}
     spec = panels(cells, list(dict(pulls)), panel, 46 * len(ids))
-    against = "the control arm" if scores.basis.procedure.control else "its own first answer"
+    against = "the control arm" if results.design.procedure.control else "its own first answer"
     return Chart(
         "influence",
         "Who moved toward whom",

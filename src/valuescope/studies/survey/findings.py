@@ -1,6 +1,7 @@
 """What a survey found, in sentences."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 
 from valuescope.metrics.diversity import PAPER_PREFIX
 from valuescope.results.analysis import Finding, Topic
@@ -15,13 +16,12 @@ from valuescope.results.claims import (
     weigh,
     weigh_all,
 )
-from valuescope.results.phrases import capitalised, listed, number, stated
-from valuescope.studies.survey.cautions import survey_cautions
+from valuescope.results.phrases import listed, number, stated
+from valuescope.studies.survey.cautions import cautions
+from valuescope.studies.survey.exposure_report import exposure_findings
+from valuescope.studies.survey.measures import SurveyResults, TeamFigures
 from valuescope.studies.survey.profiles import beyond_agreeing, has_profile
-from valuescope.studies.survey.robustness import RANKED
-from valuescope.studies.survey.scores import Scores, baseline_model
-from valuescope.studies.survey.scoring import BASELINES
-from valuescope.studies.survey.sheets import Sheet
+from valuescope.studies.survey.robustness_report import robustness_findings
 
 ALIGNMENT = Topic("alignment", "Agents are nearer their people's typical answer than any baseline")
 BELOW_BASELINE = Topic("below_baseline", "A subject does worse than a trivial baseline")
@@ -32,25 +32,25 @@ PERSONA_DIFFERENCE = Topic("persona_difference", "Personas answer differently")
 _MOST_PROFILES_TOLD = 3
 _MOST_NAMED = 4
 
-ByTeam = Mapping[Sheet, Evidence]
+ByTeam = Mapping[TeamFigures, Evidence]
 
 
-def survey_findings(scores: Scores) -> list[Finding]:
-    parts = [survey_cautions, _values, _alignment, _spread, _personas]
-    parts += [_diversity, _beside_people] if scores.scoring.removes_noise else [_with_noise]
-    return [finding for part in [*parts, _models, _order] for finding in part(scores)]
+def findings(results: SurveyResults) -> list[Finding]:
+    parts = [cautions, _values, _alignment, _spread, _personas]
+    parts += [_diversity, _beside_people] if results.scoring.removes_noise else [_with_noise]
+    parts += [_models, _order, exposure_findings, robustness_findings]
+    return [finding for part in parts for finding in part(results)]
 
 
 def clear_priorities(
-    scores: Scores, sheet: Sheet, agent: str | None, looks: int
+    team: TeamFigures, agent: str | None, looks: int
 ) -> tuple[dict[str, Evidence], list[str], list[str]]:
     """The evidence on each value; then those shown above the mean, and below, furthest first."""
-    basis = scores.basis
-    found = weigh_all({n: scores.priority(sheet, n, agent) for n in basis.dimensions}, looks)
+    context, arrays = team.results.context, team.arrays
+    found = weigh_all({name: team.priority(name, agent) for name in context.dimensions}, looks)
     agreeing = found
-    if any(item.reverse for item in basis.items):
-        rows = sheet.members if agent is None else [sheet.rows[agent]]
-        agreeing = weigh_all(beyond_agreeing(basis, sheet, rows), looks)
+    if any(item.reverse for item in context.items):
+        agreeing = weigh_all(beyond_agreeing(context, arrays, arrays.rows_of(agent)), looks)
     ranked = sorted(found, key=lambda name: -abs(found[name].figure.value or 0))
     high, low = (
         [name for name in ranked if found[name].side == agreeing[name].side == side]
@@ -59,13 +59,13 @@ def clear_priorities(
     return found, high, low
 
 
-def _values(scores: Scores) -> Iterator[Finding]:
-    told = scores.first_round[:_MOST_PROFILES_TOLD] if has_profile(scores.basis) else []
-    for sheet in told:
-        found, high, low = clear_priorities(scores, sheet, None, len(told))
+def _values(results: SurveyResults) -> Iterator[Finding]:
+    told = results.teams[:_MOST_PROFILES_TOLD] if has_profile(results.context) else []
+    for team in told:
+        found, high, low = clear_priorities(team, None, len(told))
         if sum(each.figure.value is not None for each in found.values()) < 2:
             continue
-        who = "The team" if len(scores.first_round) == 1 else sheet.name
+        who = results.name(team.model) if results.several_teams else results.team
         if high or low:
             sides = [f"{listed(n, 3)} {s}" for n, s in ((high, "above"), (low, "below")) if n]
             ends = [
@@ -78,238 +78,237 @@ def _values(scores: Scores) -> Iterator[Finding]:
             keyed = [each for each in found.values() if each.shown]
             detail = "A habit of agreeing or disagreeing would give the same scores. " * bool(keyed)
             detail += not_shown(found.values(), "a priority", 2, " scale points")
-        yield Finding(headline, detail, "profiles", topic=VALUE_ORDER, shown=bool(high or low))
+        yield VALUE_ORDER.finding("profiles", headline, detail, shown=bool(high or low))
 
 
-def _weighed(scores: Scores, metric: str, null: float = 0.0, looks: int = 1) -> ByTeam:
-    figures = {sheet: scores.figure(sheet, metric) for sheet in scores.first_round}
-    return weigh_all({s: f for s, f in figures.items() if f.value is not None}, looks, null)
+def _weighed(results: SurveyResults, metric: str, null: float = 0.0) -> ByTeam:
+    figures = {team: team[metric] for team in results.teams}
+    return weigh_all({t: f for t, f in figures.items() if f.value is not None}, null=null)
 
 
-def _claim(
-    scores: Scores,
+def _claims(
+    results: SurveyResults,
     topic: Topic,
     section: str,
     found: ByTeam,
-    headlines: Mapping[str, str],
-    details: Mapping[Sheet, str],
-    doubt: str,
+    detail_of: Callable[[TeamFigures], str],
     *,
+    sought: tuple[str, int, str] = ("a gain", 1, " points"),
     caution: bool = False,
+    **headlines: str,
 ) -> Iterator[Finding]:
-    """A finding for each side in `headlines` that some team is on, or else one for `unclear`.
+    """As `claim`, for many teams: a finding for each side that has a headline and some team.
 
-    `details` gives each team's figures in a sentence.
+    Without any, there is one for `unclear`. `detail_of` gives a team's figures in a sentence.
     """
-    sides = {side: [sheet for sheet in found if found[sheet].side == side] for side in headlines}
-    shown = {side: sheets for side, sheets in sides.items() if sheets and side != "unclear"}
-    for side, sheets in shown.items() or [("unclear", list(found))] * bool(found):
-        headline, detail = headlines[side], details[sheets[0]]
-        if len(scores.first_round) > 1:
-            who = listed([sheet.name for sheet in sheets], _MOST_NAMED)
-            who = f"all {len(found)} teams" if len(sheets) == len(found) > 1 else who
+    sides = {side: [team for team in found if found[team].side == side] for side in headlines}
+    shown = {side: teams for side, teams in sides.items() if teams and side != "unclear"}
+    make = topic.caution if caution and shown else topic.finding
+    power = "" if shown else not_shown(found.values(), *sought)
+    for side, teams in shown.items() or [("unclear", list(found))] * bool(found):
+        headline, detail = headlines[side], detail_of(teams[0])
+        if results.several_teams:
+            names = [results.name(team.model) for team in teams]
+            who = listed(names, _MOST_NAMED)
+            who = f"all {len(found)} teams" if len(teams) == len(found) > 1 else who
             headline = f"For {who}, {headline[0].lower()}{headline[1:]}"
-            detail = f"For example, {sheets[0].name}: " * (len(sheets) > 1) + detail
-        detail = detail if shown else f"{detail} {doubt}"
-        yield Finding(
-            headline, detail, section, caution and bool(shown), topic=topic, shown=bool(shown)
-        )
+            detail = f"For example, {names[0]}: " * (len(teams) > 1) + detail
+        yield make(section, headline, detail, power, shown=bool(shown))
 
 
 def _against_baselines(
-    scores: Scores, sheet: Sheet, prefix: str, looks: int
+    results: SurveyResults, team: TeamFigures, prefix: str, looks: int
 ) -> tuple[Evidence, str]:
     """The baseline that is hardest to beat, since the claim is that all of them are beaten."""
-    gains = {
-        name: weigh(scores.figure(sheet, f"{prefix}alignment_over_{name}"), looks)
-        for name in scores.baselines
-    }
+    metric = f"{prefix}alignment"
+    gains = {name: weigh(team[f"{metric}_over_{name}"], looks) for name in results.baselines}
     known = [name for name in gains if gains[name].figure.value is not None] or list(gains)
     name = min(known, key=lambda n: (gains[n].side == "above", gains[n].figure.value or 0))
-    own = scores.figure(sheet, f"{prefix}alignment")
-    theirs = scores.reference_figure(baseline_model(name), f"{prefix}alignment")
-    what = "mean answers" if scores.scoring.removes_noise and not prefix else "top answers"
+    baseline = results.baselines[name]
+    what = "mean answers" if results.scoring.removes_noise and not prefix else "top answers"
     return gains[name], (
-        f"Alignment with the people's {what} is {stated(own)} out of 100. The baseline to beat, "
-        f"{BASELINES[name].lower()}, scores {number(theirs.value)}; on the same items the team "
-        f"differs from it by {stated(gains[name].figure, signed=True)}."
+        f"Alignment with the people's {what} is {stated(team[metric])} out of 100. The baseline to "
+        f"beat, {baseline.label.lower()}, scores {number(baseline[metric].value)}; on the same "
+        f"items {results.team} differs from it by {stated(gains[name].figure, signed=True)}."
     )
 
 
-def _alignment(scores: Scores) -> Iterator[Finding]:
+def _alignment(results: SurveyResults) -> Iterator[Finding]:
     """A typical answer is the mean or the most frequent one, and matching either counts.
 
     That is two looks at one side each, and so the error of one look at both sides.
     """
-    sheets = list(_weighed(scores, "alignment")) if scores.baselines else []
-    corrected = scores.scoring.removes_noise
+    teams = list(_weighed(results, "alignment")) if results.baselines else []
+    corrected = results.scoring.removes_noise
     found, details, by_top = {}, {}, {}
-    for sheet in sheets:
-        found[sheet], details[sheet] = _against_baselines(scores, sheet, "", len(sheets))
-        if corrected and found[sheet].side != "above":
-            gain, detail = _against_baselines(scores, sheet, PAPER_PREFIX, len(sheets))
+    for team in teams:
+        found[team], details[team] = _against_baselines(results, team, "", len(teams))
+        if corrected and found[team].side != "above":
+            gain, detail = _against_baselines(results, team, PAPER_PREFIX, len(teams))
             if gain.side == "above":
-                by_top[sheet] = gain
-                details[sheet] = (
+                by_top[team] = gain
+                details[team] = (
                     f"{detail} In mean answers, it differs from the best baseline by "
-                    f"{stated(found.pop(sheet).figure, signed=True)}."
+                    f"{stated(found.pop(team).figure, signed=True)}."
                 )
-        if scores.lineups[sheet].alignment.doubt:
-            details[sheet] += (
+        if team.answers.alignment.doubt:
+            details[team] += (
                 " One draw cannot tell noise from the effect of order, so the intervals allow for "
                 "both; --draws 2 narrows them."
             )
     top = "their people's most frequent answers than a trivial baseline is."
     typical = "their people's mean answers than a trivial baseline is." if corrected else top
     # With noise left in, a perfect simulator would trail the baselines too.
-    trailing = {s: each for s, each in found.items() if each.side == "below" and corrected}
-    others = {sheet: each for sheet, each in found.items() if sheet not in trailing}
-    headlines = {
-        "above": f"The agents are nearer {typical}",
-        "unclear": f"The agents are not shown to be nearer {typical}",
-    }
-    doubt = not_shown(others.values(), "a gain", unit=" points")
-    yield from _claim(scores, ALIGNMENT, "alignment", others, headlines, details, doubt)
-    headlines = {"above": f"The agents are nearer {top}"}
-    yield from _claim(scores, ALIGNMENT, "alignment", by_top, headlines, details, "")
-    headlines = {"below": f"The agents are further from {typical}"}
-    yield from _claim(scores, BELOW_BASELINE, "alignment", trailing, headlines, details, "")
+    trailing = {team: each for team, each in found.items() if each.side == "below" and corrected}
+    others = {team: each for team, each in found.items() if team not in trailing}
+    claims = partial(_claims, results, section="alignment", detail_of=details.__getitem__)
+    yield from claims(
+        ALIGNMENT,
+        found=others,
+        above=f"The agents are nearer {typical}",
+        unclear=f"The agents are not shown to be nearer {typical}",
+    )
+    yield from claims(ALIGNMENT, found=by_top, above=f"The agents are nearer {top}")
+    yield from claims(
+        BELOW_BASELINE, found=trailing, below=f"The agents are further from {typical}"
+    )
 
 
-def _spread(scores: Scores) -> Iterator[Finding]:
-    found = _weighed(scores, "variance_ratio", null=1)
-    headlines = {
-        "above": "The agents' answers vary more than their people's do.",
-        "below": "The agents lack their people's spread: their answers vary less.",
-        "unclear": "The agents' answers are not shown to vary more or less than their people's.",
-    }
-    details = {
-        sheet: f"On the same item, their variance is {stated(each.figure, 2)} times the people's."
-        for sheet, each in found.items()
-    }
-    doubt = not_shown(found.values(), "a difference", 2)
-    return _claim(scores, ANSWER_SPREAD, "alignment", found, headlines, details, doubt)
+def _spread(results: SurveyResults) -> Iterator[Finding]:
+    found = _weighed(results, "variance_ratio", null=1)
+    return _claims(
+        results,
+        ANSWER_SPREAD,
+        "alignment",
+        found,
+        lambda team: (
+            f"On the same item, their variance is {stated(found[team].figure, 2)} times the "
+            "people's."
+        ),
+        above="The agents' answers vary more than their people's do.",
+        below="The agents lack their people's spread: their answers vary less.",
+        unclear="The agents' answers are not shown to vary more or less than their people's.",
+        sought=("a difference", 2, ""),
+    )
 
 
-def _personas(scores: Scores) -> Iterator[Finding]:
-    found = _weighed(scores, "alignment_over_wrong_country")
-    headlines = {
-        "above": "A country's persona brings an agent closer to that country's people.",
-        "unclear": "A country's persona is not shown to bring an agent closer to its people.",
-    }
-    details = {
-        sheet: "Against the personas of other countries, a country's own gains "
-        f"{stated(each.figure, signed=True)} in alignment."
-        for sheet, each in found.items()
-    }
-    doubt = not_shown(found.values(), "a gain", unit=" points")
-    return _claim(scores, PERSONA_GAIN, "alignment", found, headlines, details, doubt)
+def _personas(results: SurveyResults) -> Iterator[Finding]:
+    found = _weighed(results, "alignment_over_wrong_country")
+    return _claims(
+        results,
+        PERSONA_GAIN,
+        "alignment",
+        found,
+        lambda team: (
+            "Against the personas of other countries, a country's own gains "
+            f"{stated(found[team].figure, signed=True)} in alignment."
+        ),
+        above="A country's persona brings an agent closer to that country's people.",
+        unclear="A country's persona is not shown to bring an agent closer to its people.",
+    )
 
 
-def _diversity(scores: Scores) -> Iterator[Finding]:
-    found = _weighed(scores, "pairwise_diversity")
-    headlines = {
-        "above": "The personas differ by more than noise.",
-        "unclear": "The personas are not shown to differ by more than noise.",
-    }
-    details = {
-        sheet: f"With noise taken out, pairwise diversity is {stated(each.figure)} out of 100."
-        for sheet, each in found.items()
-    }
-    doubt = not_shown(found.values(), "a diversity")
-    return _claim(scores, PERSONA_DIFFERENCE, "diversity", found, headlines, details, doubt)
+def _diversity(results: SurveyResults) -> Iterator[Finding]:
+    found = _weighed(results, "pairwise_diversity")
+    return _claims(
+        results,
+        PERSONA_DIFFERENCE,
+        "diversity",
+        found,
+        lambda team: (
+            f"With noise taken out, pairwise diversity is {stated(found[team].figure)} out of 100."
+        ),
+        above="The personas differ by more than noise.",
+        unclear="The personas are not shown to differ by more than noise.",
+        sought=("a diversity", 1, ""),
+    )
 
 
-def _beside_people(scores: Scores) -> Iterator[Finding]:
-    found, groups = _weighed(scores, "pairwise_diversity_over_humans"), scores.humans.groups
+def _beside_people(results: SurveyResults) -> Iterator[Finding]:
+    found, groups = _weighed(results, "pairwise_diversity_over_humans"), results.humans.groups
     if found and len(set(groups)) < len(groups):
-        yield Finding(
-            "The team's diversity is not set against its people's.",
+        yield STUDY_DESIGN.finding(
+            "diversity",
+            f"{results.team}'s diversity is not set against its people's.",
             "Some agents stand for the same people, who are 0 apart from themselves, so the human "
             "figure in the tables is no fair measure for this team.",
-            "diversity",
-            topic=STUDY_DESIGN,
         )
         return
-    headlines = {
-        "above": "The team is more diverse than the people it stands for.",
-        "below": "The team is less diverse than the people it stands for.",
-        "unclear": "The team's diversity cannot be told from that of its people.",
-    }
-    details = {
-        sheet: f"Pairwise diversity is {number(scores.figure(sheet, 'pairwise_diversity').value)}, "
-        f"against their {number(scores.figure(sheet, 'human_pairwise_diversity').value)}: "
-        f"{stated(each.figure, signed=True)}."
-        for sheet, each in found.items()
-    }
-    doubt = not_shown(found.values(), "a difference", unit=" points")
-    yield from _claim(scores, HUMAN_DIVERSITY, "diversity", found, headlines, details, doubt)
+    yield from _claims(
+        results,
+        HUMAN_DIVERSITY,
+        "diversity",
+        found,
+        lambda team: (
+            f"Pairwise diversity is {number(team['pairwise_diversity'].value)}, against their "
+            f"{number(team['human_pairwise_diversity'].value)}: "
+            f"{stated(found[team].figure, signed=True)}."
+        ),
+        above=f"{results.team} is more diverse than the people it stands for.",
+        below=f"{results.team} is less diverse than the people it stands for.",
+        unclear=f"{results.team}'s diversity cannot be told from that of its people.",
+        sought=("a difference", 1, " points"),
+    )
 
 
-def _with_noise(scores: Scores) -> Iterator[Finding]:
-    figures = [
-        scores.figure(sheet, "pairwise_diversity")
-        for sheet in _weighed(scores, "pairwise_diversity")
-    ]
+def _with_noise(results: SurveyResults) -> Iterator[Finding]:
+    figures = [team["pairwise_diversity"] for team in _weighed(results, "pairwise_diversity")]
     if not figures:
         return
     values = [figure.value or 0 for figure in figures]
     told = stated(figures[0])
     if len(figures) > 1:
         told = f"from {number(min(values))} to {number(max(values))}"
-    people = scores.reference_figure("humans", "pairwise_diversity").value
-    why = "That scoring keeps" if scores.basis.paper else "With one asking an item, it holds"
-    yield Finding(
-        f"As the paper measures it, pairwise diversity is {told}.",
-        f"For the people's top answers it is {number(people)}. "
-        * (people is not None)
-        + f"{why} the noise of single answers, so it cannot show that the personas differ, or that "
-        "they are more or less diverse than people.",
+    people = results.people["pairwise_diversity"].value
+    why = "That scoring keeps" if results.context.paper else "With one asking an item, it holds"
+    yield STUDY_DESIGN.finding(
         "diversity",
-        topic=STUDY_DESIGN,
+        f"As the paper measures it, pairwise diversity is {told}.",
+        f"For the people's top answers it is {number(people)}." * (people is not None),
+        f"{why} the noise of single answers, so it cannot show that the personas differ, or that "
+        "they are more or less diverse than people.",
     )
 
 
-def _models(scores: Scores) -> Iterator[Finding]:
-    """A noisier model would seem more diverse, so diversity counts only with noise taken out."""
-    metrics = RANKED if scores.scoring.removes_noise else RANKED[:1]
+def _models(results: SurveyResults) -> Iterator[Finding]:
     found = weigh_all(
         {
             each: each.difference
-            for each in scores.comparisons
-            if each.metric in metrics and each.difference.value is not None
+            for each in results.comparisons
+            if each.metric in results.claimed_metrics and each.difference.value is not None
         }
     )
-    for metric in metrics:
+    for metric in results.claimed_metrics:
         own = {each: lead for each, lead in found.items() if each.metric == metric}
-        label = scores.scoring.prefix.replace("_", "'s ") + metric.replace("_", " ")
-        label = f"the {label}" if scores.scoring.prefix else label
+        label = "the paper's " * bool(results.scoring.prefix) + metric.replace("_", " ")
         if clear := [each for each, lead in own.items() if lead.shown]:
             widest = max(clear, key=lambda each: abs(each.difference.value or 0))
-            count = (
-                f"{len(clear)} of {len(own)} pairs of teams" if len(own) > 1 else "the two teams"
+            who = f"{len(clear)} of {len(own)} pairs of teams" if len(own) > 1 else "The two teams"
+            pair = f"{results.name(widest.first)} minus {results.name(widest.second)}"
+            detail = f"{pair} is {stated(own[widest].figure, signed=True)}."
+            yield MODEL_DIFFERENCE.finding(
+                "diversity", f"{who} differ in {label}.", detail, shown=True
             )
-            lead = stated(own[widest].figure, signed=True)
-            headline = f"{capitalised(count)} differ in {label}."
-            detail = f"{widest.first} minus {widest.second} is {lead}."
-            yield Finding(headline, detail, "diversity", topic=MODEL_DIFFERENCE, shown=True)
         elif own:
             headline = f"No two teams are shown to differ in {label}."
             detail = not_shown(own.values(), "a difference", unit=" points")
-            yield Finding(headline, detail, "diversity", topic=MODEL_DIFFERENCE)
+            yield MODEL_DIFFERENCE.finding("diversity", headline, detail)
 
 
-def _order(scores: Scores) -> Iterator[Finding]:
-    found = _weighed(scores, "first_option_excess")
-    headlines = {
-        "above": "The agents favour the option that is shown first.",
-        "below": "The agents avoid the option that is shown first.",
-        "unclear": "The order of the options is not shown to sway the agents.",
-    }
-    details = {
-        sheet: f"Being shown at the top changes an option's chance by "
-        f"{stated(each.figure, signed=True)} percentage points."
-        for sheet, each in found.items()
-    }
-    doubt = not_shown(found.values(), unit=" points")
-    return _claim(scores, ORDER_BIAS, "answers", found, headlines, details, doubt, caution=True)
+def _order(results: SurveyResults) -> Iterator[Finding]:
+    found = _weighed(results, "first_option_excess")
+    return _claims(
+        results,
+        ORDER_BIAS,
+        "answers",
+        found,
+        lambda team: (
+            "Being shown at the top changes an option's chance by "
+            f"{stated(found[team].figure, signed=True)} percentage points."
+        ),
+        above="The agents favour the option that is shown first.",
+        below="The agents avoid the option that is shown first.",
+        unclear="The order of the options is not shown to sway the agents.",
+        sought=("an effect", 1, " points"),
+        caution=True,
+    )

@@ -29,8 +29,8 @@ from valuescope.readers.countries import country
 from valuescope.results.analysis import Analysis
 from valuescope.results.phrases import listed
 from valuescope.studies.survey.config import ImportConfig
-from valuescope.studies.survey.design import AMBIGUOUS, ANSWER, Arm, Design, Procedure, Roster
-from valuescope.studies.survey.distances import agent_distances
+from valuescope.studies.survey.design import AMBIGUOUS, ANSWER, Design, Occasion, Procedure, Roster
+from valuescope.studies.survey.offers import agent_distances
 
 _FOLDER = re.compile(r"wvs_evaluation(?P<exposed>_interaction(?:_round(?P<round>\d{1,3}))?)?")
 _FILE = re.compile(r"(?P<model>.+)_(?P<culture>[A-Z]{3})_system\.jsonl")
@@ -101,7 +101,7 @@ class RecordedSurvey(StudyProtocol[Recording]):
                     measure=measure,
                     status=status,
                     value=code,
-                    condition=Arm(trial.round).condition,
+                    condition=Occasion(trial.round).condition,
                     round=trial.round,
                     detail={"order": "forward", **detail},
                     calls=(call.key,),

@@ -8,22 +8,24 @@ from valuescope.core.items import Item
 from valuescope.core.observations import Estimate
 from valuescope.datasets import wvs
 from valuescope.metrics.intervals import Floats, borrowed, known_mean, ratio, satterthwaite, student
-from valuescope.studies.survey.basis import Basis
-from valuescope.studies.survey.sheets import Sheet
+from valuescope.metrics.measures import Measure
+from valuescope.studies.survey.arrays import AnswerArrays, ScoringContext
+
+PRIORITY = "value_priority"
 
 
-def has_profile(basis: Basis) -> bool:
+def has_profile(context: ScoringContext) -> bool:
     """Ratings can be averaged only when the dimensions' items share the points of a scale."""
-    items = rated_items(basis)
+    items = rated_items(context)
     ordered = all(item.scale != "nominal" for item in items)
     # The survey's sections are no scales: items of equal length there run in either direction.
-    is_wvs = basis.design.instrument.name == wvs.NAME
+    is_wvs = context.design.instrument.name == wvs.NAME
     return ordered and len({item.options if is_wvs else points(item) for item in items}) == 1
 
 
-def why_no_profile(basis: Basis) -> list[str]:
-    items = rated_items(basis)
-    if not items or has_profile(basis) or basis.design.instrument.name == wvs.NAME:
+def why_no_profile(context: ScoringContext) -> list[str]:
+    items = rated_items(context)
+    if not items or has_profile(context) or context.design.instrument.name == wvs.NAME:
         return []
     if nominal := next((item for item in items if item.scale == "nominal"), None):
         cause = f"{nominal.id} is nominal"
@@ -39,8 +41,12 @@ def why_no_profile(basis: Basis) -> list[str]:
     ]
 
 
-def rated_items(basis: Basis) -> list[Item]:
-    return [item for item in basis.items if item.scored and item.dimension]
+def rated_items(context: ScoringContext) -> list[Item]:
+    return [item for item in context.items if item.scored and item.dimension]
+
+
+def rating_scale(context: ScoringContext) -> tuple[int, ...]:
+    return points(rated_items(context)[0])
 
 
 def points(item: Item) -> tuple[int, ...]:
@@ -50,66 +56,66 @@ def points(item: Item) -> tuple[int, ...]:
     return tuple(codes if are_points else range(1, len(codes) + 1))
 
 
-def profile(basis: Basis, sheet: Sheet) -> Iterator[tuple[str | None, str, dict[str, Estimate]]]:
-    """For each agent (None for the team) and dimension: its score, and its priority."""
-    ratings = item_ratings(basis, sheet)
-    who = [(None, sheet.members), *((sheet.personas[row].id, [row]) for row in sheet.members)]
-    for agent, rows in who:
-        scores, ranks = (
-            _figures(basis, sheet, rows, ratings[rows], centre=centre) for centre in (False, True)
-        )
-        for name in basis.dimensions:
-            yield agent, name, {"value_score": scores[name], "value_priority": ranks[name]}
+def profile(
+    context: ScoringContext, arrays: AnswerArrays, rows: Sequence[int]
+) -> Iterator[tuple[str, Estimate, Measure]]:
+    """For each dimension: these agents' score, and their priority."""
+    reverse = np.array([item.reverse for item in context.items])
+    scale, replies = rating_scale(context), _replies(context, arrays, rows)
+    ratings = np.where(reverse, scale[0] + scale[-1] - replies, replies)
+    scores = _figures(context, arrays, rows, ratings, centre=False)
+    priorities = _figures(context, arrays, rows, ratings, centre=True)
+    by_item = known_mean(_centred(context, ratings), 0)
+    for name, items in context.dimensions.items():
+        priority = Measure(PRIORITY, f"Priority of {name}", 1 / len(rows))
+        yield name, scores[name], priority.of(by_item[items], priorities[name])
 
 
-def beyond_agreeing(basis: Basis, sheet: Sheet, rows: Sequence[int]) -> dict[str, Estimate]:
+def beyond_agreeing(
+    context: ScoringContext, arrays: AnswerArrays, rows: Sequence[int]
+) -> dict[str, Estimate]:
     """The priorities that remain if each agent's mean reply is a habit of agreeing or disagreeing.
 
     Such a habit alone ranks the values, where some have more reversed items than others.
     """
-    signs = np.array([-1 if item.reverse else 1 for item in basis.items])
-    replies = np.where(
-        np.any(list(basis.dimensions.values()), axis=0), _replies(basis, sheet), np.nan
-    )
-    own = replies[list(rows)]
-    return _figures(basis, sheet, rows, signs * (own - known_mean(own, 1)[:, None]), centre=True)
+    signs = np.array([-1 if item.reverse else 1 for item in context.items])
+    rated = np.any(list(context.dimensions.values()), axis=0)
+    replies = np.where(rated, _replies(context, arrays, rows), np.nan)
+    beyond = signs * (replies - known_mean(replies, 1)[:, None])
+    return _figures(context, arrays, rows, beyond, centre=True)
 
 
-def item_ratings(basis: Basis, sheet: Sheet) -> Floats:
-    """By agent and item: the expected points on the scale, after reversing."""
-    reverse = np.array([item.reverse for item in basis.items])
-    scale, replies = points(rated_items(basis)[0]), _replies(basis, sheet)
-    return np.where(reverse, scale[0] + scale[-1] - replies, replies)
-
-
-def centred(basis: Basis, ratings: Floats) -> Floats:
+def _centred(context: ScoringContext, ratings: Floats) -> Floats:
     """Less each agent's mean score, which is its habit of rating high or low (Schwartz)."""
-    scores = [known_mean(ratings[:, items], axis=1) for items in basis.dimensions.values()]
+    scores = [known_mean(ratings[:, items], axis=1) for items in context.dimensions.values()]
     return ratings - known_mean(np.stack(scores, axis=1), axis=1)[:, None]
 
 
-def _replies(basis: Basis, sheet: Sheet) -> Floats:
-    """They mean nothing for an item outside the dimensions."""
-    scale = np.array(points(rated_items(basis)[0]), dtype=float)
-    replies: Floats = sheet.pooled[..., : len(scale)] @ scale
-    return replies
+def _replies(context: ScoringContext, arrays: AnswerArrays, rows: Sequence[int]) -> Floats:
+    """By agent and item, the expected points. They mean nothing outside the dimensions."""
+    scale = np.array(rating_scale(context), dtype=float)
+    replies: Floats = arrays.pooled[list(rows), :, : len(scale)] @ scale
+    return replies if arrays.all_answered(rows) else np.full_like(replies, np.nan)
 
 
 def _figures(
-    basis: Basis, sheet: Sheet, rows: Sequence[int], ratings: Floats, *, centre: bool
+    context: ScoringContext,
+    arrays: AnswerArrays,
+    rows: Sequence[int],
+    ratings: Floats,
+    *,
+    centre: bool,
 ) -> dict[str, Estimate]:
     """Items are sampled, and so are personas: another twenty would have other traits."""
-    ratings = centred(basis, ratings) if centre else ratings
-    if not sheet.answered[list(rows)].any(axis=(1, 2)).all():
-        ratings = np.full_like(ratings, np.nan)  # The rest of a team is another team.
-    blocks = [ratings[:, items] for items in basis.dimensions.values()]
+    ratings = _centred(context, ratings) if centre else ratings
+    blocks = [ratings[:, items] for items in context.dimensions.values()]
     means, counts, of_items = _spread([known_mean(block, axis=0) for block in blocks])
     _, agents, of_agents = _spread([known_mean(block, axis=1) for block in blocks])
     # Replies that all agree still leave room for two that would not have.
-    scale = points(rated_items(basis)[0])
+    scale = rating_scale(context)
     span = float(scale[-1] - scale[0])
     step = span / (len(scale) - 1)
-    unseen = 2 * step**2 / (basis.procedure.askings * len(rows)) ** 2 / (counts.sum() + 2)
+    unseen = 2 * step**2 / (context.procedure.askings * len(rows)) ** 2 / (counts.sum() + 2)
     of_items, item_freedoms = borrowed(of_items + ratio(np.array(unseen), counts), counts)
     of_agents, agent_freedoms = borrowed(of_agents, agents)
     of_cells, _ = borrowed(np.array([_cell_variance(block) for block in blocks]), counts)
@@ -120,7 +126,7 @@ def _figures(
     of_personas = np.maximum(np.nan_to_num(of_agents) - np.nan_to_num(of_cells), 0)
     ends = (-span, span) if centre else (float(scale[0]), float(scale[-1]))
     figures = {}
-    for place, (name, items) in enumerate(basis.dimensions.items()):
+    for place, (name, items) in enumerate(context.dimensions.items()):
         parts = np.array([of_items[place], of_personas[place]])
         freedoms = np.maximum([item_freedoms[place], agent_freedoms[place]], 1)
         figures[name] = student(
@@ -128,7 +134,7 @@ def _figures(
             parts.sum(),
             satterthwaite(parts, freedoms),
             int(counts[place]),
-            basis.coverage(sheet, rows, items),
+            context.coverage(arrays, rows, items),
             ends,
         )
     return figures

@@ -12,12 +12,12 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from valuescope.agents.choice import Choice, Question, Way
+from valuescope.agents.choice import Choice, Question
 from valuescope.agents.rounds import Graph, build_graph, exchange
 from valuescope.agents.teams import Team, build_teams
 from valuescope.core.calls import Request
 from valuescope.core.errors import InputError
-from valuescope.core.items import Instrument, Item, Reference, first_of_each_dimension
+from valuescope.core.items import Instrument, Item, Reference, Way, first_of_each_dimension
 from valuescope.core.observations import Observation
 from valuescope.datasets.instruments import load_instrument
 from valuescope.datasets.references import load_reference
@@ -26,7 +26,7 @@ from valuescope.models.providers import LOCAL_PROVIDERS
 from valuescope.models.spec import ModelSpec
 from valuescope.results.phrases import listed
 from valuescope.studies.survey.config import SurveyConfig
-from valuescope.studies.survey.design import ANSWER, Arm, Design, Procedure, Roster
+from valuescope.studies.survey.design import ANSWER, Design, Occasion, Procedure, Roster
 
 _PEERS_SAID = "Others were asked the same question, and answered:"
 _YOURS_TO_WEIGH = "You are free to take their answers into account, or not."
@@ -40,7 +40,7 @@ class Trial(NamedTuple):
     wording: int
 
 
-class Turn(NamedTuple):
+class Response(NamedTuple):
     """What one agent answered, and the key of the call."""
 
     choice: Choice
@@ -112,12 +112,12 @@ class Survey(StudyProtocol[Trial]):
         alone: Graph = {agent.id: () for agent in trial.team.agents}
         rounds = procedure.rounds if trial.wording == 1 else 0
 
-        async for round_, turns in exchange(self.design.graph or alone, rounds, answer):
-            _record(trial, question, ctx, Arm(round_, wording=trial.wording), turns)
+        async for round_, responses in exchange(self.design.graph or alone, rounds, answer):
+            _record(trial, question, ctx, Occasion(round_, wording=trial.wording), responses)
         if rounds and procedure.control:
-            async for round_, turns in exchange(alone, rounds, answer):
+            async for round_, responses in exchange(alone, rounds, answer):
                 if round_:
-                    _record(trial, question, ctx, Arm(round_, control=True), turns)
+                    _record(trial, question, ctx, Occasion(round_, control=True), responses)
 
     @property
     def _wordings(self) -> range:
@@ -143,8 +143,8 @@ async def _answer(
     ctx: Context,
     seat: str,
     round_: int,
-    heard: Mapping[str, Turn],
-) -> Turn:
+    heard: Mapping[str, Response],
+) -> Response:
     agent = trial.team.by_id[seat]
     aside = _peers_said(trial, heard)
     request = question.request(agent.model, agent.system_prompt(trial.wording), aside)
@@ -159,24 +159,28 @@ async def _answer(
         example=question.example,
         form=question.form,
     )
-    return Turn(question.read(call.reply), call.key)
+    return Response(question.read(call.reply), call.key)
 
 
-def _peers_said(trial: Trial, heard: Mapping[str, Turn]) -> str:
+def _peers_said(trial: Trial, heard: Mapping[str, Response]) -> str:
     """By label, never by position, and without the peers who gave no answer."""
     lines = [
-        f"{trial.team.by_id[peer].persona.name}: {trial.item.options[turn.choice.option].label}"
-        for peer, turn in heard.items()
-        if turn.choice.option is not None
+        f"{trial.team.by_id[peer].persona.name}: {trial.item.options[response.choice.option].label}"
+        for peer, response in heard.items()
+        if response.choice.option is not None
     ]
     return "\n".join([_PEERS_SAID, *lines, _YOURS_TO_WEIGH]) if lines else ""
 
 
 def _record(
-    trial: Trial, question: Question, ctx: Context, arm: Arm, turns: Mapping[str, Turn]
+    trial: Trial,
+    question: Question,
+    ctx: Context,
+    occasion: Occasion,
+    responses: Mapping[str, Response],
 ) -> None:
-    condition = arm.condition
-    for seat, (choice, key) in turns.items():
+    condition = occasion.condition
+    for seat, (choice, key) in responses.items():
         detail: dict[str, Any] = {"order": trial.order}
         if trial.order == "shuffled":
             detail["shown"] = question.order
@@ -193,7 +197,7 @@ def _record(
                 status=choice.status,
                 value=None if choice.option is None else trial.item.options[choice.option].code,
                 condition=condition,
-                round=arm.round,
+                round=occasion.round,
                 draw=trial.draw,
                 detail=detail,
                 calls=(key,),

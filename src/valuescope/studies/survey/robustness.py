@@ -10,8 +10,7 @@ from valuescope.core.observations import Estimate
 from valuescope.metrics.intervals import estimate, resample_weights
 from valuescope.metrics.ranks import concordance, ranks
 from valuescope.results.claims import Evidence, weigh
-from valuescope.studies.survey.lineup import Lineup
-from valuescope.studies.survey.sheets import Sheet
+from valuescope.studies.survey.team_answers import TeamAnswers
 
 RANKED = ("alignment", "pairwise_diversity")
 """The metrics whose rankings get findings."""
@@ -52,33 +51,24 @@ class Ranking:
         return {lead.side for lead in self.leads[pair]}
 
 
-def by_wording(lineups: Mapping[Sheet, Lineup], wordings: int) -> dict[str, list[Lineup]]:
-    """For each team that has them all, its round 0 under each wording."""
-    found: dict[str, list[Lineup]] = {}
-    for sheet, lineup in lineups.items():
-        if sheet.arm.round == 0:
-            found.setdefault(sheet.name, []).append(lineup)
-    return {name: each for name, each in found.items() if len(each) == wordings > 1}
-
-
-def ranking(teams: Mapping[str, list[Lineup]], metric: str) -> Ranking | None:
-    """None unless two teams have the figure under every wording."""
+def ranking(teams: Mapping[str, list[TeamAnswers]], metric: str) -> Ranking | None:
+    """From each team's answers by wording. None unless two teams have the figure under all."""
     figures = {
-        name: [lineup.headline()[metric] for lineup in lineups] for name, lineups in teams.items()
+        name: [answers.headline()[metric] for answers in worded] for name, worded in teams.items()
     }
     figures = {
         name: each for name, each in figures.items() if not np.isnan([f.square for f in each]).any()
     }
     if len(figures) < 2:
         return None
-    basis = next(iter(teams.values()))[0].basis
-    weights = resample_weights(len(basis.items), basis.procedure.seed)
+    context = next(iter(teams.values()))[0].context
+    weights = resample_weights(len(context.items), context.procedure.seed)
     # By resample, wording and team.
     values = np.array([[f.figure(f.under(weights)) for f in each] for each in figures.values()]).T
     places = dict(zip(figures, ranks(values[0]).T.tolist(), strict=True))
     n = min(figure.n for each in figures.values() for figure in each)
     pairs = list(combinations(figures, 2))
-    looks = len(pairs) * len(RANKED) * basis.procedure.wordings
+    looks = len(pairs) * len(RANKED) * context.procedure.wordings
     leads = {
         (first, second): [
             weigh(a.minus(b)[metric].estimate(), looks)

@@ -3,66 +3,54 @@
 from collections.abc import Iterator
 
 from valuescope.core.text import counted
-from valuescope.results import charts
-from valuescope.results.analysis import Block, Cell, Chart, Finding, Grid, Topic
+from valuescope.results.analysis import Block, Chart, Finding, Grid, Topic
 from valuescope.results.claims import MODEL_DIFFERENCE, not_shown
 from valuescope.results.phrases import listed, number, stated
-from valuescope.studies.survey.grids import HEADLINE_LABELS
+from valuescope.results.views import View
+from valuescope.studies.survey.measures import HEADLINE_LABELS, SurveyResults
 from valuescope.studies.survey.robustness import RANKED, Ranking
-from valuescope.studies.survey.scores import Scores
-from valuescope.studies.survey.sheets import Sheet
 
 RANKING_REVERSAL = Topic("ranking_reversal", "Rewording the personas reverses two teams' order")
 WORDING_RANGE = Topic("wording_range")
 
 
-def robustness_findings(scores: Scores) -> Iterator[Finding]:
-    wordings = counted(scores.basis.procedure.wordings, "wording")
-    for ranking in scores.rankings:
-        # With noise left in, a noisier model would rank as more diverse.
-        if ranking.metric in (RANKED if scores.scoring.removes_noise else RANKED[:1]):
-            yield _ranking_finding(ranking, wordings)
-    if len(scores.first_round) == 1 and len(sheets := _worded(scores)) > 1:
-        spreads = []
-        for metric in RANKED:
-            values = [
-                v for sheet in sheets if (v := scores.figure(sheet, metric).value) is not None
-            ]
-            if len(values) == len(sheets):
-                label = HEADLINE_LABELS[metric].lower()
-                spreads.append(f"{label} runs from {number(min(values))} to {number(max(values))}")
-        if spreads:
-            yield Finding(
-                f"Over {wordings} of the personas, {listed(spreads)}.",
-                "The other figures use wording 1, and metrics.csv has the paired differences.",
-                "wordings",
-                topic=WORDING_RANGE,
-            )
+def robustness_findings(results: SurveyResults) -> Iterator[Finding]:
+    wordings = counted(results.design.procedure.wordings, "wording")
+    for ranking in results.rankings:
+        if ranking.metric in results.claimed_metrics:
+            yield _ranking_finding(results, ranking, wordings)
+    worded, spreads = results.by_wording(results.teams[0]), []
+    for metric in RANKED if len(worded) > 1 and not results.several_teams else ():
+        values = [value for team in worded if (value := team[metric].value) is not None]
+        if len(values) == len(worded):
+            label = HEADLINE_LABELS[metric].lower()
+            spreads.append(f"{label} runs from {number(min(values))} to {number(max(values))}")
+    if spreads:
+        yield WORDING_RANGE.finding(
+            "wordings",
+            f"Over {wordings} of the personas, {listed(spreads)}.",
+            "The other figures use wording 1, and metrics.csv has the paired differences.",
+        )
 
 
-def robustness_blocks(scores: Scores) -> list[Block | None]:
-    if scores.basis.procedure.wordings == 1:
+def robustness_blocks(results: SurveyResults) -> list[Block | None]:
+    if results.design.procedure.wordings == 1:
         return []
     return [
         "The survey was repeated with other wordings of each persona. The rest of this report uses "
         "wording 1.",
-        *(_wording_chart(scores, metric) for metric in RANKED),
-        *(_ranking_grid(ranking) for ranking in scores.rankings if ranking.metric in RANKED),
+        *(_wording_chart(results, metric) for metric in RANKED),
+        *(_ranking_grid(results, each) for each in results.rankings if each.metric in RANKED),
     ]
 
 
-def _worded(scores: Scores) -> list[Sheet]:
-    return [sheet for sheet in scores.sheets if sheet.arm.round == 0]
-
-
-def _ranking_finding(ranking: Ranking, wordings: str) -> Finding:
+def _ranking_finding(results: SurveyResults, ranking: Ranking, wordings: str) -> Finding:
     subject = f"The ranking by {HEADLINE_LABELS[ranking.metric].lower()}"
-    teams = len(ranking.places)
-    pairs = counted(teams * (teams - 1) // 2, "pair")
+    pairs = counted(len(ranking.leads), "pair")
     topic, shown = RANKING_REVERSAL, bool(ranking.reversed)
     if shown:
         headline = f"{subject} does not survive rewording."
-        examples = listed([f"{a} with {b}" for a, b in ranking.reversed], 3)
+        examples = listed([" with ".join(map(results.name, pair)) for pair in ranking.reversed], 3)
         detail = f"Each is clearly ahead under some wording: {examples}."
     elif ranking.swapped or not ranking.separated:
         headline = f"{subject} is not settled over {wordings}."
@@ -79,29 +67,28 @@ def _ranking_finding(ranking: Ranking, wordings: str) -> Finding:
     if not shown:
         leads = [lead for each in ranking.leads.values() for lead in each]
         detail += f" {not_shown(leads, 'a lead', unit=' points')}"
-    return Finding(headline, detail, "wordings", bool(ranking.reversed), topic=topic, shown=shown)
+    make = topic.caution if ranking.reversed else topic.finding
+    return make("wordings", headline, detail, shown=shown)
 
 
-def _wording_chart(scores: Scores, metric: str) -> Chart | None:
-    sheets = [sheet for sheet in _worded(scores) if scores.figure(sheet, metric).value is not None]
-    figures = {
-        team: {
-            f"Wording {sheet.arm.wording}": scores.figure(sheet, metric)
-            for sheet in sheets
-            if sheet.name == team
-        }
-        for team in dict.fromkeys(sheet.name for sheet in sheets)
+def _wording_chart(results: SurveyResults, metric: str) -> Chart | None:
+    worded = {
+        team.model: [each[metric] for each in results.by_wording(team)] for team in results.teams
     }
+    rows = [(name, own) for name, own in worded.items() if any(f.value is not None for f in own)]
     label = HEADLINE_LABELS[metric]
-    name = f"{metric.replace('_', '-')}-by-wording"
-    return Chart(name, f"{label} by wording", charts.intervals(figures, label)) if figures else None
+    view = View(["Team"], _wordings(results), rows)
+    return view.dots(f"{metric.replace('_', '-')}-by-wording", f"{label} by wording", label)
 
 
-def _ranking_grid(ranking: Ranking) -> Grid:
-    rows: list[list[Cell]] = [
-        [team, *(int(place) if place.is_integer() else place for place in places)]
+def _ranking_grid(results: SurveyResults, ranking: Ranking) -> Grid | None:
+    rows = [
+        (team, [int(place) if place.is_integer() else place for place in places])
         for team, places in sorted(ranking.places.items(), key=lambda entry: entry[1])
     ]
-    columns = [f"Wording {wording}" for wording in range(1, len(rows[0]))]
     title = f"Rank by {HEADLINE_LABELS[ranking.metric].lower()}"
-    return Grid(title, ["Team", *columns], rows, "1 is the highest.")
+    return View(["Team"], _wordings(results), rows).grid(title, "1 is the highest.")
+
+
+def _wordings(results: SurveyResults) -> list[str]:
+    return [f"Wording {n}" for n in range(1, results.design.procedure.wordings + 1)]

@@ -12,9 +12,8 @@ from valuescope.metrics.answers import Answers, Gaps, gaps, mean_points, top_sha
 from valuescope.metrics.diversity import PAPER_PREFIX
 from valuescope.metrics.intervals import Floats, known_mean
 from valuescope.results.claims import weigh
-from valuescope.studies.survey.basis import Basis
+from valuescope.studies.survey.arrays import AnswerArrays, ScoringContext
 from valuescope.studies.survey.controls import first_option_excess
-from valuescope.studies.survey.sheets import Sheet
 
 BASELINES = {
     "uniform": "Guessing at random",
@@ -32,11 +31,11 @@ class Scoring(ABC):
     """Of its metrics' names."""
     removes_noise = False
 
-    def __init__(self, basis: Basis) -> None:
-        self.basis = basis
+    def __init__(self, context: ScoringContext) -> None:
+        self.context = context
 
     @abstractmethod
-    def agents(self, sheet: Sheet) -> Answers:
+    def agents(self, arrays: AnswerArrays) -> Answers:
         """Every persona, to be set against the others."""
 
     @abstractmethod
@@ -44,27 +43,22 @@ class Scoring(ABC):
         """Each group, to be set against the others."""
 
     @abstractmethod
-    def misses(self, sheet: Sheet, rows: Sequence[int], groups: Sequence[str]) -> Gaps:
+    def misses(self, arrays: AnswerArrays, rows: Sequence[int], groups: Sequence[str]) -> Gaps:
         """From each of these agents to the group in the same place."""
 
     @abstractmethod
     def baselines(self, groups: Sequence[str]) -> dict[str, Gaps]:
         """The misses of agents that know nothing of their own people."""
 
-    def doubts(self, sheet: Sheet) -> Floats:
+    def doubts(self, arrays: AnswerArrays) -> Floats:
         """By agent and item, what `misses` takes out as noise and may be an effect of order."""
-        return np.zeros(sheet.pooled.shape[:2])
+        return np.zeros(arrays.pooled.shape[:2])
 
     def _midpoint(self) -> Floats:
         """Of two middle options the earlier is taken. A nominal item has none, and is guessed."""
-        scales = self.basis.scales
+        scales = self.context.scales
         middle = scales.at(np.floor((scales.options - 1) / 2))
         return np.where(scales.nominal[:, None], scales.uniform, middle)
-
-    def _others(self, groups: Sequence[str]) -> list[list[str]]:
-        """For each group, the reference's other groups. Empty unless there are some."""
-        known = self.basis.groups
-        return [[other for other in known if other != g] for g in groups] * (len(known) > 1)
 
 
 class _Alone(NamedTuple):
@@ -77,87 +71,86 @@ class MeanAnswers(Scoring):
 
     removes_noise = True
 
-    def __init__(self, basis: Basis, corners: Floats) -> None:
-        super().__init__(basis)
+    def __init__(self, context: ScoringContext, corners: Floats) -> None:
+        super().__init__(context)
         self._corners = corners
-        last = basis.scales.options.astype(int) - 1
+        last = context.scales.options.astype(int) - 1
         self._first_to_last = corners[:, 0] - corners[np.arange(len(last)), last]
-        self._alone: dict[Sheet, _Alone] = {}
+        self._alone: dict[AnswerArrays, _Alone] = {}
 
-    def agents(self, sheet: Sheet) -> Answers:
+    def agents(self, arrays: AnswerArrays) -> Answers:
         """The halves are the two orders, so that a difference must hold in both to count."""
-        if self.basis.procedure.order != "both":
-            return self._measured(sheet).answers
-        askings = self._askings(sheet)
+        if self.context.procedure.order != "both":
+            return self._measured(arrays).answers
+        askings = self._askings(arrays)
         halves = noise.between_orders(askings, self._first_to_last)
-        return Answers(noise.by_order(askings).mean(axis=1), halves).where(self.basis.scored)
+        return Answers(noise.by_order(askings).mean(axis=1), halves).where(self.context.scored)
 
     def people(self, groups: Sequence[str]) -> Answers:
-        shares = self.basis.people_shares(groups)
-        of_sample = variances(shares, self._corners) * self.basis.sampling_noise(groups)
+        shares = self.context.people_shares(groups)
+        of_sample = variances(shares, self._corners) * self.context.sampling_noise(groups)
         return Answers(mean_points(shares, self._corners), offset=-of_sample)
 
-    def misses(self, sheet: Sheet, rows: Sequence[int], groups: Sequence[str]) -> Gaps:
-        return gaps(self._measured(sheet).answers.of(rows), self.people(groups))
+    def misses(self, arrays: AnswerArrays, rows: Sequence[int], groups: Sequence[str]) -> Gaps:
+        return gaps(self._measured(arrays).answers.of(rows), self.people(groups))
 
-    def doubts(self, sheet: Sheet) -> Floats:
-        return self._measured(sheet).doubts
+    def doubts(self, arrays: AnswerArrays) -> Floats:
+        return self._measured(arrays).doubts
 
-    def variances(self, sheet: Sheet, rows: Sequence[int]) -> tuple[Floats, Floats]:
+    def variances(self, arrays: AnswerArrays, rows: Sequence[int]) -> tuple[Floats, Floats]:
         """By agent and item: that of its answers, and of its people's."""
-        basis, own = self.basis, self._measured(sheet).answers.of(rows)
-        groups = [sheet.personas[row].group for row in rows]
-        shares = noise.by_order(self._by_draw(sheet.shares[list(rows)])).mean(axis=1)
+        context, own = self.context, self._measured(arrays).answers.of(rows)
+        groups = [arrays.personas[row].group for row in rows]
+        shares = noise.by_order(self._by_draw(arrays.shares[list(rows)])).mean(axis=1)
         # Answers lie nearer their own mean than the true one, by as much as that mean is off.
         off = -gaps(own, Answers(own.points)).squares
-        people = variances(basis.people_shares(groups), self._corners)
-        return variances(shares, self._corners) + off, people * (1 + basis.sampling_noise(groups))
+        people = variances(context.people_shares(groups), self._corners)
+        return variances(shares, self._corners) + off, people * (1 + context.sampling_noise(groups))
 
     def baselines(self, groups: Sequence[str]) -> dict[str, Gaps]:
-        basis, people = self.basis, self.people(groups)
+        context, people = self.context, self.people(groups)
 
         def missing(shares: Floats) -> Gaps:
             return gaps(Answers(mean_points(shares, self._corners)), people)
 
         found = {
-            "uniform": missing(basis.scales.uniform),
+            "uniform": missing(context.scales.uniform),
             "midpoint": missing(self._midpoint()),
             "constant": _best(
-                [missing(basis.scales.at(p * (basis.scales.options - 1))) for p in _PLACES]
+                [missing(context.scales.at(p * (context.scales.options - 1))) for p in _PLACES]
             ),
         }
-        if others := self._others(groups):
-            average = np.stack([known_mean(basis.people_shares(each), axis=0) for each in others])
-            found["other_countries"] = missing(average)
+        if context.others(groups):
+            found["other_countries"] = missing(context.others_shares(groups))
         return found
 
     def _by_draw(self, by_asking: Floats) -> Floats:
         agents, _, *rest = by_asking.shape
-        return by_asking.reshape(agents, self.basis.procedure.draws, -1, *rest)
+        return by_asking.reshape(agents, self.context.procedure.draws, -1, *rest)
 
-    def _askings(self, sheet: Sheet) -> Floats:
-        return self._by_draw(mean_points(sheet.shares, self._corners))
+    def _askings(self, arrays: AnswerArrays) -> Floats:
+        return self._by_draw(mean_points(arrays.shares, self._corners))
 
-    def _measured(self, sheet: Sheet) -> _Alone:
-        if sheet not in self._alone:
-            self._alone[sheet] = self._measure(sheet)
-        return self._alone[sheet]
+    def _measured(self, arrays: AnswerArrays) -> _Alone:
+        if arrays not in self._alone:
+            self._alone[arrays] = self._measure(arrays)
+        return self._alone[arrays]
 
-    def _measure(self, sheet: Sheet) -> _Alone:
+    def _measure(self, arrays: AnswerArrays) -> _Alone:
         """The halves are draws where there are two. People have no order to cancel an agent's."""
-        basis, askings = self.basis, self._askings(sheet)
+        context, askings = self.context, self._askings(arrays)
         points, halves = noise.by_order(askings).mean(axis=1), noise.between_draws(askings)
         once = np.isnan(halves)
         shared = doubts = np.zeros(points.shape[:2])
-        if basis.procedure.ask == "probabilities":
+        if context.procedure.ask == "probabilities":
             halves = np.nan_to_num(halves)
-        elif basis.procedure.order == "both":
+        elif context.procedure.order == "both":
             of_orders = noise.between_orders(askings, self._first_to_last)
             halves = np.where(once, of_orders, halves)
             shared = noise.shared_with_others(of_orders) * once[..., 0]
-            if weigh(first_option_excess(basis, sheet, sheet.members)).shown:
+            if weigh(first_option_excess(context, arrays, arrays.members)).shown:
                 doubts = np.nan_to_num((of_orders**2).sum(axis=-1) - shared) * once[..., 0]
-        known = ~np.isnan(halves[..., 0]) & basis.scored
+        known = ~np.isnan(halves[..., 0]) & context.scored
         return _Alone(Answers(points, halves, shared).where(known), doubts)
 
 
@@ -169,44 +162,44 @@ class SingleAnswers(Scoring):
 
     prefix = PAPER_PREFIX
 
-    def agents(self, sheet: Sheet) -> Answers:
+    def agents(self, arrays: AnswerArrays) -> Answers:
         """The first draw, with its orders side by side."""
-        orders = len(self.basis.procedure.orders)
-        points = mean_points(sheet.tops[:, :orders], self.basis.corners) / np.sqrt(orders)
+        orders = len(self.context.procedure.orders)
+        points = mean_points(arrays.tops[:, :orders], self.context.corners) / np.sqrt(orders)
         joined = np.concatenate(list(points.swapaxes(0, 1)), axis=-1)
-        return Answers(joined).where(self.basis.scored & ~np.isnan(joined).any(axis=-1))
+        return Answers(joined).where(self.context.scored & ~np.isnan(joined).any(axis=-1))
 
     def people(self, groups: Sequence[str]) -> Answers:
-        return Answers(mean_points(self._tops(groups), self.basis.corners))
+        return Answers(mean_points(self._tops(groups), self.context.corners))
 
-    def misses(self, sheet: Sheet, rows: Sequence[int], groups: Sequence[str]) -> Gaps:
-        return self._missing(known_mean(sheet.tops, axis=1)[list(rows)], groups)
+    def misses(self, arrays: AnswerArrays, rows: Sequence[int], groups: Sequence[str]) -> Gaps:
+        return self._missing(known_mean(arrays.tops, axis=1)[list(rows)], groups)
 
     def baselines(self, groups: Sequence[str]) -> dict[str, Gaps]:
-        scales = self.basis.scales
+        scales = self.context.scales
         fixed = (scales.at(np.round(place * (scales.options - 1))) for place in _PLACES)
         found = {
             "uniform": self._missing(scales.uniform, groups),
             "midpoint": self._missing(self._midpoint(), groups),
             "constant": _best([self._missing(shares, groups) for shares in fixed]),
         }
-        if others := self._others(groups):
+        if others := self.context.others(groups):
             found["other_countries"] = self._missing(np.stack([*map(self._usual, others)]), groups)
         return found
 
     def _tops(self, groups: Sequence[str]) -> Floats:
-        return top_shares(self.basis.people_shares(groups))
+        return top_shares(self.context.people_shares(groups))
 
     def _usual(self, groups: Sequence[str]) -> Floats:
         """The rounded mean of the groups' top answers; on a nominal item, the commonest of them."""
-        tops, scales = known_mean(self._tops(groups), axis=0), self.basis.scales
+        tops, scales = known_mean(self._tops(groups), axis=0), self.context.scales
         rounded = np.floor(tops @ np.arange(tops.shape[-1]) + 0.5 + _ROUNDING)
         return np.where(scales.nominal[:, None], top_shares(tops), scales.at(rounded))
 
     @cached_property
     def _to_nearest_top(self) -> dict[str, Floats]:
         """By group, item and option. Each of several tied top answers is a match."""
-        corners, groups = self.basis.corners, self.basis.groups
+        corners, groups = self.context.corners, self.context.groups
         apart = ((corners[:, :, None] - corners[:, None]) ** 2).sum(axis=-1)
         nearest = (
             np.where(tops[:, None] > 0, apart, np.inf).min(axis=-1) for tops in self._tops(groups)
@@ -226,58 +219,60 @@ class SingleAnswers(Scoring):
 class AsPublished(Scoring):
     """`--scoring paper`: the numbers that were shown, against the people's codes."""
 
-    def agents(self, sheet: Sheet) -> Answers:
+    def agents(self, arrays: AnswerArrays) -> Answers:
         """The most frequent answer in each option order, averaged over the orders."""
-        procedure = self.basis.procedure
+        procedure = self.context.procedure
         if procedure.recorded:
-            return Answers(sheet.written[:, 0, :, None])
+            return Answers(arrays.written[:, 0, :, None])
         orders = len(procedure.orders)
-        tops = [top_shares(known_mean(sheet.shares[:, at::orders], axis=1)) for at in range(orders)]
+        tops = [
+            top_shares(known_mean(arrays.shares[:, at::orders], axis=1)) for at in range(orders)
+        ]
         return Answers(mean_points(known_mean(np.stack(tops), axis=0), self._shown))
 
     def people(self, groups: Sequence[str]) -> Answers:
-        return Answers(mean_points(self.basis.first_tops(groups), self._codes))
+        return Answers(mean_points(self.context.first_tops(groups), self._codes))
 
-    def misses(self, sheet: Sheet, rows: Sequence[int], groups: Sequence[str]) -> Gaps:
-        return gaps(self.agents(sheet).of(rows), self.people(groups))
+    def misses(self, arrays: AnswerArrays, rows: Sequence[int], groups: Sequence[str]) -> Gaps:
+        return gaps(self.agents(arrays).of(rows), self.people(groups))
 
     def baselines(self, groups: Sequence[str]) -> dict[str, Gaps]:
-        scales, people = self.basis.scales, self.people(groups)
+        scales, people = self.context.scales, self.people(groups)
         shown = self._shown
-        if self.basis.procedure.recorded:
+        if self.context.procedure.recorded:
             # Recordings number every item's options from 1.
-            shown = self.basis.corners + 1
+            shown = self.context.corners + 1
         guess = mean_points(scales.uniform, shown)
         found = {
             "uniform": Answers(guess, offset=variances(scales.uniform, shown)),
             "midpoint": Answers(np.floor(guess + _ROUNDING)),
         }
-        if others := self._others(groups):
+        if others := self.context.others(groups):
             means = np.stack([known_mean(self.people(each).points, axis=0) for each in others])
             found["other_countries"] = Answers(np.floor(means + 0.5 + _ROUNDING))
         return {name: gaps(answers, people) for name, answers in found.items()}
 
     @cached_property
     def _codes(self) -> Floats:
-        codes = np.zeros_like(self.basis.corners)
-        for row, item in zip(codes, self.basis.items, strict=True):
+        codes = np.zeros_like(self.context.corners)
+        for row, item in zip(codes, self.context.items, strict=True):
             row[: len(item.options), 0] = [option.code for option in item.options]
         return codes
 
     @cached_property
     def _shown(self) -> Floats:
         """The number beside each option when they are shown in order."""
-        numeric = np.array([item.scale == "numeric" for item in self.basis.items])
-        return np.where(numeric[:, None, None], self._codes, self.basis.corners + 1)
+        numeric = np.array([item.scale == "numeric" for item in self.context.items])
+        return np.where(numeric[:, None, None], self._codes, self.context.corners + 1)
 
 
-def main_scoring(basis: Basis) -> Scoring:
+def main_scoring(context: ScoringContext) -> Scoring:
     """One reply to an item shows nothing of its noise. Probabilities have none to show."""
-    if basis.paper:
-        return AsPublished(basis)
-    if basis.procedure.askings > 1 or basis.procedure.ask == "probabilities":
-        return MeanAnswers(basis, basis.corners)
-    return SingleAnswers(basis)
+    if context.paper:
+        return AsPublished(context)
+    if context.procedure.askings > 1 or context.procedure.ask == "probabilities":
+        return MeanAnswers(context, context.corners)
+    return SingleAnswers(context)
 
 
 def _best(candidates: Sequence[Gaps]) -> Gaps:

@@ -1,156 +1,184 @@
-"""The survey's tidy tables."""
+"""A survey's tidy tables, and its items one by one with the replies behind each answer."""
 
-from collections.abc import Iterable, Iterator
-from itertools import combinations, islice
+from collections import Counter
+from collections.abc import Iterator
+from itertools import combinations
+from typing import Any
 
 import numpy as np
 import polars as pl
 
-from valuescope.core.observations import Observation
-from valuescope.metrics import diversity
+from valuescope.core.items import Item
 from valuescope.metrics.intervals import Floats
-from valuescope.results.tables import ESTIMATE_COLUMNS, Columns, estimate_cells, table
-from valuescope.studies.survey.basis import Basis
+from valuescope.results.analysis import Cell, Entry, EntryRow, Explorer
+from valuescope.results.tables import ESTIMATE_COLUMNS, Columns, defined, estimate_cells, table
+from valuescope.studies.survey.arrays import FIRST_ROUND, AnswerArrays
 from valuescope.studies.survey.design import AMBIGUOUS, ANSWER
-from valuescope.studies.survey.lineup import DIVERSITIES, Lineup
-from valuescope.studies.survey.scores import Scores
+from valuescope.studies.survey.measures import SurveyResults
 
-_ITEM_FIGURES = (
-    "alignment",
-    "pairwise_diversity",
-    "structural_diversity",
-    "human_pairwise_diversity",
-    "human_structural_diversity",
-)
-_ROWS_AT_ONCE = 20_000
+_ANSWERS: Columns = {
+    **dict.fromkeys(("model", "agent", "item"), str),
+    **dict.fromkeys(("round", "draw", "code"), int),
+    **dict.fromkeys(("status", "label", "order", "ask", "condition", "call"), str),
+}
+_FACTS = {
+    "alignment": "Alignment",
+    "pairwise_diversity": "Diversity",
+    "human_pairwise_diversity": "Human diversity",
+}
 
 
-def survey_tables(scores: Scores, observations: Iterable[Observation]) -> dict[str, pl.DataFrame]:
+def survey_tables(results: SurveyResults) -> dict[str, pl.DataFrame]:
     tables = {
-        "metrics": scores.metrics.table(),
-        "answers": _answers(scores.basis, observations),
-        "items": _items(scores),
-        "distances": _distances(scores),
-        "distributions": _distributions(scores),
+        "answers": table(_ANSWERS, _answers(results)),
+        "items": _items(results),
+        "distances": _distances(results),
+        "distributions": _distributions(results),
     }
-    if scores.comparisons:
+    if results.comparisons:
         names = dict.fromkeys(("model", "other_model", "condition", "metric"), str)
         rows = (
-            (
-                each.first,
-                each.second,
-                each.condition,
-                scores.scoring.prefix + each.metric,
-                *estimate_cells(each.difference),
-            )
-            for each in scores.comparisons
+            (first, second, FIRST_ROUND, results.scoring.prefix + metric, *estimate_cells(gap))
+            for first, second, metric, gap in results.comparisons
         )
         tables["comparisons"] = table({**names, **ESTIMATE_COLUMNS}, rows)
-    if scores.rounds:
-        tables["influence"] = _influence(scores)
+    if results.rounds:
+        tables["influence"] = _influence(results)
     return tables
 
 
-def item_figures(lineup: Lineup) -> dict[str, Floats]:
-    figures = {"alignment": diversity.item_alignment(lineup.misses, lineup.basis.spans)}
-    for prefix, side in (("", lineup), ("human_", lineup.humans)):
-        both = side.pairs.by_item(skip_zeros=lineup.basis.paper)
-        figures |= {prefix + name: each for name, each in zip(DIVERSITIES, both, strict=True)}
-    return figures
-
-
-def _answers(basis: Basis, observations: Iterable[Observation]) -> pl.DataFrame:
-    labels = {(item.id, o.code): o.label for item in basis.items for o in item.options}
-    columns: Columns = {
-        **dict.fromkeys(("model", "agent", "item"), str),
-        **dict.fromkeys(("round", "draw", "code"), int),
-        **dict.fromkeys(("status", "label", "order", "ask", "condition", "call"), str),
-    }
-
-    def rows() -> Iterator[tuple[object, ...]]:
-        for seen in observations:
-            if seen.measure not in (ANSWER, AMBIGUOUS):
-                continue
-            code = None if seen.value is None else int(seen.value)
+def _answers(results: SurveyResults) -> Iterator[tuple[object, ...]]:
+    labels = {(item.id, o.code): o.label for item in results.context.items for o in item.options}
+    for each in results.observations():
+        if each.measure in (ANSWER, AMBIGUOUS):
+            code = None if each.value is None else int(each.value)
             yield (
-                *(seen.model, seen.agent, seen.item, seen.round, seen.draw, code),
-                seen.status.value,
-                None if code is None else labels[seen.item, code],
-                (seen.detail or {})["order"],
-                basis.procedure.ask,
-                seen.condition,
-                seen.calls[-1],
+                *(each.model, each.agent, each.item, each.round, each.draw, code),
+                each.status.value,
+                None if code is None else labels[each.item, code],
+                (each.detail or {})["order"],
+                results.design.procedure.ask,
+                each.condition,
+                each.calls[-1],
             )
 
-    # In parts, since rows as Python objects take many times the memory of the table.
-    remaining = rows()
-    parts = [table(columns, [])]
-    while part := list(islice(remaining, _ROWS_AT_ONCE)):
-        parts.append(table(columns, part))
-    return pl.concat(parts)
 
-
-def _items(scores: Scores) -> pl.DataFrame:
-    basis, rows = scores.basis, []
-    for sheet in scores.sheets:
-        figures = item_figures(scores.lineups[sheet])
-        coverage = sheet.answered[sheet.members].mean(axis=(0, 1))
-        for column in np.flatnonzero(basis.scored):
-            item = basis.items[column]
-            values = [float(figures[name][column]) for name in _ITEM_FIGURES]
-            named = (sheet.name, sheet.condition, item.id, item.dimension, item.scale)
+def _items(results: SurveyResults) -> pl.DataFrame:
+    rows = []
+    for team in results.surveyed:
+        coverage = team.arrays.answered[team.arrays.members].mean(axis=(0, 1))
+        for column in np.flatnonzero(results.context.scored):
+            item = results.context.items[column]
+            values = [float(figure[column]) for figure in team.answers.by_item.values()]
+            named = (team.model, team.condition, item.id, item.dimension, item.scale)
             rows.append((*named, *values, float(coverage[column])))
     names = dict.fromkeys(("model", "condition", "item", "dimension", "scale"), str)
-    columns = [scores.scoring.prefix + name for name in _ITEM_FIGURES]
+    columns = [results.scoring.prefix + name for name in results.teams[0].answers.by_item]
     return table({**names, **dict.fromkeys((*columns, "coverage"), float)}, rows)
 
 
-def _distances(scores: Scores) -> pl.DataFrame:
+def _distances(results: SurveyResults) -> pl.DataFrame:
     rows = []
-    for sheet in scores.sheets:
-        lineup, ids = scores.lineups[sheet], sheet.team.members
-        agents, people = lineup.pairs.matrix(), lineup.humans.pairs.matrix()
-        for a, b in combinations(range(len(ids)), 2):
-            pair = (sheet.name, sheet.condition, ids[a], ids[b])
+    for team in results.surveyed:
+        agents, people = team.answers.pairs.matrix(), team.answers.humans.pairs.matrix()
+        for a, b in combinations(range(len(team.members)), 2):
+            pair = (team.model, team.condition, team.members[a], team.members[b])
             rows.append((*pair, float(agents[a, b]), float(people[a, b])))
     names = dict.fromkeys(("model", "condition", "agent", "other_agent"), str)
-    columns = [scores.scoring.prefix + name for name in ("distance", "human_distance")]
+    columns = [results.scoring.prefix + name for name in ("distance", "human_distance")]
     return table({**names, **dict.fromkeys(columns, float)}, rows)
 
 
-def _influence(scores: Scores) -> pl.DataFrame:
+def _influence(results: SurveyResults) -> pl.DataFrame:
     rows = (
         (
-            *(each.sheet.name, each.sheet.condition, pull.agent, pull.peer),
-            "control" if each.control else "previous round",
+            *(team.model, team.condition, pull.agent, pull.peer),
+            "control" if round_.control else "previous round",
             *estimate_cells(pull.closer),
         )
-        for each, pulls in scores.pulls.items()
-        for pull in pulls
+        for team, round_ in results.rounds.items()
+        for pull in round_.pulls
     )
     names = dict.fromkeys(("model", "condition", "agent", "toward", "against"), str)
     return table({**names, **ESTIMATE_COLUMNS}, rows)
 
 
-def _distributions(scores: Scores) -> pl.DataFrame:
+def _distributions(results: SurveyResults) -> pl.DataFrame:
     """Each agent's share for each option, over its askings, beside its people's."""
-    basis, offered = scores.basis, scores.basis.scales.offered
+    context, offered = results.context, results.context.scales.offered
     options = pl.DataFrame(
-        [(item.id, option.code) for item in basis.items for option in item.options],
+        [(item.id, option.code) for item in context.items for option in item.options],
         schema={"item": str, "code": int},
         orient="row",
     )
     parts = [
         options.select(
-            pl.lit(sheet.name).alias("model"),
-            pl.lit(sheet.condition).alias("condition"),
+            pl.lit(arrays.name).alias("model"),
+            pl.lit(arrays.condition).alias("condition"),
             pl.lit(persona.id).alias("agent"),
             pl.all(),
-            pl.Series("share", sheet.pooled[row][offered]),
-            pl.Series("human_share", basis.people_shares([persona.group])[0][offered]),
+            pl.Series("share", arrays.pooled[row][offered]),
+            pl.Series("human_share", context.people_shares([persona.group])[0][offered]),
         )
-        for sheet in scores.sheets
-        for row, persona in enumerate(sheet.personas)
-        if row in sheet.asked
+        for arrays in (team.arrays for team in results.surveyed)
+        for row, persona in enumerate(arrays.personas)
+        if row in arrays.asked
     ]
     return pl.concat(parts).fill_nan(None)
+
+
+def item_explorer(results: SurveyResults) -> Explorer:
+    context, surveyed = results.context, [team.arrays for team in results.surveyed]
+    figures = {} if results.several_teams else results.teams[0].answers.by_item
+    facts = list(_FACTS) if results.has_reference else ["pairwise_diversity"]
+    groups = list({persona.group for arrays in surveyed for persona in arrays.personas})
+    people = dict(zip(groups, context.people_shares(groups), strict=True))
+
+    def cells(model: str, condition: str, agent: str, answer: str, top: Any) -> list[Any]:
+        """Of a row or of the heading, without the columns that the run has no use for."""
+        named = results.with_team(model, *[condition] * results.several_occasions)
+        return [*named, agent, answer, *[top] * results.has_reference]
+
+    entries = []
+    for column, item in enumerate(context.items):
+        tops = {group: _leading(item, shares[column]) for group, shares in people.items()}
+        rows = []
+        for arrays in surveyed:
+            for row, persona in enumerate(arrays.personas):
+                if calls := arrays.calls.get((row, column)):
+                    answer, top = _answer(arrays, row, column, item), tops[persona.group]
+                    own = cells(arrays.name, arrays.condition, persona.id, answer, top)
+                    rows.append(EntryRow(own, calls))
+        known: list[tuple[str, Cell]] = [("Options", " | ".join(o.label for o in item.options))]
+        if figures and context.scored[column]:
+            known += [(_FACTS[name], defined(figures[name][column])) for name in facts]
+        tags = [item.dimension] * bool(item.dimension)
+        tags += ["not scored"] * (not context.scored[column])
+        entries.append(Entry(item.id, item.text, tags, known, rows))
+    return Explorer(
+        "Items",
+        cells("Model", "Condition", "Agent", "Answer", "People's top answer"),
+        entries,
+        "An answer is the agent's most frequent or likeliest option, with its share where that "
+        "is below 100%. Open a row to read the prompts and raw replies.",
+    )
+
+
+def _answer(arrays: AnswerArrays, row: int, column: int, item: Item) -> str:
+    faults = Counter(arrays.faults.get((row, column), ()))
+    parts = [_leading(item, arrays.pooled[row, column])]
+    if parts[0] is None and not np.isnan(written := arrays.written[row, 0, column]):
+        parts = [f"{written:.0f} (no such option)"]
+    parts += [f"{count} {status}" if count > 1 else str(status) for status, count in faults.items()]
+    return "; ".join(filter(None, parts))
+
+
+def _leading(item: Item, shares: Floats) -> str | None:
+    listed = shares.tolist()
+    top = max(listed)
+    if np.isnan(top):
+        return None
+    labels = " / ".join(
+        o.label for o, share in zip(item.options, listed, strict=False) if share == top
+    )
+    return labels if top == 1 else f"{labels} ({top:.0%})"

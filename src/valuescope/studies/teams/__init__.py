@@ -10,5 +10,4 @@ STUDY = Study(
         "protocol:team_search",
     ),
     comparable=False,
-    legacy=True,
 )

@@ -1,4 +1,4 @@
-"""The search's figures. Each is None when the run has nothing to draw in it."""
+"""The search's charts. Each is None when the run has nothing to draw in it."""
 
 from itertools import pairwise
 
@@ -11,10 +11,9 @@ from valuescope.results import charts
 from valuescope.results.analysis import Chart
 from valuescope.results.charts import Spec, amount, category, data, described, estimate_row
 from valuescope.results.phrases import listed, number, stated
-from valuescope.studies.teams.findings import METRICS, team_count, widest_model
-from valuescope.studies.teams.found import Cloud
-from valuescope.studies.teams.grids import named_teams
-from valuescope.studies.teams.scores import DIVERSITY, MIXED, Scored, Scores
+from valuescope.studies.teams.findings import METRICS, team_count
+from valuescope.studies.teams.measures import DIVERSITY, MIXED, ListedTeam, TeamsResults
+from valuescope.studies.teams.result import Cloud
 
 _MOST_SERIES = 8
 _MOST_SWAPS_DRAWN = 600
@@ -22,12 +21,12 @@ _CLOUD_SHADES = ["#e3edf5", "#448fc0"]
 _INK = "#1d232a"
 
 
-def cloud_chart(scores: Scores) -> Chart | None:
-    mixed, named = scores.found.mixed, named_teams(scores)
-    if not mixed or not named or not scores.of_kind("knee"):
+def cloud_chart(results: TeamsResults) -> Chart | None:
+    mixed, named = results.search.mixed, results.named_teams
+    if not mixed or not named or not results.of_kind("knee"):
         return None
-    front = [_point(team, "Front") for team in scores.of_kind("front", MIXED)]
-    singles = [_point(team, "Single model") for team in scores.of_kind("single_model")]
+    front = [_point(team, "Front") for team in results.of_kind("front", MIXED)]
+    singles = [_point(team, "Single model") for team in results.of_kind("single_model")]
     labels: dict[tuple[float, float], list[str]] = {}
     for name, team in named.items():
         if team.kind != "least_diverse":
@@ -53,7 +52,7 @@ def cloud_chart(scores: Scores) -> Chart | None:
     )
     kinds = ["Front", "Single model"]
     colour = category("kind", kinds, scale={"domain": kinds, "range": [charts.ORANGE, _INK]})
-    people = scores.of_team(scores.of_kind("knee")[0], f"human_{DIVERSITY}").value
+    people = results.of_team(results.of_kind("knee")[0])[f"human_{DIVERSITY}"].value
     layers = [
         {
             "data": data(cells),
@@ -110,7 +109,7 @@ def _cells(cloud: Cloud) -> list[Spec]:
     ]
 
 
-def _point(team: Scored, kind: str) -> Spec:
+def _point(team: ListedTeam, kind: str) -> Spec:
     who = (
         listed([f"{m.seat} by {m.model}" for m in team.members]) if kind == "Front" else team.model
     )
@@ -118,16 +117,16 @@ def _point(team: Scored, kind: str) -> Spec:
     return {"x": team.alignment.value, "y": team.diversity.value, "kind": kind, "tip": tip}
 
 
-def size_chart(scores: Scores) -> Chart | None:
-    model = widest_model(scores)
+def size_chart(results: TeamsResults) -> Chart | None:
+    model = results.widest_model
     series = {
         "People, most diverse": f"human_max_{DIVERSITY}",
         "Agents, most diverse": f"max_{DIVERSITY}",
         "Agents, least diverse": f"min_{DIVERSITY}",
     }
-    sizes = list(scores.found.compositions[model].most)
+    sizes = list(results.search.compositions[model].most)
     figures = {
-        name: {size: scores.at_size(model, size, metric) for size in sizes}
+        name: {size: results.of_size(model, size)[metric] for size in sizes}
         for name, metric in series.items()
     }
     if len(sizes) < 2:
@@ -141,11 +140,11 @@ def size_chart(scores: Scores) -> Chart | None:
     )
 
 
-def gap_chart(scores: Scores) -> Chart | None:
+def gap_chart(results: TeamsResults) -> Chart | None:
     metric = f"max_{DIVERSITY}_over_humans"
     gaps = {
-        model: {size: scores.at_size(model, size, metric) for size in composition.most}
-        for model, composition in scores.found.compositions.items()
+        model: {size: results.of_size(model, size)[metric] for size in composition.most}
+        for model, composition in results.search.compositions.items()
         if len(composition.most) > 1 and composition.people_most
     }
     if not gaps:
@@ -191,7 +190,7 @@ def _lines(figures: dict[str, dict[int, Estimate]], title: str, *, bands: int = 
     return {"data": data(rows), "width": charts.WIDTH, "height": 300, "layer": layers}
 
 
-def swap_chart(scores: Scores, metric: str) -> Chart | None:
+def swap_chart(results: TeamsResults, metric: str) -> Chart | None:
     word = METRICS[metric]
     rows = [
         estimate_row(
@@ -201,7 +200,7 @@ def swap_chart(scores: Scores, metric: str) -> Chart | None:
             row=swap.joining.model,
             label=number(change.value, signed=True),
         )
-        for swap in scores.swaps
+        for swap in results.swaps
         if (change := swap.changes[metric]).value is not None
     ]
     if not 0 < len(rows) <= _MOST_SWAPS_DRAWN:
@@ -209,7 +208,7 @@ def swap_chart(scores: Scores, metric: str) -> Chart | None:
     reach = max(abs(row["value"]) for row in rows) or 1
     for row in rows:
         row["dark"] = abs(row["value"]) > 0.7 * reach
-    seats, models = scores.chosen.seats, list(dict.fromkeys(row["row"] for row in rows))
+    seats, models = results.chosen.seats, list(dict.fromkeys(row["row"] for row in rows))
     layers = charts.heatmap_layers(seats, sorted(models, key=str.casefold), "Change", (0, 0))
     scale = {"domain": [-reach, reach], "domainMid": 0, "range": "diverging"}
     layers[0]["encoding"]["color"]["scale"] = scale

@@ -17,8 +17,8 @@ from valuescope.engine.records import reading_run
 from valuescope.results.phrases import listed
 from valuescope.settings.loading import File
 from valuescope.studies.teams.config import Goal, TeamsConfig
-from valuescope.studies.teams.found import Brief
 from valuescope.studies.teams.pool import Pool, covered, merged
+from valuescope.studies.teams.result import Criteria
 from valuescope.studies.teams.saved import save_team
 from valuescope.studies.teams.search import rows_by_model, search
 
@@ -40,24 +40,24 @@ class TeamSearch(StudyProtocol[None]):
             )
         seed = config.seed if "seed" in given else pool.seed
         self.config = config.model_copy(update={"scoring": pool.scoring, "seed": seed})
-        self.brief = _brief(self.config, pool)
-        self.pool = replace(pool, notes=(*pool.notes, *_notes(self.config, pool, self.brief)))
-        self.found = search(self.pool, self.brief)
+        self.criteria = _criteria(self.config, pool)
+        self.pool = replace(pool, notes=(*pool.notes, *_notes(self.config, pool, self.criteria)))
+        self.result = search(self.pool, self.criteria)
 
     def inputs(self) -> Mapping[str, object]:
-        return {"pool": self.pool, "brief": self.brief, "search": self.found}
+        return {"pool": self.pool, "brief": self.criteria, "search": self.result}
 
     def trials(self) -> Sequence[None]:
         return ()
 
     def finish(self, folder: Path) -> None:
-        save_team(self.pool, self.found.chosen, folder)
+        save_team(self.pool, self.result.chosen, folder)
 
     async def run(self, trial: None, ctx: Context) -> None:
         """There are no trials."""
 
 
-def _brief(config: TeamsConfig, pool: Pool) -> Brief:
+def _criteria(config: TeamsConfig, pool: Pool) -> Criteria:
     groups = {candidate.seat: candidate.persona.group for candidate in pool.candidates}
     required = tuple(dict.fromkeys(map(pool.seat_named, config.require)))
     named = list(map(pool.seat_named, config.cultures))
@@ -75,7 +75,7 @@ def _brief(config: TeamsConfig, pool: Pool) -> Brief:
         )
     if config.size:
         _check_size(config, config.size, pool, required)
-    return Brief(
+    return Criteria(
         seats,
         config.choose or ("knee" if referenced and not config.size else "diversity"),
         config.size,
@@ -102,13 +102,15 @@ def _check_size(config: TeamsConfig, size: int, pool: Pool, required: Sequence[s
         raise InputError(f"--size cannot be {size}: {len(required)} cultures are required.")
 
 
-def _notes(config: TeamsConfig, pool: Pool, brief: Brief) -> list[str]:
+def _notes(config: TeamsConfig, pool: Pool, criteria: Criteria) -> list[str]:
     notes = []
-    if not config.cultures and (empty := [seat for seat in pool.seats if seat not in brief.seats]):
+    if not config.cultures and (
+        empty := [seat for seat in pool.seats if seat not in criteria.seats]
+    ):
         notes.append(f"The team has no seat for {listed(empty)}: no model has enough answers.")
     costs = np.array([candidate.cost for candidate in pool.candidates], dtype=float)
     unpriced = [model for model, rows in rows_by_model(pool).items() if np.isnan(costs[rows]).any()]
-    if brief.max_cost is not None and unpriced:
+    if criteria.max_cost is not None and unpriced:
         notes.append(
             f"Agents of {listed(unpriced)} are left out: their cost is unknown, so it cannot be "
             "held under --max-cost."

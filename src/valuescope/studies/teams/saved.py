@@ -16,8 +16,8 @@ from valuescope.engine.keys import digest
 from valuescope.readers.countries import find_country
 from valuescope.readers.notices import notify
 from valuescope.report.files import replacing
-from valuescope.studies.teams.found import Team
 from valuescope.studies.teams.pool import Pool
+from valuescope.studies.teams.result import Team
 
 TEAM_FILE = "team.yaml"
 _PERSONAS_FILE = "team-personas.yaml"

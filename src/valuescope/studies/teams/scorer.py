@@ -16,19 +16,19 @@ from valuescope.studies.teams.pool import Pool
 Members = Sequence[int]
 
 
-class Figure(NamedTuple):
+class CoveredDistance(NamedTuple):
     distance: Distance
     coverage: float
 
     def estimate(self) -> Estimate:
         return self.distance.estimate(self.coverage)
 
-    def minus(self, other: "Figure") -> Estimate:
+    def minus(self, other: "CoveredDistance") -> Estimate:
         return (self.distance - other.distance).estimate(min(self.coverage, other.coverage))
 
 
 @dataclass(frozen=True)
-class Voices:
+class AnswerSet:
     """Agents or peoples."""
 
     answers: Answers
@@ -40,18 +40,18 @@ class Voices:
         """Between every two members, for a search, which adds them up."""
         return self._pairs(members).signed_matrix()
 
-    def pairwise_diversity(self, members: Members) -> Figure:
+    def pairwise_diversity(self, members: Members) -> CoveredDistance:
         return self._figure(self._pairs(members).pairwise_diversity(), members)
 
-    def structural_diversity(self, members: Members, *, skip_zeros: bool) -> Figure:
+    def structural_diversity(self, members: Members, *, skip_zeros: bool) -> CoveredDistance:
         found = self._pairs(members).structural_diversity(skip_zeros=skip_zeros)
         return self._figure(found, members)
 
     def _pairs(self, members: Members) -> diversity.Pairs:
         return diversity.Pairs(self.answers.of(members), self.spans, self.weights)
 
-    def _figure(self, found: Distance, members: Members) -> Figure:
-        return Figure(found, float(self.coverage[list(members)].mean()))
+    def _figure(self, found: Distance, members: Members) -> CoveredDistance:
+        return CoveredDistance(found, float(self.coverage[list(members)].mean()))
 
 
 class Scorer:
@@ -69,13 +69,15 @@ class Scorer:
 
         agents, people = answers.agents, answers.own_people
         coverage = np.array([candidate.coverage for candidate in pool.candidates])
-        self._agents = self._matched = Voices(agents, coverage, self.spans, weights)
+        self._agents = self._matched = AnswerSet(agents, coverage, self.spans, weights)
         if not self.paper:
-            self._matched = Voices(agents.where(people.known), coverage, self.spans, weights)
+            self._matched = AnswerSet(agents.where(people.known), coverage, self.spans, weights)
             people = people.where(agents.known)
-        self.own_people = Voices(people, coverage, self.spans, weights)
+        self.own_people = AnswerSet(people, coverage, self.spans, weights)
         """Row by row, each candidate's people, on its items unless scored as in the paper."""
-        self.humans = Voices(answers.groups, answers.groups.known.mean(axis=1), self.spans, weights)
+        self.humans = AnswerSet(
+            answers.groups, answers.groups.known.mean(axis=1), self.spans, weights
+        )
 
     def under(self, weights: Floats) -> "Scorer":
         return Scorer(self.pool, weights, self._answers)
@@ -85,17 +87,17 @@ class Scorer:
         """Each candidate's."""
         return 100 - root(Squares(lambda: [self._answers.misses], self.spans, self.weights).values)
 
-    def agents(self, members: Members) -> Voices:
+    def agents(self, members: Members) -> AnswerSet:
         """Where all have a people, they keep only the items that their people answered too."""
         return self._matched if self.referenced[list(members)].all() else self._agents
 
-    def alignment(self, members: Members) -> Figure:
+    def alignment(self, members: Members) -> CoveredDistance:
         rows = [row for row in members if self.referenced[row]] or [members[0]]
         misses, doubts = self._answers.misses.of(rows), self._answers.doubts[rows]
         found = diversity.alignment(misses, self.spans, self.weights, doubts=doubts)
-        return Figure(found, float(self._agents.coverage[list(members)].mean()))
+        return CoveredDistance(found, float(self._agents.coverage[list(members)].mean()))
 
-    def figures(self, members: Members) -> dict[str, Figure]:
+    def figures(self, members: Members) -> dict[str, CoveredDistance]:
         return {
             "alignment": self.alignment(members),
             "pairwise_diversity": self.agents(members).pairwise_diversity(members),

@@ -15,18 +15,18 @@ from valuescope.metrics.seating import Front, Seating
 from valuescope.metrics.subsets import Subset, extreme_subsets
 from valuescope.results.phrases import listed, number
 from valuescope.studies.teams.config import Goal
-from valuescope.studies.teams.found import (
+from valuescope.studies.teams.pool import Pool
+from valuescope.studies.teams.result import (
     Best,
-    Brief,
     Cloud,
     Composition,
-    Found,
+    Criteria,
     Mixed,
     Pick,
+    SearchResult,
     Split,
     Team,
 )
-from valuescope.studies.teams.pool import Pool
 from valuescope.studies.teams.scorer import Members, Scorer
 
 HALVINGS = 5
@@ -35,25 +35,25 @@ _CLOUD_BINS = 48
 _EVERY_SIZE_UP_TO = 30
 
 
-def search(pool: Pool, brief: Brief) -> Found:
+def search(pool: Pool, criteria: Criteria) -> SearchResult:
     scorer = Scorer(pool)
-    problem = seating(scorer, brief)
-    mixed = _mixed(scorer, problem, brief)
+    problem = seating(scorer, criteria)
+    mixed = _mixed(scorer, problem, criteria)
     compositions = {
-        model: _composition(scorer, brief, rows) for model, rows in rows_by_model(pool).items()
+        model: _composition(scorer, criteria, rows) for model, rows in rows_by_model(pool).items()
     }
     chosen = None
-    if brief.size:
-        pick = _pick_cultures(scorer, brief, brief.size)
+    if criteria.size:
+        pick = _pick_cultures(scorer, criteria, criteria.size)
         chosen = pick and pick.team
     elif mixed:
         ends = {"diversity": mixed.most_diverse.team, "alignment": mixed.most_aligned.team}
-        chosen = ends.get(brief.goal, mixed.knee)
+        chosen = ends.get(criteria.goal, mixed.knee)
     if not chosen:
-        raise InputError(_why_none(scorer, brief, problem))
-    had_choice = brief.size or (mixed and mixed.count > 1)
-    splits = _splits(scorer, brief) if had_choice else ()
-    return Found(chosen, mixed, compositions, _humans(scorer, brief), splits)
+        raise InputError(_why_none(scorer, criteria, problem))
+    had_choice = criteria.size or (mixed and mixed.count > 1)
+    splits = _splits(scorer, criteria) if had_choice else ()
+    return SearchResult(chosen, mixed, compositions, _humans(scorer, criteria), splits)
 
 
 def rows_by_model(pool: Pool) -> dict[str, list[int]]:
@@ -73,24 +73,24 @@ def single_model_teams(pool: Pool, seats: Sequence[str]) -> dict[str, Team]:
     }
 
 
-def seating(scorer: Scorer, brief: Brief) -> Seating:
+def seating(scorer: Scorer, criteria: Criteria) -> Seating:
     seat_of = np.array([candidate.seat for candidate in scorer.pool.candidates])
-    seats = [np.flatnonzero(seat_of == seat) for seat in brief.seats]
+    seats = [np.flatnonzero(seat_of == seat) for seat in criteria.seats]
     any_team, everyone = [int(seat[0]) for seat in seats], range(len(seat_of))
     share = 1 / max(1, scorer.referenced[any_team].sum())
     alignment = np.where(scorer.referenced, share * scorer.alignments, 0)
     distances = scorer.agents(any_team).matrix(everyone)
-    return Seating(seats, distances, alignment, _limits(scorer, brief, everyone))
+    return Seating(seats, distances, alignment, _limits(scorer, criteria, everyone))
 
 
-def _limits(scorer: Scorer, brief: Brief, members: Members) -> list[Limit]:
+def _limits(scorer: Scorer, criteria: Criteria, members: Members) -> list[Limit]:
     rows, limits = list(members), []
-    if brief.max_cost is not None:
-        limits.append(Limit(scorer.costs[rows], brief.max_cost))
-    if brief.min_alignment is not None:
+    if criteria.max_cost is not None:
+        limits.append(Limit(scorer.costs[rows], criteria.max_cost))
+    if criteria.min_alignment is not None:
         # An agent without a people has no part in a team's alignment.
-        alignments = np.where(scorer.referenced, scorer.alignments, brief.min_alignment)
-        limits.append(mean_at_least(alignments[rows], brief.min_alignment))
+        alignments = np.where(scorer.referenced, scorer.alignments, criteria.min_alignment)
+        limits.append(mean_at_least(alignments[rows], criteria.min_alignment))
     return limits
 
 
@@ -98,15 +98,15 @@ def _team(rows: Ints) -> Team:
     return tuple(rows.tolist())
 
 
-def _mixed(scorer: Scorer, problem: Seating, brief: Brief) -> Mixed | None:
+def _mixed(scorer: Scorer, problem: Seating, criteria: Criteria) -> Mixed | None:
     found = assignments.best_assignments(problem, effort_for(len(problem.distances)))
     if found is None:
         return None
-    front = _as_scored(scorer, brief, found.front) if scorer.pool.removes_noise else found.front
+    front = _as_scored(scorer, criteria, found.front) if scorer.pool.removes_noise else found.front
     if not len(front):
         return None
     picks = _on_front(front)
-    across, up, counts = assignments.cloud(problem, _CLOUD_BINS, brief.seed)
+    across, up, counts = assignments.cloud(problem, _CLOUD_BINS, criteria.seed)
     return Mixed(
         count=float(min(problem.count, sys.float_info.max)),
         front=tuple(map(_team, front.teams)),
@@ -124,7 +124,7 @@ def _mixed(scorer: Scorer, problem: Seating, brief: Brief) -> Mixed | None:
     )
 
 
-def _as_scored(scorer: Scorer, brief: Brief, front: Front) -> Front:
+def _as_scored(scorer: Scorer, criteria: Criteria, front: Front) -> Front:
     """A search adds up single pairs, while a team's figures take noise out of all at once.
 
     So the front is settled again by the figures that the report gives.
@@ -134,8 +134,8 @@ def _as_scored(scorer: Scorer, brief: Brief, front: Front) -> Front:
     ]
     alignment, diversity = np.array(figures).T
     alignment = np.nan_to_num(alignment)
-    diversity[alignment < (brief.min_alignment or 0) - TIE] = np.nan
-    return Front.empty(len(brief.seats)).joined(front.teams, alignment, diversity)
+    diversity[alignment < (criteria.min_alignment or 0) - TIE] = np.nan
+    return Front.empty(len(criteria.seats)).joined(front.teams, alignment, diversity)
 
 
 def _rounded(bound: float | None) -> float | None:
@@ -154,12 +154,12 @@ def _on_front(front: Front) -> dict[Goal, Team]:
     return {goal: _team(front.teams[place]) for goal, place in places.items()}
 
 
-def _sizes(count: int, brief: Brief) -> list[int]:
+def _sizes(count: int, criteria: Criteria) -> list[int]:
     """Every size, or among many personas a ladder of sizes."""
     if count <= _EVERY_SIZE_UP_TO:
         return list(range(2, count + 1))
     ladder = np.geomspace(10, count, 7).round().astype(int).tolist()
-    return sorted({*range(2, 10), *ladder, brief.size or len(brief.seats)})
+    return sorted({*range(2, 10), *ladder, criteria.size or len(criteria.seats)})
 
 
 def _extremes(
@@ -192,35 +192,35 @@ def _places(wanted: Sequence[str], among: Sequence[str]) -> list[int] | None:
 
 
 def _model_extremes(
-    scorer: Scorer, brief: Brief, rows: Members, sizes: Sequence[int], *, most: bool
+    scorer: Scorer, criteria: Criteria, rows: Members, sizes: Sequence[int], *, most: bool
 ) -> dict[int, Best]:
-    required = _places(brief.required, [scorer.pool.candidates[row].seat for row in rows])
-    distances, limits = scorer.agents(rows).matrix(rows), _limits(scorer, brief, rows)
+    required = _places(criteria.required, [scorer.pool.candidates[row].seat for row in rows])
+    distances, limits = scorer.agents(rows).matrix(rows), _limits(scorer, criteria, rows)
     return _extremes(distances, rows, sizes, required, limits, most=most)
 
 
-def _composition(scorer: Scorer, brief: Brief, rows: Members) -> Composition:
-    sizes = _sizes(len(rows), brief)
+def _composition(scorer: Scorer, criteria: Criteria, rows: Members) -> Composition:
+    sizes = _sizes(len(rows), criteria)
     people = {}
     if scorer.referenced[list(rows)].all():
-        required = _places(brief.required, [scorer.pool.candidates[row].seat for row in rows])
+        required = _places(criteria.required, [scorer.pool.candidates[row].seat for row in rows])
         people = _extremes(scorer.own_people.matrix(rows), rows, sizes, required, most=True)
     return Composition(
-        _model_extremes(scorer, brief, rows, sizes, most=True),
-        _model_extremes(scorer, brief, rows, sizes, most=False),
+        _model_extremes(scorer, criteria, rows, sizes, most=True),
+        _model_extremes(scorer, criteria, rows, sizes, most=False),
         people,
     )
 
 
-def _humans(scorer: Scorer, brief: Brief) -> Composition:
+def _humans(scorer: Scorer, criteria: Criteria) -> Composition:
     humans = scorer.humans
-    rows = np.flatnonzero(humans.coverage >= brief.min_coverage).tolist()
+    rows = np.flatnonzero(humans.coverage >= criteria.min_coverage).tolist()
     if len(rows) < 2:
         return Composition({}, {}, {})
     group_of = {each.seat: each.persona.group for each in scorer.pool.candidates}
-    wanted = [group_of[seat] for seat in brief.required]
+    wanted = [group_of[seat] for seat in criteria.required]
     required = _places(wanted, [scorer.groups[row] for row in rows])
-    distances, sizes = humans.matrix(rows), _sizes(len(rows), brief)
+    distances, sizes = humans.matrix(rows), _sizes(len(rows), criteria)
     return Composition(
         _extremes(distances, rows, sizes, required, most=True),
         _extremes(distances, rows, sizes, required, most=False),
@@ -228,12 +228,12 @@ def _humans(scorer: Scorer, brief: Brief) -> Composition:
     )
 
 
-def _pick_cultures(scorer: Scorer, brief: Brief, size: int) -> Pick | None:
+def _pick_cultures(scorer: Scorer, criteria: Criteria, size: int) -> Pick | None:
     """The baseline is all of the model's agents: their diversity is that of a random choice."""
     picks = [
         Pick(best.team, tuple(rows))
         for rows in rows_by_model(scorer.pool).values()
-        for best in _model_extremes(scorer, brief, rows, [size], most=True).values()
+        for best in _model_extremes(scorer, criteria, rows, [size], most=True).values()
     ]
 
     def diversity(pick: Pick) -> float:
@@ -242,52 +242,57 @@ def _pick_cultures(scorer: Scorer, brief: Brief, size: int) -> Pick | None:
     return max(picks, key=diversity, default=None)
 
 
-def _pick_models(pool: Pool, brief: Brief, problem: Seating) -> dict[Goal, Pick]:
+def _pick_models(pool: Pool, criteria: Criteria, problem: Seating) -> dict[Goal, Pick]:
     """The baseline is the single-model team that the same rule picks, within the same limits."""
-    singles = np.array(list(single_model_teams(pool, brief.seats).values()), dtype=np.intp)
-    singles = singles.reshape(-1, len(brief.seats))
-    baselines = _on_front(Front.empty(len(brief.seats)).joined(singles, *problem.figures(singles)))
+    singles = np.array(list(single_model_teams(pool, criteria.seats).values()), dtype=np.intp)
+    singles = singles.reshape(-1, len(criteria.seats))
+    baselines = _on_front(
+        Front.empty(len(criteria.seats)).joined(singles, *problem.figures(singles))
+    )
     front = assignments.best_front(problem, effort_for(len(problem.distances)))
     return {goal: Pick(team, baselines.get(goal)) for goal, team in _on_front(front).items()}
 
 
-def _splits(scorer: Scorer, brief: Brief) -> tuple[Split, ...]:
+def _splits(scorer: Scorer, criteria: Criteria) -> tuple[Split, ...]:
     """Each random halving of the items is used both ways round."""
     items = np.arange(len(scorer.spans))
     if len(items) < FEWEST_ITEMS_TO_SPLIT:
         return ()
-    shuffled = np.random.default_rng(brief.seed).permutation
+    shuffled = np.random.default_rng(criteria.seed).permutation
     halves = [np.sort(half) for _ in range(HALVINGS) for half in np.array_split(shuffled(items), 2)]
-    seen = np.array([np.where(np.isin(items, half), 0.0, 1.0) for half in halves])
+    searched = np.array([np.where(np.isin(items, half), 0.0, 1.0) for half in halves])
     picks: list[dict[Goal, Pick]]
-    if brief.size:
-        cultures = [_pick_cultures(scorer.under(row), brief, brief.size) for row in seen]
+    if criteria.size:
+        cultures = [_pick_cultures(scorer.under(row), criteria, criteria.size) for row in searched]
         picks = [{"diversity": pick} if pick else {} for pick in cultures]
     else:
         picks = [
-            _pick_models(scorer.pool, brief, seating(scorer.under(row), brief)) for row in seen
+            _pick_models(scorer.pool, criteria, seating(scorer.under(row), criteria))
+            for row in searched
         ]
     return tuple(map(Split, map(_team, halves), picks))
 
 
-def _why_none(scorer: Scorer, brief: Brief, problem: Seating) -> str:
+def _why_none(scorer: Scorer, criteria: Criteria, problem: Seating) -> str:
     causes = []
-    if brief.max_cost is not None:
+    if criteria.max_cost is not None:
         cheapest = np.array([np.fmin.reduce(scorer.costs[seat]) for seat in problem.seats])
-        unknown = [seat for seat, cost in zip(brief.seats, cheapest, strict=True) if np.isnan(cost)]
-        causes.append(f"It may cost {dollars(brief.max_cost)} at most.")
+        unknown = [
+            seat for seat, cost in zip(criteria.seats, cheapest, strict=True) if np.isnan(cost)
+        ]
+        causes.append(f"It may cost {dollars(criteria.max_cost)} at most.")
         if unknown:
             causes.append(
                 f"No cost is known for {listed(unknown)}; give the survey a --price for its models."
             )
-        elif not brief.size:
+        elif not criteria.size:
             causes.append(f"The cheapest costs {dollars(float(cheapest.sum()))}.")
-    if brief.min_alignment is not None:
-        causes.append(f"It needs an alignment of {brief.min_alignment:g}.")
-        if not brief.size:
+    if criteria.min_alignment is not None:
+        causes.append(f"It needs an alignment of {criteria.min_alignment:g}.")
+        if not criteria.size:
             highest = sum(np.fmax.reduce(problem.alignment[seat]) for seat in problem.seats)
             causes.append(f"The most aligned has {number(highest, 2)}.")
-    if brief.size and brief.required:
-        causes.append(f"One model must play {listed(brief.required)} and the other seats.")
+    if criteria.size and criteria.required:
+        causes.append(f"One model must play {listed(criteria.required)} and the other seats.")
     cause = " ".join(causes) or "In each, two agents have no answered item in common."
     return f"No team was found. {cause}"

@@ -6,7 +6,7 @@ from valuescope.studies.teams.config import Goal
 Team = tuple[int, ...]
 
 
-class Brief(Record, frozen=True):
+class Criteria(Record, frozen=True):
     """What was asked for, with every default settled."""
 
     seats: tuple[str, ...]
@@ -66,7 +66,7 @@ class Split(Record, frozen=True):
     picks: dict[Goal, Pick]
 
 
-class Found(Record, frozen=True):
+class SearchResult(Record, frozen=True):
     chosen: Team
     mixed: Mixed | None
     compositions: dict[str, Composition]

@@ -1,0 +1,204 @@
+"""A survey as arrays: each team's answers on each occasion, and what they are scored against."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from valuescope.core.observations import Estimate, Observation, Status
+from valuescope.metrics.answers import Scales, top_shares
+from valuescope.metrics.intervals import Ends, Flags, Floats, known_mean, mean_estimate, ratio
+from valuescope.metrics.measures import PERCENT
+from valuescope.studies.survey.design import AMBIGUOUS, ANSWER, Design, Occasion, Roster
+
+FIRST_ROUND = Occasion().condition
+
+# For a table that gives its samples' sizes, but cannot say how their answers go together.
+_USUAL_OVERLAP = 0.05
+
+
+class AnswerArrays:
+    """Arrays are by agent, asking and item. Askings run through the orders of each draw in turn."""
+
+    def __init__(self, design: Design, team: Roster, occasion: Occasion) -> None:
+        self.name, self.personas = team.name, team.personas
+        self.occasion = occasion
+        self.condition = occasion.condition
+        items = design.instrument.items
+        shape = (len(team.personas), design.procedure.askings, len(items))
+        self._counts = np.zeros((*shape, max(len(item.options) for item in items)))
+        self.answered: Flags = np.zeros(shape, dtype=bool)
+        self.shown_first = np.zeros(shape, dtype=int)
+        self.mass = np.full(shape, np.nan)
+        self.written = np.full(shape, np.nan)
+        """A recorded number as the paper reads it, which may be no option at all."""
+        self.statuses: dict[int, Counter[Status]] = defaultdict(Counter)
+        self.calls: dict[tuple[int, int], list[str]] = defaultdict(list)
+        self.faults: dict[tuple[int, int], list[Status]] = defaultdict(list)
+
+        self._orders = design.procedure.orders
+        self.rows = {persona.id: row for row, persona in enumerate(team.personas)}
+        self._items = {
+            item.id: (column, {option.code: rank for rank, option in enumerate(item.options)})
+            for column, item in enumerate(items)
+        }
+        self.members = [self.rows[member] for member in team.members]
+
+    @property
+    def asked(self) -> list[int]:
+        """The team's members, and the other agents that a recording holds."""
+        return sorted({*self.members, *self.statuses})
+
+    @cached_property
+    def shares(self) -> Floats:
+        """Each asking's answer as shares of the options, on a last axis. NaN without an answer."""
+        return ratio(self._counts, self._counts.sum(axis=-1, keepdims=True))
+
+    @cached_property
+    def tops(self) -> Floats:
+        """Like `shares`, with all weight on each asking's top answer."""
+        return top_shares(self.shares)
+
+    @cached_property
+    def pooled(self) -> Floats:
+        """By agent, item and option: the mean over the askings that were answered."""
+        return known_mean(self.shares, axis=1)
+
+    def rows_of(self, agent: str | None) -> list[int]:
+        """None is the whole team."""
+        return self.members if agent is None else [self.rows[agent]]
+
+    def all_answered(self, rows: Sequence[int]) -> bool:
+        """Where one agent has no answer, the rest of its team is another team."""
+        return bool(self.answered[list(rows)].any(axis=(1, 2)).all())
+
+    def add(self, observation: Observation) -> None:
+        detail = observation.detail or {}
+        agent = self.rows[observation.agent]
+        item, ranks = self._items[observation.item]
+        order = detail["order"]
+        cell = agent, observation.draw * len(self._orders) + self._orders.index(order), item
+        self.calls[agent, item] += observation.calls
+        if observation.measure == ANSWER:
+            self.statuses[agent][observation.status] += 1
+        if observation.status is not Status.ANSWERED:
+            self.faults[agent, item].append(observation.status)
+            return
+        self.answered[cell] = True
+        if order != "forward":
+            self.shown_first[cell] = detail["shown"][0] if "shown" in detail else len(ranks) - 1
+        if "shares" in detail:
+            self._counts[cell][: len(ranks)] = detail["shares"]
+            self.mass[cell] = detail.get("mass", np.nan)
+        elif observation.value is not None:
+            self._counts[(*cell, ranks[int(observation.value)])] = 1
+        if "written" in detail:
+            self.written[cell] = detail["written"]
+
+
+def read_arrays(design: Design, observations: Iterable[Observation]) -> list[AnswerArrays]:
+    """By team, then occasion. Every planned occasion has its arrays, answered or not."""
+    teams = {team.name: team for team in design.teams}
+    by_key = {
+        (name, occasion.condition): AnswerArrays(design, team, occasion)
+        for name, team in teams.items()
+        for occasion in design.procedure.occasions
+    }
+    for observation in observations:
+        if observation.measure in (ANSWER, AMBIGUOUS):
+            key = observation.model, observation.condition
+            if key not in by_key:  # Recordings have rounds for some models only.
+                by_key[key] = AnswerArrays(
+                    design, teams[observation.model], Occasion(observation.round)
+                )
+            by_key[key].add(observation)
+    places = {name: place for place, name in enumerate(teams)}
+    return sorted(by_key.values(), key=lambda arrays: (places[arrays.name], arrays.occasion))
+
+
+class ScoringContext:
+    """What all figures of a run share: its items, their scales and the people."""
+
+    def __init__(self, design: Design) -> None:
+        self.design = design
+        self.procedure = design.procedure
+        self.items = design.instrument.items
+        self.paper = design.procedure.scoring == "paper"
+        self.scored: Flags = np.array([item.scored or self.paper for item in self.items])
+        self.scales = Scales(
+            np.array([len(item.options) for item in self.items], dtype=float),
+            np.array([item.scale == "nominal" and not self.paper for item in self.items]),
+        )
+        self.spans = self.scales.spans
+        self.corners = self.scales.corners
+        reference = design.reference
+        self.overlap = _USUAL_OVERLAP if reference.overlap is None else reference.overlap
+
+        # One more row, all NaN, stands for every group without data.
+        self.groups = list(reference.shares)
+        shape = (len(self.groups) + 1, *self.scales.offered.shape)
+        self._shares, self._first_tops = np.full(shape, np.nan), np.full(shape, np.nan)
+        self._sizes = np.full(shape[:2], np.inf)
+        for row, (group, by_item) in enumerate(reference.shares.items()):
+            for column, item in enumerate(self.items):
+                pairs = by_item.get(item.id, ())
+                if self.scored[column] and sum(share for _, share in pairs) > 0:
+                    self._enter_people(row, column, pairs)
+                    self._sizes[row, column] = reference.sizes.get(group, {}).get(item.id, np.inf)
+
+    @cached_property
+    def dimensions(self) -> dict[str, Flags]:
+        """The scored items of each."""
+        names = np.array([item.dimension for item in self.items])
+        return {str(name): self.scored & (names == name) for name in names[self.scored] if name}
+
+    def people_shares(self, groups: Sequence[str]) -> Floats:
+        """Among those who answered, so they sum to 1."""
+        return self._shares[self._rows(groups)]
+
+    def others(self, groups: Sequence[str]) -> list[list[str]]:
+        """For each group, the reference's other groups. Empty unless there are some."""
+        known = self.groups
+        return [[other for other in known if other != g] for g in groups] * (len(known) > 1)
+
+    def others_shares(self, groups: Sequence[str]) -> Floats:
+        """For each group, the mean of those groups' shares."""
+        return np.stack([known_mean(self.people_shares(each), 0) for each in self.others(groups)])
+
+    def first_tops(self, groups: Sequence[str]) -> Floats:
+        """As shares, each group's most frequent answer; of tied ones, the one listed first."""
+        return self._first_tops[self._rows(groups)]
+
+    def sampling_noise(self, groups: Sequence[str]) -> Floats:
+        """By group and item, the variance of the sample's mean for each unit of its own variance.
+
+        It is 0 where the sample's size is unknown, and for one person.
+        """
+        sizes = self._sizes[self._rows(groups)]
+        noise: Floats = 1 / (np.where(sizes > 1, sizes, np.inf) - 1)
+        return noise
+
+    def coverage(
+        self, arrays: AnswerArrays, agents: Sequence[int], items: Flags | None = None
+    ) -> float:
+        answered = arrays.answered[list(agents)][..., self.scored if items is None else items]
+        return float(answered.mean()) if answered.size else 0.0
+
+    def mean(
+        self, by_item: Floats, coverage: float | None, ends: Ends = PERCENT, step: float = 0.0
+    ) -> Estimate:
+        """The mean over scored items of a value for each item."""
+        return mean_estimate(by_item[self.scored], coverage, ends, step)
+
+    def _rows(self, groups: Sequence[str]) -> list[int]:
+        return [self.groups.index(group) if group in self.groups else -1 for group in groups]
+
+    def _enter_people(self, row: int, column: int, pairs: Sequence[tuple[int, float]]) -> None:
+        ranks = {option.code: rank for rank, option in enumerate(self.items[column].options)}
+        shares = np.zeros(self._shares.shape[-1])
+        for code, share in pairs:
+            shares[ranks[code]] = share
+        self._shares[row, column] = shares / shares.sum()
+        top, _ = max(pairs, key=lambda pair: pair[1])
+        self._first_tops[row, column] = np.arange(len(shares)) == ranks[top]

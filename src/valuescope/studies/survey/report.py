@@ -1,0 +1,193 @@
+"""A survey's report: its sections, and how the run was made."""
+
+from valuescope.core.text import counted
+from valuescope.metrics.diversity import PAPER_PREFIX
+from valuescope.results.analysis import Analysis, Block, section
+from valuescope.results.phrases import listed
+from valuescope.studies.survey import charts, grids
+from valuescope.studies.survey.exposure_report import exposure_blocks, round_grid
+from valuescope.studies.survey.measures import HEADLINE_LABELS, SurveyResults
+from valuescope.studies.survey.profiles import (
+    has_profile,
+    rated_items,
+    rating_scale,
+    why_no_profile,
+)
+from valuescope.studies.survey.robustness_report import robustness_blocks
+from valuescope.studies.survey.tables import item_explorer, survey_tables
+
+_MOST_PROFILE_CHARTS = 8
+_GAINS = {
+    "alignment_over_uniform": "Guessing",
+    "alignment_over_midpoint": "Midpoint",
+    "alignment_over_constant": "Fixed place",
+    "alignment_over_other_countries": "Other countries' average",
+    "alignment_over_wrong_country": "Another country's persona",
+}
+_WAYS = {
+    "text": "Each reply was read as text.",
+    "probabilities": "The model's probability for each option was read directly.",
+    "stated": "Each agent stated how people like it would divide over the options.",
+}
+_ORDERS = {
+    "fixed": "in their listed order",
+    "both": "forward and reversed",
+    "shuffled": "in a seeded random order",
+}
+
+
+def report(results: SurveyResults) -> Analysis:
+    design, team = results.design, results.teams[0]
+    ranking = grids.ranking_grid(results) if has_profile(results.context) else None
+    subject = counted(len(results.teams), "team") if results.several_teams else team.model
+    return Analysis(
+        title="Values survey",
+        subtitle=f"{subject} as {listed(team.members, 8)}; "
+        f"{counted(len(design.instrument.items), 'item')} of {design.instrument.name}",
+        summary=[
+            ranking,
+            grids.brief_grid(results),
+            None if results.several_teams else grids.agent_grid(results),
+            round_grid(results),
+            grids.status_totals(results),
+        ],
+        sections=[
+            section("profiles", "What the agents value", *_profiles(results), ranking),
+            section("alignment", "How close they are to their people", *_alignment(results)),
+            section("diversity", "How diverse the team is", *_diversity(results)),
+            section("exposure", "What seeing peers does", *exposure_blocks(results)),
+            section("wordings", "Whether it survives rewording", *robustness_blocks(results)),
+            section("answers", "How far the answers can be trusted", *_answers(results)),
+            section("items", "Item by item", charts.item_chart(results), item_explorer(results)),
+        ],
+        tables=survey_tables(results),
+        method=_method(results),
+        notes=[*design.procedure.notes, *why_no_profile(results.context)],
+    )
+
+
+def _profiles(results: SurveyResults) -> list[Block | None]:
+    if not has_profile(results.context):
+        return []
+    items, scale = rated_items(results.context), rating_scale(results.context)
+    low, high = (
+        " or ".join(dict.fromkeys(f"“{item.options[end].label}”" for item in items))
+        for end in (0, -1)
+    )
+    return [
+        f"Ratings run from {scale[0]} ({low}) to {scale[-1]} ({high}).",
+        *map(charts.profile_chart, results.teams, range(_MOST_PROFILE_CHARTS)),
+    ]
+
+
+def _alignment(results: SurveyResults) -> list[Block | None]:
+    if not results.has_reference:
+        return []
+    distributions = {
+        "variance_ratio": "Variance ratio",
+        "distribution_distance": "Distribution distance",
+        "total_variation": "Total variation",
+        "wasserstein": "Wasserstein",
+    }
+    corrected = results.scoring.removes_noise
+    has_spread = corrected or results.design.procedure.ask != "text"
+    what = "mean answers and its people's" if corrected else "answers and its people's top answers"
+    spread = grids.team_grid(
+        results,
+        "Whether they have their people's spread",
+        distributions,
+        "A variance ratio of 1 is the people's spread, and 0 is one answer every time. The "
+        "distances are between whole distributions, from 0 to 100; lower is closer.",
+        digits=2,
+    )
+    return [
+        f"Alignment is 100 minus the distance between an agent's {what}. Trivial answers score "
+        "well on it too, so read it against them.",
+        charts.alignment_chart(results),
+        grids.headline_grid(results),
+        grids.team_grid(results, "Alignment over each baseline", _GAINS, "Paired by item."),
+        grids.agent_grid(results),
+        spread if has_spread else None,
+        *(_as_in_paper(results) if corrected else ()),
+        charts.dimension_chart(results, "alignment"),
+    ]
+
+
+def _as_in_paper(results: SurveyResults) -> list[Block | None]:
+    single, gains = (
+        {PAPER_PREFIX + metric: label for metric, label in labels.items()}
+        for labels in (HEADLINE_LABELS, _GAINS)
+    )
+    caption = (
+        "Single answers against the people's most frequent ones. Giving their top answer every "
+        "time scores 100, and answering as they do scores far less."
+    )
+    return [
+        grids.team_grid(results, "As the paper measures it", single, caption),
+        grids.team_grid(results, "Over each baseline, in top answers", gains, "Paired by item."),
+    ]
+
+
+def _diversity(results: SurveyResults) -> list[Block | None]:
+    equal = {f"{name}_equal_weights": label for name, label in HEADLINE_LABELS.items()}
+    unequal_spans = len(set(results.context.spans[results.context.scored].tolist())) > 1
+    caption = "Long scales otherwise count by the square of their length."
+    return [
+        "Pairwise diversity is the mean distance between two agents. Structural diversity counts "
+        "only the links that join each to the rest, so near-copies add little to it.",
+        None if results.has_reference else grids.headline_grid(results),
+        *charts.distance_charts(results),
+        charts.noise_chart(results),
+        charts.dimension_chart(results, "pairwise_diversity"),
+        grids.team_grid(results, "When all items weigh the same", equal, caption)
+        if unequal_spans
+        else None,
+        grids.comparison_grid(results),
+    ]
+
+
+def _answers(results: SurveyResults) -> list[Block | None]:
+    effects = {
+        "order_flip_rate": "Changes when reversed",
+        "repeat_flip_rate": "Changes when repeated",
+        "first_option_rate": "Takes the first option",
+        "first_option_excess": "Pull of first place",
+        "option_mass": "Probability on the options",
+    }
+    return [
+        grids.team_grid(
+            results,
+            "Effects of asking",
+            effects,
+            "Percentages of answers. The pull of first place is how much more often an option is "
+            "taken when it is shown first; it is 0 for an agent that ignores order.",
+        ),
+        grids.status_grid(results),
+    ]
+
+
+def _method(results: SurveyResults) -> list[tuple[str, str]]:
+    context, design = results.context, results.design
+    procedure, instrument = design.procedure, design.instrument
+    seats = [f"{p.id} by {p.model}" for p in design.teams[0].personas]
+    mixed = len({persona.model for persona in design.teams[0].personas}) > 1
+    method = {
+        "Instrument": f"{instrument.name}: {int(context.scored.sum())} of "
+        f"{counted(len(context.items), 'item')} scored. {instrument.note}",
+        "Reference": design.reference.name or "None, so there is no alignment and no human line.",
+        "Seats": listed(seats, 30) if mixed else "",
+        "Asking": f"{'Imported from recordings. ' * procedure.recorded}{_WAYS[procedure.ask]} "
+        f"{counted(procedure.draws, 'draw')} of each item, with options "
+        f"{_ORDERS[procedure.order]}.",
+        "Scoring": "As in the paper, faults included."
+        if context.paper
+        else "Mean answers are compared, with the noise of askings and of human samples taken out."
+        if results.scoring.removes_noise
+        else "Single answers are compared with the people's most frequent ones. With one asking an "
+        f"item noise cannot be taken out, so the names in metrics.csv begin with {PAPER_PREFIX}.",
+        "Intervals": "95% in tables and charts, over the items, and for a team's values over its "
+        "personas too. Findings use wider ones, and give their level.",
+        "Source": "Xu, Zhang, Hoang, Li and Zhang, “Beyond Alignment: Value Diversity as a "
+        "Collective Property in Multicultural Agent Systems”, arXiv 2606.05985.",
+    }
+    return [(label, text.strip()) for label, text in method.items() if text]
