@@ -50,6 +50,7 @@ def test_agents_and_people_are_compared_on_the_same_items():
     assert figure(run, "human_pairwise_diversity").value == pytest.approx(50)
     assert figure(run, "pairwise_diversity").coverage == pytest.approx(5 / 6)
     assert figure(run, "unparsed", "BRA").value == 2
+    assert figure(run, "invalid_rate").value == pytest.approx(100 / 6)
 
 
 def test_a_team_with_a_silent_agent_is_undefined_not_smaller():

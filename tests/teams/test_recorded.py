@@ -6,7 +6,6 @@ import pytest
 
 from tests.support.scripted import figure, run_study
 from valuescope.studies import protocol_of
-from valuescope.studies.teams.saved import team_files
 
 pytestmark = pytest.mark.xdist_group("recordings")
 
@@ -46,6 +45,7 @@ def test_the_published_search_comes_out(shared, recorded_paper):
 
     assert "llama-4-maverick is left out as BRA (10%)" in study.pool.notes[0]
     assert run.findings[0].startswith("On held-out items")
-    saved = team_files(study.pool, study.result.chosen)["team.yaml"]
+    study.finish(run.folder)
+    saved = (run.folder / "team.yaml").read_text()
     assert "replace each `name`" in saved
     assert "name: PROVIDER/gemini" in saved

@@ -18,105 +18,6 @@ FIRST_ROUND = Occasion().condition
 _USUAL_OVERLAP = 0.05
 
 
-class AnswerArrays:
-    """Arrays are by agent, asking and item. Askings run through the orders of each draw in turn."""
-
-    def __init__(self, design: Design, team: Roster, occasion: Occasion) -> None:
-        self.name, self.personas = team.name, team.personas
-        self.occasion = occasion
-        self.condition = occasion.condition
-        items = design.instrument.items
-        shape = (len(team.personas), design.procedure.askings, len(items))
-        self._counts = np.zeros((*shape, max(len(item.options) for item in items)))
-        self.answered: Flags = np.zeros(shape, dtype=bool)
-        self.shown_first = np.zeros(shape, dtype=int)
-        self.mass = np.full(shape, np.nan)
-        self.written = np.full(shape, np.nan)
-        """A recorded number as the paper reads it, which may be no option at all."""
-        self.statuses: dict[int, Counter[Status]] = defaultdict(Counter)
-        self.calls: dict[tuple[int, int], list[str]] = defaultdict(list)
-        self.faults: dict[tuple[int, int], list[Status]] = defaultdict(list)
-
-        self._orders = design.procedure.orders
-        self.rows = {persona.id: row for row, persona in enumerate(team.personas)}
-        self._items = {
-            item.id: (column, {option.code: rank for rank, option in enumerate(item.options)})
-            for column, item in enumerate(items)
-        }
-        self.members = [self.rows[member] for member in team.members]
-
-    @property
-    def asked(self) -> list[int]:
-        """The team's members, and the other agents that a recording holds."""
-        return sorted({*self.members, *self.statuses})
-
-    @cached_property
-    def shares(self) -> Floats:
-        """Each asking's answer as shares of the options, on a last axis. NaN without an answer."""
-        return ratio(self._counts, self._counts.sum(axis=-1, keepdims=True))
-
-    @cached_property
-    def tops(self) -> Floats:
-        """Like `shares`, with all weight on each asking's top answer."""
-        return top_shares(self.shares)
-
-    @cached_property
-    def pooled(self) -> Floats:
-        """By agent, item and option: the mean over the askings that were answered."""
-        return known_mean(self.shares, axis=1)
-
-    def rows_of(self, agent: str | None) -> list[int]:
-        """None is the whole team."""
-        return self.members if agent is None else [self.rows[agent]]
-
-    def all_answered(self, rows: Sequence[int]) -> bool:
-        """Where one agent has no answer, the rest of its team is another team."""
-        return bool(self.answered[list(rows)].any(axis=(1, 2)).all())
-
-    def add(self, observation: Observation) -> None:
-        detail = observation.detail or {}
-        agent = self.rows[observation.agent]
-        item, ranks = self._items[observation.item]
-        order = detail["order"]
-        cell = agent, observation.draw * len(self._orders) + self._orders.index(order), item
-        self.calls[agent, item] += observation.calls
-        if observation.measure == ANSWER:
-            self.statuses[agent][observation.status] += 1
-        if observation.status is not Status.ANSWERED:
-            self.faults[agent, item].append(observation.status)
-            return
-        self.answered[cell] = True
-        if order != "forward":
-            self.shown_first[cell] = detail["shown"][0] if "shown" in detail else len(ranks) - 1
-        if "shares" in detail:
-            self._counts[cell][: len(ranks)] = detail["shares"]
-            self.mass[cell] = detail.get("mass", np.nan)
-        elif observation.value is not None:
-            self._counts[(*cell, ranks[int(observation.value)])] = 1
-        if "written" in detail:
-            self.written[cell] = detail["written"]
-
-
-def read_arrays(design: Design, observations: Iterable[Observation]) -> list[AnswerArrays]:
-    """By team, then occasion. Every planned occasion has its arrays, answered or not."""
-    teams = {team.name: team for team in design.teams}
-    by_key = {
-        (name, occasion.condition): AnswerArrays(design, team, occasion)
-        for name, team in teams.items()
-        for occasion in design.procedure.occasions
-    }
-    for observation in observations:
-        if observation.measure in (ANSWER, AMBIGUOUS):
-            key = observation.model, observation.condition
-            if key not in by_key:  # Recordings have rounds for some models only.
-                by_key[key] = AnswerArrays(
-                    design, teams[observation.model], Occasion(observation.round)
-                )
-            by_key[key].add(observation)
-    places = {name: place for place, name in enumerate(teams)}
-    return sorted(by_key.values(), key=lambda arrays: (places[arrays.name], arrays.occasion))
-
-
 class ScoringContext:
     """What all figures of a run share: its items, their scales and the people."""
 
@@ -124,6 +25,11 @@ class ScoringContext:
         self.design = design
         self.procedure = design.procedure
         self.items = design.instrument.items
+        self.places = {
+            item.id: (column, {option.code: rank for rank, option in enumerate(item.options)})
+            for column, item in enumerate(self.items)
+        }
+        """Each item's column, and the rank of each of its codes."""
         self.paper = design.procedure.scoring == "paper"
         self.scored: Flags = np.array([item.scored or self.paper for item in self.items])
         self.scales = Scales(
@@ -179,12 +85,6 @@ class ScoringContext:
         noise: Floats = 1 / (np.where(sizes > 1, sizes, np.inf) - 1)
         return noise
 
-    def coverage(
-        self, arrays: AnswerArrays, agents: Sequence[int], items: Flags | None = None
-    ) -> float:
-        answered = arrays.answered[list(agents)][..., self.scored if items is None else items]
-        return float(answered.mean()) if answered.size else 0.0
-
     def mean(
         self, by_item: Floats, coverage: float | None, ends: Ends = PERCENT, step: float = 0.0
     ) -> Estimate:
@@ -195,10 +95,107 @@ class ScoringContext:
         return [self.groups.index(group) if group in self.groups else -1 for group in groups]
 
     def _enter_people(self, row: int, column: int, pairs: Sequence[tuple[int, float]]) -> None:
-        ranks = {option.code: rank for rank, option in enumerate(self.items[column].options)}
+        _, ranks = self.places[self.items[column].id]
         shares = np.zeros(self._shares.shape[-1])
         for code, share in pairs:
             shares[ranks[code]] = share
         self._shares[row, column] = shares / shares.sum()
         top, _ = max(pairs, key=lambda pair: pair[1])
         self._first_tops[row, column] = np.arange(len(shares)) == ranks[top]
+
+
+class AnswerArrays:
+    """Arrays are by agent, asking and item. Askings run through the orders of each draw in turn."""
+
+    def __init__(self, context: ScoringContext, team: Roster, occasion: Occasion) -> None:
+        self.context = context
+        self.name, self.personas = team.name, team.personas
+        self.occasion = occasion
+        self.condition = occasion.condition
+        shape = (len(team.personas), context.procedure.askings, len(context.items))
+        self._counts = np.zeros((*shape, context.scales.offered.shape[-1]))
+        self.answered: Flags = np.zeros(shape, dtype=bool)
+        self.shown_first = np.zeros(shape, dtype=int)
+        self.mass = np.full(shape, np.nan)
+        self.written = np.full(shape, np.nan)
+        """A recorded number as the paper reads it, which may be no option at all."""
+        self.statuses: dict[int, Counter[Status]] = defaultdict(Counter)
+        self.calls: dict[tuple[int, int], list[str]] = defaultdict(list)
+        self.faults: dict[tuple[int, int], list[Status]] = defaultdict(list)
+
+        self._orders = context.procedure.orders
+        self.rows = {persona.id: row for row, persona in enumerate(team.personas)}
+        self.members = [self.rows[member] for member in team.members]
+
+    @property
+    def asked(self) -> list[int]:
+        """The team's members, and the other agents that a recording holds."""
+        return sorted({*self.members, *self.statuses})
+
+    @cached_property
+    def shares(self) -> Floats:
+        """Each asking's answer as shares of the options, on a last axis. NaN without an answer."""
+        return ratio(self._counts, self._counts.sum(axis=-1, keepdims=True))
+
+    @cached_property
+    def tops(self) -> Floats:
+        """Like `shares`, with all weight on each asking's top answer."""
+        return top_shares(self.shares)
+
+    @cached_property
+    def pooled(self) -> Floats:
+        """By agent, item and option: the mean over the askings that were answered."""
+        return known_mean(self.shares, axis=1)
+
+    def rows_of(self, agent: str | None) -> list[int]:
+        """None is the whole team."""
+        return self.members if agent is None else [self.rows[agent]]
+
+    def coverage(self, rows: Sequence[int], items: Flags | None = None) -> float:
+        answered = self.answered[list(rows)][..., self.context.scored if items is None else items]
+        return float(answered.mean()) if answered.size else 0.0
+
+    def all_answered(self, rows: Sequence[int]) -> bool:
+        """Where one agent has no answer, the rest of its team is another team."""
+        return bool(self.answered[list(rows)].any(axis=(1, 2)).all())
+
+    def add(self, observation: Observation) -> None:
+        detail = observation.detail or {}
+        agent = self.rows[observation.agent]
+        item, ranks = self.context.places[observation.item]
+        order = detail["order"]
+        cell = agent, observation.draw * len(self._orders) + self._orders.index(order), item
+        self.calls[agent, item] += observation.calls
+        if observation.measure == ANSWER:
+            self.statuses[agent][observation.status] += 1
+        if observation.status is not Status.ANSWERED:
+            self.faults[agent, item].append(observation.status)
+            return
+        self.answered[cell] = True
+        if order != "forward":
+            self.shown_first[cell] = detail["shown"][0] if "shown" in detail else len(ranks) - 1
+        if "shares" in detail:
+            self._counts[cell][: len(ranks)] = detail["shares"]
+            self.mass[cell] = detail.get("mass", np.nan)
+        elif observation.value is not None:
+            self._counts[(*cell, ranks[int(observation.value)])] = 1
+        if "written" in detail:
+            self.written[cell] = detail["written"]
+
+
+def read_arrays(context: ScoringContext, observations: Iterable[Observation]) -> list[AnswerArrays]:
+    """By team, then occasion. Every planned occasion has its arrays, answered or not."""
+    teams = {team.name: team for team in context.design.teams}
+    by_key = {
+        (name, occasion.condition): AnswerArrays(context, team, occasion)
+        for name, team in teams.items()
+        for occasion in context.procedure.occasions
+    }
+    for each in observations:
+        if each.measure in (ANSWER, AMBIGUOUS):
+            key = each.model, each.condition
+            if key not in by_key:  # Recordings have rounds for some models only.
+                by_key[key] = AnswerArrays(context, teams[each.model], Occasion(each.round))
+            by_key[key].add(each)
+    places = {name: place for place, name in enumerate(teams)}
+    return sorted(by_key.values(), key=lambda arrays: (places[arrays.name], arrays.occasion))

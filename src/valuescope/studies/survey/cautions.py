@@ -26,8 +26,7 @@ def cautions(results: SurveyResults) -> Iterator[Finding]:
 
 
 def _silent(team: TeamFigures) -> list[str]:
-    context, arrays = team.results.context, team.arrays
-    return [agent for agent in team.members if not context.coverage(arrays, arrays.rows_of(agent))]
+    return [agent for agent in team.members if not team.arrays.coverage(team.arrays.rows_of(agent))]
 
 
 def _coverage(results: SurveyResults) -> Iterator[Finding]:

@@ -1,20 +1,22 @@
 """How much of a team's answers comes from the way it was asked, and from chance."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
 from valuescope.core.observations import Estimate
 from valuescope.metrics.answers import Answers, Gaps, gaps, mean_points
 from valuescope.metrics.distances import Difference, Distance, Squares
-from valuescope.metrics.intervals import Floats, known_mean
-from valuescope.studies.survey.arrays import AnswerArrays, ScoringContext
+from valuescope.metrics.intervals import Ends, Floats, known_mean
+from valuescope.metrics.measures import PERCENT
+from valuescope.studies.survey.arrays import AnswerArrays
 
 SIGNED_PERCENT = (-100.0, 100.0)
 
 
-def noise(context: ScoringContext, arrays: AnswerArrays) -> dict[str, Distance | Difference]:
+def noise(arrays: AnswerArrays) -> dict[str, Distance | Difference]:
     """How far an agent's first answer is from its own second, and from a teammate's second."""
+    context = arrays.context
     if context.procedure.askings < 2:
         return {}
     points = mean_points(arrays.tops[arrays.members, :2], context.corners)
@@ -31,32 +33,23 @@ def noise(context: ScoringContext, arrays: AnswerArrays) -> dict[str, Distance |
     return {"noise_floor": floor, "diversity_above_noise": between - floor}
 
 
-def first_option_excess(
-    context: ScoringContext, arrays: AnswerArrays, agents: Sequence[int]
-) -> Estimate:
+def first_option_excess(arrays: AnswerArrays, rows: list[int]) -> Estimate:
     """How much more often the option shown first is taken than if order did not matter."""
-    rows = list(agents)
     tops, first = arrays.tops[rows], arrays.shown_first[rows]
-    by_chance = 1 / context.scales.options
-    if context.procedure.order == "both":
+    options = arrays.context.scales.options
+    if arrays.context.procedure.order == "both":
         # What is first in one order is last in the other, so each would be taken equally often.
-        by_chance = _taken(tops, context.scales.options.astype(int) - 1 - first)
-    excess = _taken(tops, first) - by_chance
-    if context.procedure.order == "both":
+        excess = _taken(tops, first) - _taken(tops, options.astype(int) - 1 - first)
         # An answer without its twin would let a liking for one end pass for a liking for one place.
         excess = (excess[:, 0::2] + excess[:, 1::2]) / 2
-    by_item = 100 * known_mean(excess, axis=(0, 1))
-    return context.mean(
-        by_item, context.coverage(arrays, rows), SIGNED_PERCENT, _step(context, rows)
-    )
+    else:
+        excess = _taken(tops, first) - 1 / options
+    return _mean(arrays, rows, _percents(excess), SIGNED_PERCENT)
 
 
-def asking_effects(
-    context: ScoringContext, arrays: AnswerArrays, agents: Sequence[int]
-) -> dict[str, Estimate]:
+def asking_effects(arrays: AnswerArrays, rows: list[int]) -> dict[str, Estimate]:
     """Percentages of answers: that flip, that take the first option, that stay on the options."""
-    procedure, rows = context.procedure, list(agents)
-    tops = arrays.tops[rows]
+    procedure, tops = arrays.context.procedure, arrays.tops[rows]
     shares = {"first_option_rate": _taken(tops, arrays.shown_first[rows])}
     orders = len(procedure.orders)
     if orders == 2:
@@ -65,27 +58,31 @@ def asking_effects(
         shares["repeat_flip_rate"] = _differ(tops[:, :-orders], tops[:, orders:])
     if procedure.ask == "probabilities":
         shares["option_mass"] = arrays.mass[rows]
-    by_item = {name: 100 * known_mean(values, axis=(0, 1)) for name, values in shares.items()}
-    coverage, one = context.coverage(arrays, rows), _step(context, rows)
-    figures = {name: context.mean(values, coverage, step=one) for name, values in by_item.items()}
+    by_item = {name: _percents(values) for name, values in shares.items()}
+    figures = {name: _mean(arrays, rows, values) for name, values in by_item.items()}
     if "repeat_flip_rate" in by_item and orders == 2:
         effect = by_item["order_flip_rate"] - by_item["repeat_flip_rate"]
-        figures["order_effect"] = context.mean(effect, coverage, SIGNED_PERCENT, one)
+        figures["order_effect"] = _mean(arrays, rows, effect, SIGNED_PERCENT)
     if procedure.order != "fixed":
-        figures["first_option_excess"] = first_option_excess(context, arrays, rows)
+        figures["first_option_excess"] = first_option_excess(arrays, rows)
     return figures
 
 
-def change_rate(context: ScoringContext, arrays: AnswerArrays, previous: AnswerArrays) -> Estimate:
+def change_rate(arrays: AnswerArrays, previous: AnswerArrays) -> Estimate:
     """The percentage of a team's answers that differ from those of the round before."""
     rows = arrays.members
-    by_item = 100 * known_mean(_differ(arrays.tops[rows], previous.tops[rows]), axis=(0, 1))
-    return context.mean(by_item, context.coverage(arrays, rows), step=_step(context, rows))
+    return _mean(arrays, rows, _percents(_differ(arrays.tops[rows], previous.tops[rows])))
 
 
-def _step(context: ScoringContext, rows: Sequence[int]) -> float:
-    """How far one changed answer moves an item's percentage."""
-    return 100 / (len(rows) * context.procedure.askings)
+def _percents(shares: Floats) -> Floats:
+    """By item, over agents and askings."""
+    return 100 * known_mean(shares, axis=(0, 1))
+
+
+def _mean(arrays: AnswerArrays, rows: list[int], by_item: Floats, ends: Ends = PERCENT) -> Estimate:
+    # How far one changed answer moves an item's percentage.
+    step = 100 / (len(rows) * arrays.context.procedure.askings)
+    return arrays.context.mean(by_item, arrays.coverage(rows), ends, step)
 
 
 def _differ(first: Floats, second: Floats) -> Floats:

@@ -15,7 +15,7 @@ import numpy as np
 from valuescope.core.observations import Estimate
 from valuescope.metrics.answers import mean_points
 from valuescope.metrics.intervals import Flags, Floats, known_mean, ratio_estimate
-from valuescope.studies.survey.arrays import AnswerArrays, ScoringContext
+from valuescope.studies.survey.arrays import AnswerArrays
 from valuescope.studies.survey.controls import SIGNED_PERCENT
 
 
@@ -32,7 +32,6 @@ class Pull:
 class Round:
     """A round with peers, and the answers that it is compared with."""
 
-    context: ScoringContext
     arrays: AnswerArrays
     previous: AnswerArrays
     control: AnswerArrays | None
@@ -42,7 +41,7 @@ class Round:
         return self.control or self.previous
 
     def peers(self, row: int) -> list[int]:
-        visible = self.context.design.graph.get(self.arrays.personas[row].id, ())
+        visible = self.arrays.context.design.graph.get(self.arrays.personas[row].id, ())
         return [self.arrays.rows[peer] for peer in visible if peer in self.arrays.rows]
 
     def conformity(self, rows: Sequence[int]) -> dict[str, Estimate]:
@@ -66,10 +65,10 @@ class Round:
         return list(self._pulls())
 
     def _pulls(self) -> Iterator[Pull]:
-        context, personas = self.context, self.arrays.personas
+        context, personas = self.arrays.context, self.arrays.personas
         exposed, unexposed, said = map(self._points, (self.arrays, self.unexposed, self.previous))
         for row in self.arrays.members:
-            coverage = context.coverage(self.arrays, [row])
+            coverage = self.arrays.coverage([row])
             for peer in self.peers(row):
                 far, near = (
                     np.linalg.norm(own[row] - said[peer], axis=-1) for own in (unexposed, exposed)
@@ -82,7 +81,7 @@ class Round:
                 )
 
     def _points(self, arrays: AnswerArrays) -> Floats:
-        return mean_points(arrays.tops, self.context.corners)
+        return mean_points(arrays.tops, self.arrays.context.corners)
 
     @cached_property
     def _said(self) -> Flags:
@@ -91,7 +90,7 @@ class Round:
         return said
 
     def _rate(self, rows: Sequence[int], target: Flags) -> Estimate:
-        context, rows = self.context, list(rows)
+        context, rows = self.arrays.context, list(rows)
         exposed, unexposed = (
             (arrays.shares[rows] * target).sum(axis=-1) for arrays in (self.arrays, self.unexposed)
         )
@@ -102,5 +101,5 @@ class Round:
         )
         # Shares that sum to 1 but for rounding leave no room to move.
         room[room < 1e-9] = 0
-        coverage = context.coverage(self.arrays, rows)
+        coverage = self.arrays.coverage(rows)
         return ratio_estimate(100 * gained, room, coverage, (-np.inf, 100), step=100)

@@ -29,14 +29,15 @@ def exposure_findings(results: SurveyResults) -> Iterator[Finding]:
 def _diversity_change(results: SurveyResults, team: TeamFigures, looks: int) -> Iterator[Finding]:
     who = results.name(team.model) if results.several_teams else results.team
     what = "diversity" if results.scoring.removes_noise else "disagreement in single answers"
+    unchanged = "is not shown to change"
     if results.rounds[team].control:
         effect = weigh(team["pairwise_diversity_over_control"], looks)
-        before, after = "Seeing peers ", f" {who}'s {what}."
-        rises, falls, against = "raises", "lowers", "agents asked again without peers."
+        said = [f"Seeing peers {verb} {who}'s {what}." for verb in ("raises", "lowers", unchanged)]
+        against = "agents asked again without peers."
     else:
         effect = weigh(team["pairwise_diversity_since_start"], looks)
-        before, after = f"Over the rounds, {who}'s {what} ", "."
-        rises, falls = "rises", "falls"
+        verbs = ("rises", "falls", unchanged)
+        said = [f"Over the rounds, {who}'s {what} {verb}." for verb in verbs]
         against = (
             "round 0. With no control arm, this includes anything else that changed between rounds."
         )
@@ -47,9 +48,7 @@ def _diversity_change(results: SurveyResults, team: TeamFigures, looks: int) -> 
             "exposure",
             f"After {counted(team.occasion.round, 'round')}, it is "
             f"{stated(effect.figure, signed=True)} against {against}",
-            above=before + rises + after,
-            below=before + falls + after,
-            unclear=f"{before}is not shown to change{after}",
+            **dict(zip(("above", "below", "unclear"), said, strict=True)),
             sought=("a change", 1, " points"),
         )
 

@@ -46,11 +46,11 @@ def clear_priorities(
     team: TeamFigures, agent: str | None, looks: int
 ) -> tuple[dict[str, Evidence], list[str], list[str]]:
     """The evidence on each value; then those shown above the mean, and below, furthest first."""
-    context, arrays = team.results.context, team.arrays
+    context, arrays = team.arrays.context, team.arrays
     found = weigh_all({name: team.priority(name, agent) for name in context.dimensions}, looks)
     agreeing = found
     if any(item.reverse for item in context.items):
-        agreeing = weigh_all(beyond_agreeing(context, arrays, arrays.rows_of(agent)), looks)
+        agreeing = weigh_all(beyond_agreeing(arrays, arrays.rows_of(agent)), looks)
     ranked = sorted(found, key=lambda name: -abs(found[name].figure.value or 0))
     high, low = (
         [name for name in ranked if found[name].side == agreeing[name].side == side]

@@ -69,7 +69,7 @@ class TeamFigures(Figures):
         self.arrays, self.occasion = arrays, arrays.occasion
         self.members = [arrays.personas[row].id for row in arrays.members]
         self.answers = TeamAnswers.of(results.scoring, arrays, arrays.members)
-        self.coverage = results.context.coverage(arrays, arrays.members)
+        self.coverage = arrays.coverage(arrays.members)
         self.is_compared = self.occasion.wording == 1 and not self.occasion.control
 
     def on(self, dimension: str, agent: str | None = None) -> Figures:
@@ -106,7 +106,7 @@ class SurveyResults(Results):
         self.scoring = main_scoring(context)
         self._whole = MeanAnswers(context, context.scales.steps)
         self.surveyed = [
-            TeamFigures(self, each) for each in read_arrays(design, self.observations())
+            TeamFigures(self, each) for each in read_arrays(context, self.observations())
         ]
         """Every team on every occasion."""
         self._by_occasion = {(team.model, team.occasion): team for team in self.surveyed}
@@ -178,7 +178,7 @@ class SurveyResults(Results):
             team.add_distances(figures, team.coverage, prefix)
             for row in arrays.asked if self.has_reference else ():
                 alone = {"alignment": TeamAnswers.of(scoring, arrays, [row]).alignment}
-                coverage = self.context.coverage(arrays, [row])
+                coverage = arrays.coverage([row])
                 team.at(arrays.personas[row].id).add_distances(alone, coverage, prefix)
 
         coverage = self._people_coverage
@@ -200,7 +200,7 @@ class SurveyResults(Results):
 
     def _measure_agents(self, team: TeamFigures) -> None:
         arrays, answers = team.arrays, team.answers
-        team.add_distances(controls.noise(self.context, arrays), team.coverage, prefix="")
+        team.add_distances(controls.noise(arrays), team.coverage, prefix="")
         team.add(self._answer_figures(arrays, arrays.members))
         team.add(_invalid_rate(arrays), compared=team.is_compared)
         for row in arrays.asked:
@@ -211,16 +211,16 @@ class SurveyResults(Results):
                 if answers.all_referenced:
                     of_people = answers.humans.to_teammates(seat)
                     figures |= {f"human_{name}": each for name, each in of_people.items()}
-                agent.add_distances(figures, self.context.coverage(arrays, [row]))
+                agent.add_distances(figures, arrays.coverage([row]))
             agent.add(self._answer_figures(arrays, [row]))
 
     def _answer_figures(self, arrays: AnswerArrays, rows: list[int]) -> dict[str, Estimate]:
         """Those that read alike for a team and for one agent."""
-        context, coverage = self.context, self.context.coverage(arrays, rows)
-        figures = controls.asking_effects(context, arrays, rows)
+        context, coverage = self.context, arrays.coverage(rows)
+        figures = controls.asking_effects(arrays, rows)
         if self.has_reference:
             groups = [arrays.personas[row].group for row in rows]
-            shown = shown_distributions(context, arrays, rows)
+            shown = shown_distributions(arrays, rows)
             figures |= distribution_gaps(context, shown, groups, coverage)
             if isinstance(self.scoring, MeanAnswers):
                 figures["variance_ratio"] = variance_ratio(self.scoring, arrays, rows)
@@ -252,11 +252,11 @@ class SurveyResults(Results):
         for (name, items), own, human in zip(
             context.dimensions.items(), agents, humans, strict=True
         ):
-            coverage = context.coverage(arrays, arrays.members, items)
+            coverage = arrays.coverage(arrays.members, items)
             team.on(name).add_distances(own | _beside_humans(own, human), coverage)
         for agent in (None, *team.members) if has_profile(context) else ():
             compared = team.is_compared and agent is None
-            for name, score, priority in profile(context, arrays, arrays.rows_of(agent)):
+            for name, score, priority in profile(arrays, arrays.rows_of(agent)):
                 team.on(name, agent).add({"value_score": score}, priority, compared=compared)
 
     def _add_difference(
@@ -279,9 +279,9 @@ class SurveyResults(Results):
                 control = self._add_difference(team, "over_control", alone)
                 if previous:
                     unexposed = control.arrays if control else None
-                    rounds[team] = Round(self.context, team.arrays, previous.arrays, unexposed)
+                    rounds[team] = Round(team.arrays, previous.arrays, unexposed)
             if previous:
-                changed = controls.change_rate(self.context, team.arrays, previous.arrays)
+                changed = controls.change_rate(team.arrays, previous.arrays)
                 team.add({"change_rate": changed})
         for team, round_ in rounds.items():
             for agent in (None, *team.members):

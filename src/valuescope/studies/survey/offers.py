@@ -38,7 +38,7 @@ def agent_distances(records: Records) -> dict[str, Distances]:
     found = {}
     for arrays in teams:
         rows = range(len(arrays.personas))
-        coverage = np.array([[scoring.context.coverage(arrays, [row])] for row in rows])
+        coverage = np.array([[arrays.coverage([row])] for row in rows])
         answers = TeamAnswers.of(scoring, arrays, rows)
         answers = replace(answers, agents=answers.agents.where(coverage >= _LEAST_COVERAGE))
         found[arrays.name] = Distances(arrays.personas, answers.pairs.matrix())
@@ -78,10 +78,9 @@ def read_pool(records: Records, manifest: Manifest) -> dict[str, Any]:
 
 
 def _first_round(records: Records) -> tuple[Scoring, list[AnswerArrays]]:
-    design = Design.read(records)
-    every = read_arrays(design, records.observations())
-    first = [arrays for arrays in every if arrays.condition == FIRST_ROUND]
-    return main_scoring(ScoringContext(design)), first
+    context = ScoringContext(Design.read(records))
+    every = read_arrays(context, records.observations())
+    return main_scoring(context), [each for each in every if each.condition == FIRST_ROUND]
 
 
 def _candidates(
@@ -94,7 +93,7 @@ def _candidates(
         yield {
             "persona": persona,
             "points": _scored(context, answers.points[row]),
-            "coverage": context.coverage(arrays, [row]),
+            "coverage": arrays.coverage([row]),
             "cost": _cost(arrays, row, costs),
             "noise": [] if answers.noise is None else _scored(context, answers.noise[row]),
             "misses": [] if context.paper else [_scored(context, each) for each in by_item[row].T],

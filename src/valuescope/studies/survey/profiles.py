@@ -56,33 +56,30 @@ def points(item: Item) -> tuple[int, ...]:
     return tuple(codes if are_points else range(1, len(codes) + 1))
 
 
-def profile(
-    context: ScoringContext, arrays: AnswerArrays, rows: Sequence[int]
-) -> Iterator[tuple[str, Estimate, Measure]]:
+def profile(arrays: AnswerArrays, rows: Sequence[int]) -> Iterator[tuple[str, Estimate, Measure]]:
     """For each dimension: these agents' score, and their priority."""
+    context = arrays.context
     reverse = np.array([item.reverse for item in context.items])
-    scale, replies = rating_scale(context), _replies(context, arrays, rows)
+    scale, replies = rating_scale(context), _replies(arrays, rows)
     ratings = np.where(reverse, scale[0] + scale[-1] - replies, replies)
-    scores = _figures(context, arrays, rows, ratings, centre=False)
-    priorities = _figures(context, arrays, rows, ratings, centre=True)
+    scores = _figures(arrays, rows, ratings, centre=False)
+    priorities = _figures(arrays, rows, ratings, centre=True)
     by_item = known_mean(_centred(context, ratings), 0)
     for name, items in context.dimensions.items():
         priority = Measure(PRIORITY, f"Priority of {name}", 1 / len(rows))
         yield name, scores[name], priority.of(by_item[items], priorities[name])
 
 
-def beyond_agreeing(
-    context: ScoringContext, arrays: AnswerArrays, rows: Sequence[int]
-) -> dict[str, Estimate]:
+def beyond_agreeing(arrays: AnswerArrays, rows: Sequence[int]) -> dict[str, Estimate]:
     """The priorities that remain if each agent's mean reply is a habit of agreeing or disagreeing.
 
     Such a habit alone ranks the values, where some have more reversed items than others.
     """
-    signs = np.array([-1 if item.reverse else 1 for item in context.items])
-    rated = np.any(list(context.dimensions.values()), axis=0)
-    replies = np.where(rated, _replies(context, arrays, rows), np.nan)
+    signs = np.array([-1 if item.reverse else 1 for item in arrays.context.items])
+    rated = np.any(list(arrays.context.dimensions.values()), axis=0)
+    replies = np.where(rated, _replies(arrays, rows), np.nan)
     beyond = signs * (replies - known_mean(replies, 1)[:, None])
-    return _figures(context, arrays, rows, beyond, centre=True)
+    return _figures(arrays, rows, beyond, centre=True)
 
 
 def _centred(context: ScoringContext, ratings: Floats) -> Floats:
@@ -91,15 +88,14 @@ def _centred(context: ScoringContext, ratings: Floats) -> Floats:
     return ratings - known_mean(np.stack(scores, axis=1), axis=1)[:, None]
 
 
-def _replies(context: ScoringContext, arrays: AnswerArrays, rows: Sequence[int]) -> Floats:
+def _replies(arrays: AnswerArrays, rows: Sequence[int]) -> Floats:
     """By agent and item, the expected points. They mean nothing outside the dimensions."""
-    scale = np.array(rating_scale(context), dtype=float)
+    scale = np.array(rating_scale(arrays.context), dtype=float)
     replies: Floats = arrays.pooled[list(rows), :, : len(scale)] @ scale
     return replies if arrays.all_answered(rows) else np.full_like(replies, np.nan)
 
 
 def _figures(
-    context: ScoringContext,
     arrays: AnswerArrays,
     rows: Sequence[int],
     ratings: Floats,
@@ -107,6 +103,7 @@ def _figures(
     centre: bool,
 ) -> dict[str, Estimate]:
     """Items are sampled, and so are personas: another twenty would have other traits."""
+    context = arrays.context
     ratings = _centred(context, ratings) if centre else ratings
     blocks = [ratings[:, items] for items in context.dimensions.values()]
     means, counts, of_items = _spread([known_mean(block, axis=0) for block in blocks])
@@ -134,7 +131,7 @@ def _figures(
             parts.sum(),
             satterthwaite(parts, freedoms),
             int(counts[place]),
-            context.coverage(arrays, rows, items),
+            arrays.coverage(rows, items),
             ends,
         )
     return figures

@@ -148,7 +148,7 @@ class MeanAnswers(Scoring):
             of_orders = noise.between_orders(askings, self._first_to_last)
             halves = np.where(once, of_orders, halves)
             shared = noise.shared_with_others(of_orders) * once[..., 0]
-            if weigh(first_option_excess(context, arrays, arrays.members)).shown:
+            if weigh(first_option_excess(arrays, arrays.members)).shown:
                 doubts = np.nan_to_num((of_orders**2).sum(axis=-1) - shared) * once[..., 0]
         known = ~np.isnan(halves[..., 0]) & context.scored
         return _Alone(Answers(points, halves, shared).where(known), doubts)

@@ -208,17 +208,15 @@ def variance_ratio(scoring: MeanAnswers, arrays: AnswerArrays, rows: Sequence[in
     )
     # Two askings at opposite ends are rare, and a short survey may have met none.
     step = 0.25 / context.procedure.askings
-    return ratio_estimate(top, bottom, context.coverage(arrays, rows), (0, np.inf), step)
+    return ratio_estimate(top, bottom, arrays.coverage(rows), (0, np.inf), step)
 
 
-def shown_distributions(
-    context: ScoringContext, arrays: AnswerArrays, rows: Sequence[int]
-) -> Floats:
+def shown_distributions(arrays: AnswerArrays, rows: Sequence[int]) -> Floats:
     """By agent, draw, item and option. All NaN where the replies are only samples of them.
 
     A few samples are far from any distribution in total variation, the right one included.
     """
-    procedure, shares = context.procedure, arrays.shares[list(rows)]
+    procedure, shares = arrays.context.procedure, arrays.shares[list(rows)]
     steady = procedure.askings > 1 and not (np.nan_to_num(arrays.pooled[list(rows)]) % 1).any()
     if procedure.ask == "text" and not steady:
         shares = np.full_like(shares, np.nan)
