@@ -1,82 +1,91 @@
 """How much of a team's answers comes from the way it was asked, and from chance."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
 from valuescope.core.observations import Estimate
 from valuescope.metrics.answers import Answers, Gaps, gaps, mean_points
 from valuescope.metrics.distances import Difference, Distance, Squares
-from valuescope.metrics.intervals import Floats, known_mean
-from valuescope.studies.survey.basis import Basis
-from valuescope.studies.survey.sheets import Sheet
+from valuescope.metrics.intervals import Ends, Floats, known_mean
+from valuescope.metrics.measures import PERCENT
+from valuescope.studies.survey.arrays import AnswerArrays
 
 SIGNED_PERCENT = (-100.0, 100.0)
 
 
-def noise(basis: Basis, sheet: Sheet) -> dict[str, Distance | Difference]:
+def noise(arrays: AnswerArrays) -> dict[str, Distance | Difference]:
     """How far an agent's first answer is from its own second, and from a teammate's second."""
-    if basis.procedure.askings < 2:
+    context = arrays.context
+    if context.procedure.askings < 2:
         return {}
-    points = mean_points(sheet.tops[sheet.members, :2], basis.corners)
+    points = mean_points(arrays.tops[arrays.members, :2], context.corners)
     first, second = Answers(points[:, 0]), Answers(points[:, 1])
     first, second = first.where(second.known), second.where(first.known)
-    seats, weights = np.arange(len(first)), basis.scored.astype(float)
+    seats, weights = np.arange(len(first)), context.scored.astype(float)
     step = 2 / len(seats)
-    floor = Squares(lambda: [gaps(first, second)], basis.spans, weights).mean(step=step)
+    floor = Squares(lambda: [gaps(first, second)], context.spans, weights).mean(step=step)
 
     def across() -> Iterator[Gaps]:
         return (gaps(first.of([s]), second.of(seats[seats != s])) for s in range(len(seats)))
 
-    between = Squares(across, basis.spans, weights).mean(step=step)
+    between = Squares(across, context.spans, weights).mean(step=step)
     return {"noise_floor": floor, "diversity_above_noise": between - floor}
 
 
-def first_option_excess(basis: Basis, sheet: Sheet, agents: Sequence[int]) -> Estimate:
+def first_option_excess(arrays: AnswerArrays, rows: list[int]) -> Estimate:
     """How much more often the option shown first is taken than if order did not matter."""
-    rows = list(agents)
-    tops, first = sheet.tops[rows], sheet.shown_first[rows]
-    by_chance = 1 / basis.scales.options
-    if basis.procedure.order == "both":
+    tops, first = arrays.tops[rows], arrays.shown_first[rows]
+    options = arrays.context.scales.options
+    if arrays.context.procedure.order == "both":
         # What is first in one order is last in the other, so each would be taken equally often.
-        by_chance = _taken(tops, basis.scales.options.astype(int) - 1 - first)
-    excess = _taken(tops, first) - by_chance
-    if basis.procedure.order == "both":
+        excess = _taken(tops, first) - _taken(tops, options.astype(int) - 1 - first)
         # An answer without its twin would let a liking for one end pass for a liking for one place.
         excess = (excess[:, 0::2] + excess[:, 1::2]) / 2
-    by_item = 100 * known_mean(excess, axis=(0, 1))
-    return basis.mean(by_item, basis.coverage(sheet, rows), SIGNED_PERCENT, step(basis, rows))
+    else:
+        excess = _taken(tops, first) - 1 / options
+    return _mean(arrays, rows, _percents(excess), SIGNED_PERCENT)
 
 
-def asking_effects(basis: Basis, sheet: Sheet, agents: Sequence[int]) -> dict[str, Estimate]:
+def asking_effects(arrays: AnswerArrays, rows: list[int]) -> dict[str, Estimate]:
     """Percentages of answers: that flip, that take the first option, that stay on the options."""
-    procedure, rows = basis.procedure, list(agents)
-    tops = sheet.tops[rows]
-    shares = {"first_option_rate": _taken(tops, sheet.shown_first[rows])}
+    procedure, tops = arrays.context.procedure, arrays.tops[rows]
+    shares = {"first_option_rate": _taken(tops, arrays.shown_first[rows])}
     orders = len(procedure.orders)
     if orders == 2:
-        shares["order_flip_rate"] = differ(tops[:, 0::2], tops[:, 1::2])
+        shares["order_flip_rate"] = _differ(tops[:, 0::2], tops[:, 1::2])
     if procedure.draws > 1 and procedure.order != "shuffled":
-        shares["repeat_flip_rate"] = differ(tops[:, :-orders], tops[:, orders:])
+        shares["repeat_flip_rate"] = _differ(tops[:, :-orders], tops[:, orders:])
     if procedure.ask == "probabilities":
-        shares["option_mass"] = sheet.mass[rows]
-    by_item = {name: 100 * known_mean(values, axis=(0, 1)) for name, values in shares.items()}
-    coverage, one = basis.coverage(sheet, rows), step(basis, rows)
-    figures = {name: basis.mean(values, coverage, step=one) for name, values in by_item.items()}
+        shares["option_mass"] = arrays.mass[rows]
+    by_item = {name: _percents(values) for name, values in shares.items()}
+    figures = {name: _mean(arrays, rows, values) for name, values in by_item.items()}
     if "repeat_flip_rate" in by_item and orders == 2:
         effect = by_item["order_flip_rate"] - by_item["repeat_flip_rate"]
-        figures["order_effect"] = basis.mean(effect, coverage, SIGNED_PERCENT, one)
+        figures["order_effect"] = _mean(arrays, rows, effect, SIGNED_PERCENT)
     if procedure.order != "fixed":
-        figures["first_option_excess"] = first_option_excess(basis, sheet, rows)
+        figures["first_option_excess"] = first_option_excess(arrays, rows)
     return figures
 
 
-def step(basis: Basis, rows: Sequence[int]) -> float:
-    """How far one changed answer moves an item's percentage."""
-    return 100 / (len(rows) * basis.procedure.askings)
+def change_rate(arrays: AnswerArrays, previous: AnswerArrays) -> Estimate:
+    """The percentage of a team's answers that differ from those of the round before."""
+    rows = arrays.members
+    return _mean(arrays, rows, _percents(_differ(arrays.tops[rows], previous.tops[rows])))
 
 
-def differ(first: Floats, second: Floats) -> Floats:
+def _percents(shares: Floats) -> Floats:
+    """By item, over agents and askings."""
+    return 100 * known_mean(shares, axis=(0, 1))
+
+
+def _mean(arrays: AnswerArrays, rows: list[int], by_item: Floats, ends: Ends = PERCENT) -> Estimate:
+    # How far one changed answer moves an item's percentage.
+    step = 100 / (len(rows) * arrays.context.procedure.askings)
+    return arrays.context.mean(by_item, arrays.coverage(rows), ends, step)
+
+
+def _differ(first: Floats, second: Floats) -> Floats:
     """1 where two top answers differ and 0 where they agree; between, for ties that overlap."""
     result: Floats = np.abs(first - second).sum(axis=-1) / 2
     return result
