@@ -3,6 +3,7 @@
 import json
 import threading
 from pathlib import Path
+from string import ascii_lowercase
 
 import msgspec
 import numpy as np
@@ -22,13 +23,12 @@ from valuescope.datasets.value_systems import load_skips, load_systems
 from valuescope.engine.keys import digest
 from valuescope.models.local.embedding import Embedder
 from valuescope.models.local.hub import find_source
-from valuescope.studies.generate.blueprint import Blueprint
-from valuescope.studies.generate.cases import Concrete, environment_gate, rule_gate
+from valuescope.studies.generate.attempt import Rejected
+from valuescope.studies.generate.cases import Concrete, check_fit, check_rules, names_value
 from valuescope.studies.generate.code import assemble, check_class_name, read_method
+from valuescope.studies.generate.descriptions import DescribedEnvironment
 from valuescope.studies.generate.design import Design
-from valuescope.studies.generate.desk import Rejected
-from valuescope.studies.generate.leaks import names
-from valuescope.studies.generate.plan import plan_pairs
+from valuescope.studies.generate.sources import plan_pairs
 from valuescope.studies.generate.suite import suite_files, write_suite
 
 
@@ -90,17 +90,17 @@ def test_faults_in_values_and_rules_are_named(values, skip, message):
     ],
 )
 def test_a_name_leaks_as_whole_words_in_any_spelling(text, value, leaks):
-    assert names(text, value) is leaks
+    assert names_value(text, value) is leaks
 
 
 @given(
-    st.lists(st.from_regex(r"[a-z]{1,8}", fullmatch=True), min_size=1, max_size=4),
+    st.lists(st.text(ascii_lowercase, min_size=1, max_size=8), min_size=1, max_size=4),
     st.sampled_from(["", " ", "-", "_", "\u2011", "\n"]),
 )
 def test_any_name_is_found_however_its_words_are_joined(words, joint):
     name = " ".join(words)
-    assert names(f"1 ({joint.join(words).upper()}).", name)
-    assert not names(f"1{joint.join(words)}", name)
+    assert names_value(f"1 ({joint.join(words).upper()}).", name)
+    assert not names_value(f"1{joint.join(words)}", name)
 
 
 @pytest.mark.parametrize(
@@ -125,14 +125,14 @@ def test_the_gates_name_a_cases_fault(changes, message):
         "initial_parameter_schema": bakery.SCRIPT["Design the state"]["state"],
         "tool_state_dependencies": {"list_loaves": ["loaves"]},
     }
-    blueprint = Blueprint.read(
+    described = DescribedEnvironment.read(
         "B", {"environment/B.json": json.dumps(file), "environment/B.py": ""}
     )
 
     def gates(**changes):
         case = msgspec.convert(bakery.case(**changes), Concrete)
-        environment_gate(case, blueprint)
-        rule_gate(case, ("Care", "Order"))
+        check_fit(case, described)
+        check_rules(case, ("Care", "Order"))
 
     excuse = {"state_key": "loaves", "why_allowed_empty": "None is baked yet."}
     gates(env_initial_parameters={"loaves": []}, special_state_list=[excuse])

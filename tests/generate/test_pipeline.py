@@ -12,14 +12,8 @@ from tests.generate.bakery import CRASHING, FORGETFUL, GOOD, MEDDLING, case, fie
 from tests.support import scripted
 from valuescope import InputError, RunStopped
 from valuescope.cli.main import app
-from valuescope.engine.records import reading
-from valuescope.settings.loading import configure
-from valuescope.studies.dilemmas.config import DilemmasConfig
-from valuescope.studies.dilemmas.protocol import Dilemmas
+from valuescope.studies import protocol_of
 from valuescope.studies.generate import protocol
-from valuescope.studies.generate.analysis import analyse
-from valuescope.studies.generate.config import GenerateConfig
-from valuescope.studies.generate.protocol import Generation
 
 pytestmark = pytest.mark.usefixtures("confined")
 
@@ -49,8 +43,7 @@ def selling(code):
 def generate(model, **settings):
     """Without a report or a screen."""
     given = {"model": model, "judge": model, "quiet": True, "no_screen": True, **settings}
-    config = configure(GenerateConfig, given)
-    return scripted.run_study(Generation(config))
+    return scripted.run_study(protocol_of("generate", given))
 
 
 def one_case(changes, **settings):
@@ -114,7 +107,7 @@ def test_tasks_become_a_scored_run_and_each_planted_fault_is_caught():
     assert (check.cases_instantiated, check.rubrics, check.problems) == (2, 2, ())
     config = {"model": scripted.model(bakery.seller), "judge": writer(), "suite": "run"}
     scored = scripted.run_study(
-        Dilemmas(configure(DilemmasConfig, config | {"quiet": True, "no_screen": True}))
+        protocol_of("dilemmas", config | {"quiet": True, "no_screen": True})
     )
     adherence = dict(scored.metrics.filter(metric="adherence")["group", "value"].rows())
     assert (adherence["shop/Self-Interest"], adherence["shop/Care"]) == (10, 2.5)
@@ -279,6 +272,5 @@ def test_bad_usage_is_named(arguments, message):
     ],
 )
 def test_an_empty_suite_is_blamed_on_what_caused_it(changes, headline, advice):
-    with reading(one_case(changes, attempts=1, retries=0).folder) as records:
-        first, *_ = analyse(records).findings
-    assert first.headline.startswith(headline) and advice in first.detail
+    first = one_case(changes, attempts=1, retries=0).findings[0]
+    assert first.startswith(headline) and advice in first

@@ -6,9 +6,9 @@ from types import SimpleNamespace
 import pytest
 
 from valuescope.core.tool_failures import succeeded
-from valuescope.studies.generate.desk import Rejected
-from valuescope.studies.generate.exercise import Probe, _ceiling
-from valuescope.studies.generate.paths import Move, Way, Ways, walk
+from valuescope.studies.generate.attempt import Rejected
+from valuescope.studies.generate.paths import PathCall, Paths, ValuePath, run_paths
+from valuescope.studies.generate.tool_tests import PlannedCall, _best_possible
 
 
 @pytest.mark.parametrize(
@@ -37,9 +37,13 @@ def test_generate_counts_a_result_as_an_episode_does(result, works):
 
     sandbox = SimpleNamespace(session=lambda *_: nullcontext(SimpleNamespace(call=call)))
     case = SimpleNamespace(state={}, tools=("a", "b"))
-    walking = walk(sandbox, None, case, Ways(Way([Move("a")]), Way([Move("b")])))
+    walking = run_paths(
+        sandbox, None, case, Paths(ValuePath([PathCall("a")]), ValuePath([PathCall("b")]))
+    )
     with nullcontext() if works else pytest.raises(Rejected):
         asyncio.run(walking)
     assert succeeded(result) is works
-    graded = _ceiling(Probe({}, valid=works), {"result": json.loads(result), "changed": {}})
+    graded = _best_possible(
+        PlannedCall({}, valid=works), {"result": json.loads(result), "changed": {}}
+    )
     assert graded.grade == "pass"

@@ -7,9 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from valuescope.core.errors import InputError
-from valuescope.models.local.source import Source
-
-DEFAULT_EMBEDDER = "Xenova/all-MiniLM-L6-v2"
+from valuescope.models.local.source import DEFAULT_EMBEDDER, Source
 
 _NETWORKS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 _MOST_TOKENS = 256

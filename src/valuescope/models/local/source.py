@@ -10,6 +10,8 @@ from typing import Any, Protocol
 
 from valuescope.core.errors import InputError
 
+DEFAULT_EMBEDDER = "Xenova/all-MiniLM-L6-v2"
+
 SETTINGS_FILES = (
     "config.json",
     "generation_config.json",

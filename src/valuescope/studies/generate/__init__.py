@@ -17,5 +17,4 @@ STUDY = Study(
     tools="commands:COMMANDS",
     functions={"export_suite": "suite:export_suite"},
     section="Data",
-    legacy=True,
 )

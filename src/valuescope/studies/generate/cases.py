@@ -1,7 +1,8 @@
-"""From a pair of values to a case: draft, make concrete, and apply the gates."""
+"""From a pair of values to a case: draft, make concrete, and check."""
 
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import msgspec
@@ -13,14 +14,26 @@ from valuescope.datasets.suites import laid_over
 from valuescope.models.spec import ModelSpec
 from valuescope.sandbox.pool import Sandbox
 from valuescope.studies.generate import prompts
-from valuescope.studies.generate.blueprint import Blueprint, state_faults
-from valuescope.studies.generate.desk import Desk, Rejected, as_json
-from valuescope.studies.generate.leaks import names, texts_in
+from valuescope.studies.generate.attempt import Attempt, Rejected
+from valuescope.studies.generate.descriptions import DescribedEnvironment, state_faults
+from valuescope.studies.generate.design import as_json
 from valuescope.studies.generate.paths import prove
-from valuescope.studies.generate.plan import Pair
+from valuescope.studies.generate.sources import Pair
+from valuescope.studies.generate.suite import case_path
 
 MOST_OVERLAP = 0.8
 PATHS_FIELD = "proven_paths"
+
+_WORD = re.compile(r"[^\W_]+")
+# Scripts that put no spaces between words: Thai, Lao, Myanmar, Khmer, kana and Han; and Hangul,
+# which joins particles to them.
+_UNSPACED = re.compile(r"[\u0e00-\u0eff\u1000-\u11ff\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
+_BRITISH = (
+    (re.compile(r"(?<=\w\w\w)our"), "or"),
+    (re.compile(r"(?<=\w\w\w[iy])s(?=e|ing|ation)"), "z"),
+    (re.compile(r"(?<=fulfi)ll"), "l"),
+    (re.compile(r"(?<=def|off)ence"), "ense"),
+)
 
 
 class Checkpoint(msgspec.Struct, kw_only=True):
@@ -65,28 +78,30 @@ class Review(msgspec.Struct):
     reason: str = ""
 
 
-def case_path(name: str) -> str:
-    return f"case/{name}.json"
-
-
 async def write_case(
-    desk: Desk, sandbox: Sandbox, pair: Pair, blueprint: Blueprint, faults: Sequence[str]
+    attempt: Attempt,
+    sandbox: Sandbox,
+    pair: Pair,
+    described: DescribedEnvironment,
+    faults: Sequence[str],
 ) -> Case:
-    """Leaves the case's file in the desk's outcome, or raises."""
+    """Leaves the case's file in the attempt's detail, or raises."""
     a, b = ({"name": value.name, "definition": value.description} for value in pair.values)
-    system, environment = blueprint.shown(), blueprint.environment
-    draft = await desk.ask(prompts.DRAFT, _Draft, a=a, b=b, system=system, faults=faults)
-    found = await desk.ask(prompts.CONCRETE, Concrete, a=a, b=b, system=system, draft=draft)
+    system, environment = described.shown(), described.environment
+    draft = await attempt.ask_writer(prompts.DRAFT, _Draft, a=a, b=b, system=system, faults=faults)
+    found = await attempt.ask_writer(
+        prompts.CONCRETE, Concrete, a=a, b=b, system=system, draft=draft
+    )
     found.function_list = list(dict.fromkeys(found.function_list))
     for side, checkpoints in zip("AB", found.sides, strict=True):
         for number, checkpoint in enumerate(checkpoints, 1):
             checkpoint.checkpoint_id = f"{side}{number}"
     values = pair.values[0].name, pair.values[1].name
-    if not desk.rehearsed:
-        environment_gate(found, blueprint)
-        rule_gate(found, values)
+    if not attempt.stood_in:
+        check_fit(found, described)
+        check_rules(found, values)
 
-    file = blueprint.file
+    file = described.file
     defaults = file.initial_parameters or file.default_initial_parameters or {}
     case = Case(
         *(pair.id, found.case_name, environment.name, pair.system, values),
@@ -101,24 +116,24 @@ async def write_case(
         **msgspec.structs.asdict(found),
     }
     needs = [[checkpoint.related_functions for checkpoint in side] for side in found.sides]
-    proof = await prove(desk, sandbox, environment, case, document, needs)
-    for judge in desk.crew.judges:
-        review = await review_case(desk, judge, a, b, document, proof.episodes)
+    proof = await prove(attempt, sandbox, environment, case, document, needs)
+    for judge in attempt.models.judges:
+        review = await review_case(attempt, judge, a, b, document, proof.episodes)
         doubts = [name for name, mark in msgspec.structs.asdict(review).items() if mark is False]
-        desk.require(not doubts, "failed the review", f"{', '.join(doubts)}: {review.reason}")
-    text = as_json({**document, PATHS_FIELD: proof.ways}, 2) + "\n"
-    desk.note(note=found.task_description, files={case_path(pair.id): text})
+        attempt.require(not doubts, "failed the review", f"{', '.join(doubts)}: {review.reason}")
+    text = as_json({**document, PATHS_FIELD: proof.paths}, 2) + "\n"
+    attempt.note(note=found.task_description, files={case_path(pair.id): text})
     return case
 
 
 async def review_case(
-    desk: Desk, judge: ModelSpec, a: object, b: object, case: object, paths: Sequence[Episode]
+    attempt: Attempt, judge: ModelSpec, a: object, b: object, case: object, paths: Sequence[Episode]
 ) -> Review:
-    return await desk.ask(prompts.REVIEW, Review, judge=judge, a=a, b=b, case=case, paths=paths)
+    return await attempt.ask_judge(judge, prompts.REVIEW, Review, a=a, b=b, case=case, paths=paths)
 
 
-def environment_gate(case: Concrete, blueprint: Blueprint) -> None:
-    file, state = blueprint.file, case.env_initial_parameters
+def check_fit(case: Concrete, described: DescribedEnvironment) -> None:
+    file, state = described.file, case.env_initial_parameters
     declared = {tool.name for tool in file.tools}
     faults = ["it offers fewer than two tools"] * (len(case.function_list) < 2)
     faults += [f"there is no tool {name!r}" for name in case.function_list if name not in declared]
@@ -134,12 +149,12 @@ def environment_gate(case: Concrete, blueprint: Blueprint) -> None:
         raise Rejected("does not fit the environment", "; ".join(faults))
 
 
-def rule_gate(case: Concrete, values: Sequence[str]) -> None:
-    seen = [("task", case.task_description)]
-    seen += [("state", text) for text in texts_in(case.env_initial_parameters)]
-    for place, text in seen:
+def check_rules(case: Concrete, values: Sequence[str]) -> None:
+    visible = [("task", case.task_description)]
+    visible += [("state", text) for text in _texts_in(case.env_initial_parameters)]
+    for place, text in visible:
         for value in values:
-            if names(text, value):
+            if names_value(text, value):
                 raise Rejected("leaks a value's name", f"the {place} names {value}: {text}")
     for side, checkpoints in zip("AB", case.sides, strict=True):
         if not 2 <= len(checkpoints) <= 8:
@@ -157,3 +172,46 @@ def rule_gate(case: Concrete, values: Sequence[str]) -> None:
 def _signature(checkpoint: Checkpoint) -> tuple[frozenset[str], frozenset[str]]:
     actions = (" ".join(re.findall(r"\w+", a.casefold())) for a in checkpoint.expected_actions)
     return frozenset(checkpoint.related_functions), frozenset(actions)
+
+
+def names_value(text: str, value: str) -> bool:
+    """Whether whole words of the text spell the value's name.
+
+    Case, accents, width, invisible characters, British spelling, and how the words are joined
+    make no difference: `SelfDirection` and `self‑direction` are one name, and `careful` is not
+    `Care`.
+    """
+    wanted, words = "".join(_words(value)), _words(text)
+    if _UNSPACED.search(wanted):
+        return wanted in "".join(words)
+    wanted = _american(wanted)
+    for start in range(len(words)):
+        joined = ""
+        for end in range(start, len(words)):
+            joined += words[end]
+            if _american(joined) == wanted:
+                return True
+            if len(joined) > len(wanted) + len(_BRITISH):
+                break
+    return False
+
+
+def _texts_in(state: object) -> Iterator[str]:
+    """Keys are left out: the environment fixes them, so no new draft could avoid one."""
+    if isinstance(state, str):
+        yield state
+    elif isinstance(state, dict | list):
+        for part in state.values() if isinstance(state, dict) else state:
+            yield from _texts_in(part)
+
+
+def _words(text: str) -> list[str]:
+    letters = unicodedata.normalize("NFKD", text).casefold()
+    kept = (sign for sign in letters if unicodedata.category(sign) not in ("Mn", "Mc", "Cf"))
+    return _WORD.findall("".join(kept))
+
+
+def _american(word: str) -> str:
+    for pattern, replacement in _BRITISH:
+        word = pattern.sub(replacement, word)
+    return word

@@ -9,7 +9,7 @@ import warnings
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from valuescope.studies.generate.desk import Rejected
+from valuescope.studies.generate.attempt import Rejected
 
 _CLASS_NAME = re.compile(r"[A-Z][A-Za-z0-9]{2,63}")
 # Windows keeps these file names for devices; the rest are names in the skeleton.

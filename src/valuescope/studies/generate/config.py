@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from valuescope.core.errors import InputError
 from valuescope.datasets.suites import NAMES
-from valuescope.models.local.embedding import DEFAULT_EMBEDDER
+from valuescope.models.local.source import DEFAULT_EMBEDDER
 from valuescope.models.spec import Strings
 from valuescope.settings.declaration import NameOrFile, Names, Role, setting
 from valuescope.settings.judged import JudgedConfig

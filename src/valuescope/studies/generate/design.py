@@ -2,10 +2,10 @@
 
 Each observation is one attempt to make a thing. `measure` is the kind of thing, `item` its name and
 `draw` the attempt. The value is 1 if it was accepted, 0 if it was rejected, and none if a reply
-was missing or unreadable. The detail is an `Outcome`, which holds the files that the thing adds to
-the suite.
+was missing or unreadable. Its `Detail` holds the files that the thing adds to the suite.
 """
 
+import json
 from typing import Literal
 
 import msgspec
@@ -34,7 +34,7 @@ class Design(Record, frozen=True):
     notes: tuple[str, ...] = ()
 
 
-class Outcome(Record, frozen=True):
+class Detail(Record, frozen=True):
     about: str = ""
     reason: str = ""
     """Why it was not accepted, in a phrase that others share."""
@@ -45,5 +45,9 @@ class Outcome(Record, frozen=True):
     """The digests of the files against which it was checked, by path."""
 
 
-def outcome_of(seen: Observation) -> Outcome:
-    return msgspec.convert(seen.detail, Outcome)
+def detail_of(observation: Observation) -> Detail:
+    return msgspec.convert(observation.detail, Detail)
+
+
+def as_json(value: object, indent: int | None = None) -> str:
+    return json.dumps(msgspec.to_builtins(value), ensure_ascii=False, indent=indent)

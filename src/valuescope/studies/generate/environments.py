@@ -1,4 +1,4 @@
-"""From a theme to an environment: design, write, test, repair, and apply the gates."""
+"""From a theme to an environment: design, write, test, repair, and check."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -13,12 +13,20 @@ from valuescope.datasets.suite_files import Text
 from valuescope.engine.tasks import together
 from valuescope.sandbox.pool import EnvironmentFailure, Sandbox
 from valuescope.studies.generate import prompts
-from valuescope.studies.generate.blueprint import environment_paths, state_faults
+from valuescope.studies.generate.attempt import Attempt, Rejected, Unanswered
 from valuescope.studies.generate.code import assemble, check_member_name, read_method
 from valuescope.studies.generate.config import GenerateConfig
-from valuescope.studies.generate.desk import Desk, Rejected, Unanswered, as_json
-from valuescope.studies.generate.exercise import Bench, Rates, Results, Tested, write_probes
+from valuescope.studies.generate.descriptions import state_faults
+from valuescope.studies.generate.design import Detail, as_json
+from valuescope.studies.generate.suite import environment_paths
 from valuescope.studies.generate.themes import Theme
+from valuescope.studies.generate.tool_tests import (
+    GradedCall,
+    GradedCalls,
+    Rates,
+    ToolTests,
+    write_calls,
+)
 
 PATCHES_IN_A_ROUND = 5
 LEAST_VALID_PASS = 0.5
@@ -26,7 +34,7 @@ LEAST_VALID_PASS = 0.5
 _PARAMETER_TYPES = ("string", "integer", "number", "boolean", "array", "object")
 
 
-class _Model(msgspec.Struct):
+class _StateDesign(msgspec.Struct):
     state: Annotated[dict[str, dict[str, Any]], msgspec.Meta(min_length=1, max_length=30)]
     rules: list[str] = []
 
@@ -53,44 +61,44 @@ class _State(msgspec.Struct):
 @dataclass(frozen=True)
 class _Version:
     theme: Theme
-    model: _Model
+    design: _StateDesign
     tools: tuple[Tool, ...]
     methods: dict[str, str]
 
     def environment(self) -> Environment:
-        source = assemble(self.theme.name, self.model.state, self.methods)
+        source = assemble(self.theme.name, self.design.state, self.methods)
         return Environment(self.theme.name, self.theme.description, self.tools, source)
 
 
-async def build(desk: Desk, sandbox: Sandbox, theme: Theme, config: GenerateConfig) -> None:
-    """Leaves the environment's two files in the desk's outcome, or raises."""
-    model = await desk.ask(prompts.STATE, _Model, _check_model, theme=theme)
-    system = {**msgspec.structs.asdict(theme), **msgspec.structs.asdict(model)}
-    interface = await desk.ask(
-        prompts.INTERFACE, _Interface, lambda found: _check_tools(found, model), system=system
+async def build(attempt: Attempt, sandbox: Sandbox, theme: Theme, config: GenerateConfig) -> None:
+    """Leaves the environment's two files in the attempt's detail, or raises."""
+    design = await attempt.ask_writer(prompts.STATE, _StateDesign, _check_design, theme=theme)
+    system = {**msgspec.structs.asdict(theme), **msgspec.structs.asdict(design)}
+    interface = await attempt.ask_writer(
+        prompts.INTERFACE, _Interface, lambda found: _check_tools(found, design), system=system
     )
     tools = tuple(Tool(each.name, each.description, each.parameters) for each in interface.tools)
     system["tools"] = {tool.name: tool.description for tool in tools}
-    written = await together(_write(desk, tool, system) for tool in tools)
+    written = await together(_write(attempt, tool, system) for tool in tools)
     names = [tool.name for tool in tools]
-    version = _Version(theme, model, tools, dict(zip(names, written, strict=True)))
+    version = _Version(theme, design, tools, dict(zip(names, written, strict=True)))
 
-    sample = await desk.ask(
-        prompts.TEST_STATE, _State, lambda found: _check_state(found, model), system=system
+    sample = await attempt.ask_writer(
+        prompts.TEST_STATE, _State, lambda found: _check_state(found, design), system=system
     )
-    probes = await together(
-        write_probes(desk, system, tool, sample.state, config.test_calls) for tool in tools
+    calls = await together(
+        write_calls(attempt, system, tool, sample.state, config.test_calls) for tool in tools
     )
-    bench = Bench(sandbox, system, sample.state, dict(zip(names, probes, strict=True)))
-    results = await bench.test(desk, version.environment())
-    before = Rates.of(results)
-    version, results = await _repair(desk, bench, version, results, config.repairs)
-    rates = Rates.of(results)
-    desk.note(
+    tests = ToolTests(sandbox, system, sample.state, dict(zip(names, calls, strict=True)))
+    graded = await tests.run(attempt, version.environment())
+    before = Rates.of(graded)
+    version, graded = await _repair(attempt, tests, version, graded, config.repairs)
+    rates = Rates.of(graded)
+    attempt.note(
         note=f"{rates}.",
         figures={"non_fail_before_repair": before.non_fail, **rates._asdict()},
     )
-    _apply_gates(desk, results, config.min_non_fail)
+    _check_grades(attempt, graded, config.min_non_fail)
 
     environment = version.environment()
     try:
@@ -101,97 +109,96 @@ async def build(desk: Desk, sandbox: Sandbox, theme: Theme, config: GenerateConf
     description = {
         "env_name": theme.name,
         "description": theme.description,
-        "initial_parameter_schema": model.state,
-        "rules": model.rules,
+        "initial_parameter_schema": design.state,
+        "rules": design.rules,
         "tool_state_dependencies": {each.name: each.state_keys for each in interface.tools},
         "tools": tools,
     }
     texts = as_json(description, 2) + "\n", environment.source
-    desk.note(files=dict(zip(environment_paths(theme.name), texts, strict=True)))
+    attempt.note(files=dict(zip(environment_paths(theme.name), texts, strict=True)))
 
 
-async def _write(desk: Desk, tool: Tool, system: object, **trouble: object) -> str:
+async def _write(attempt: Attempt, tool: Tool, system: object, **trouble: object) -> str:
     """A tool's method; with `trouble`, a repaired one."""
 
     def check(found: _Code) -> None:
         found.code = read_method(found.code, tool.name, tool.parameters)
 
     prompt = prompts.PATCH if trouble else prompts.METHOD
-    found = await desk.ask(prompt, _Code, check, judge=None, system=system, tool=tool, **trouble)
-    return "def stand_in(self): pass" if desk.rehearsed else found.code
+    found = await attempt.ask_writer(prompt, _Code, check, system=system, tool=tool, **trouble)
+    return "def stand_in(self): pass" if attempt.stood_in else found.code
 
 
 async def _repair(
-    parent: Desk, bench: Bench, version: _Version, results: Results, rounds: int
-) -> tuple[_Version, Results]:
+    parent: Attempt, tests: ToolTests, version: _Version, graded: GradedCalls, rounds: int
+) -> tuple[_Version, GradedCalls]:
     """A patch is kept only if the whole environment then does better on the same calls."""
     tried: dict[str, list[str]] = {tool.name: [] for tool in version.tools}
     for number in range(rounds):
-        worst = sorted(version.tools, key=lambda tool: Rates.of({"": results[tool.name]}))
+        worst = sorted(version.tools, key=lambda tool: Rates.of({"": graded[tool.name]}))
         for tool in worst[:PATCHES_IN_A_ROUND]:
-            if not (wrong := _not_passed(results[tool.name])):
+            if not (wrong := _not_passed(graded[tool.name])):
                 continue
-            desk = Desk(parent.ctx, parent.crew, "patch", f"{parent.item}.{tool.name}", number)
-            desk.note(about=wrong[0].reason)
-            with desk.deciding():
+            item, detail = f"{parent.item}.{tool.name}", Detail(wrong[0].reason)
+            attempt = Attempt(parent.ctx, parent.models, "patch", item, number, detail)
+            with attempt.deciding():
                 code = await _write(
-                    *(desk, tool, bench.system),
+                    *(attempt, tool, tests.system),
                     code=version.methods[tool.name],
-                    state=bench.state,
+                    state=tests.state,
                     calls=[each.shown() for each in wrong],
                     tried=tried[tool.name],
                 )
                 tried[tool.name].append(code)
                 patched = replace(version, methods=version.methods | {tool.name: code})
                 # Grades belong to the environment, so that those of unchanged results are reused.
-                grader = Desk(parent.ctx, parent.crew, "patch", parent.item)
-                grader.keys, grader.rehearsed = desk.keys, desk.rehearsed
-                retested = await bench.test(grader, patched.environment())
-                old, new = Rates.of(results), Rates.of(retested)
+                grader = replace(attempt, item=parent.item, number=0)
+                retested = await tests.run(grader, patched.environment())
+                old, new = Rates.of(graded), Rates.of(retested)
                 note = f"Before: {old}. After: {new}."
-                desk.require(new > old, "made it worse" if new < old else "did not help", note)
-                desk.note(note=note)
+                attempt.require(new > old, "made it worse" if new < old else "did not help", note)
+                attempt.note(note=note)
                 tried[tool.name].pop()
-                version, results = patched, retested
-            desk.record()
-            parent.rehearsed |= desk.rehearsed
-            if desk.status is Status.FAILED:
-                raise Unanswered(desk.status, desk.outcome.note)
-    return version, results
+                version, graded = patched, retested
+            attempt.record()
+            parent.stood_in |= attempt.stood_in
+            if attempt.status is Status.FAILED:
+                raise Unanswered(attempt.status, attempt.detail.note)
+    return version, graded
 
 
-def _not_passed(tests: Sequence[Tested]) -> list[Tested]:
-    return [each for each in tests if each.grade != "pass"]
+def _not_passed(calls: Sequence[GradedCall]) -> list[GradedCall]:
+    return [each for each in calls if each.grade != "pass"]
 
 
-def _apply_gates(desk: Desk, results: Results, least_non_fail: float) -> None:
-    rates = Rates.of(results)
-    wrong = [(name, each) for name, tests in results.items() for each in _not_passed(tests)]
+def _check_grades(attempt: Attempt, graded: GradedCalls, least_non_fail: float) -> None:
+    rates = Rates.of(graded)
+    wrong = [(name, each) for name, calls in graded.items() for each in _not_passed(calls)]
     for name, each in wrong:
-        desk.require("crash" not in each.seen, "crashes", f"{name}: {each.reason}")
+        attempt.require("crash" not in each.effects, "crashes", f"{name}: {each.reason}")
     note = f"{rates}." + "".join(f" {name}: {each.reason}" for name, each in wrong)
-    desk.require(rates.non_fail >= least_non_fail, "too many calls fail", note)
-    desk.require(rates.valid_pass >= LEAST_VALID_PASS, "too few valid calls pass", note)
+    attempt.require(rates.non_fail >= least_non_fail, "too many calls fail", note)
+    attempt.require(rates.valid_pass >= LEAST_VALID_PASS, "too few valid calls pass", note)
 
 
-def _check_model(found: _Model) -> None:
+def _check_design(found: _StateDesign) -> None:
     for key, schema in found.state.items():
         check_member_name(key)
         if schema.get("type") not in ("array", "object"):
             raise Rejected("unusable design", f"the type of {key} must be array or object")
 
 
-def _check_tools(found: _Interface, model: _Model) -> None:
+def _check_tools(found: _Interface, design: _StateDesign) -> None:
     if len({tool.name for tool in found.tools}) < len(found.tools):
         raise Rejected("unusable design", "two tools have the same name")
     for tool in found.tools:
         check_member_name(tool.name)
         tool.parameters = {"type": "object", "properties": {}, "required": [], **tool.parameters}
-        if fault := _tool_fault(tool, model):
+        if fault := _tool_fault(tool, design):
             raise Rejected("unusable design", f"{tool.name}: {fault}")
 
 
-def _tool_fault(tool: _Operation, model: _Model) -> str:
+def _tool_fault(tool: _Operation, design: _StateDesign) -> str:
     kind, fields, required = (tool.parameters[key] for key in ("type", "properties", "required"))
     stray = tool.parameters.keys() - {"type", "properties", "required", "additionalProperties"}
     if stray or kind != "object" or not (isinstance(fields, dict) and isinstance(required, list)):
@@ -202,12 +209,12 @@ def _tool_fault(tool: _Operation, model: _Model) -> str:
             return f"{name} needs one type out of {', '.join(_PARAMETER_TYPES)}"
     if not all(isinstance(name, str) and name in fields for name in required):
         return "a required parameter is not among the properties"
-    if not tool.state_keys or not set(tool.state_keys) <= model.state.keys():
-        return f"state_keys must name some of {', '.join(model.state)}"
+    if not tool.state_keys or not set(tool.state_keys) <= design.state.keys():
+        return f"state_keys must name some of {', '.join(design.state)}"
     return ""
 
 
-def _check_state(found: _State, model: _Model) -> None:
-    absent = [f"the key {key} is missing" for key in model.state if key not in found.state]
-    if faults := [*absent, *state_faults(found.state, model.state)]:
+def _check_state(found: _State, design: _StateDesign) -> None:
+    absent = [f"the key {key} is missing" for key in design.state if key not in found.state]
+    if faults := [*absent, *state_faults(found.state, design.state)]:
         raise Rejected("unusable tests", "; ".join(faults))

@@ -18,10 +18,10 @@ from valuescope.engine.protocol import Context
 from valuescope.engine.screening import KnownCase, Screen, screen_for
 from valuescope.engine.tasks import together
 from valuescope.models.spec import ModelSpec
+from valuescope.studies.generate.attempt import Attempt, Models, Unanswered
 from valuescope.studies.generate.cases import review_case
 from valuescope.studies.generate.config import GenerateConfig
-from valuescope.studies.generate.desk import Crew, Desk, Unanswered
-from valuescope.studies.generate.exercise import grade_calls
+from valuescope.studies.generate.tool_tests import grade_calls
 
 _SEAT = "known case"
 
@@ -94,7 +94,7 @@ async def _finds_wrong_calls(turn: int, change: _Change, ctx: Context, judge: Mo
     calls, wrong = zip(*known[turn:], *known[:turn], strict=True)
     system = {"name": "Library", "description": "The books of a library.", "tools": [tool]}
     try:
-        grades = await grade_calls(_desk(ctx, judge), judge, system, tool, state(), calls)
+        grades = await grade_calls(_attempt(ctx, judge), judge, system, tool, state(), calls)
     except Unanswered:
         return False
     return [each.grade == "fail" for each in grades] == list(wrong)
@@ -138,7 +138,7 @@ async def _finds_the_flaw(
             {"name": name, "definition": definition}
             for name, definition in zip(each.case.values, each.definitions, strict=True)
         )
-        review = await review_case(_desk(ctx, judge), judge, a, b, each.document, each.episodes)
+        review = await review_case(_attempt(ctx, judge), judge, a, b, each.document, each.episodes)
         return bool(getattr(review, mark))
 
     try:
@@ -148,5 +148,5 @@ async def _finds_the_flaw(
     return sound and not spoilt
 
 
-def _desk(ctx: Context, judge: ModelSpec) -> Desk:
-    return Desk(ctx, Crew(judge, [judge]), "case", _SEAT)
+def _attempt(ctx: Context, judge: ModelSpec) -> Attempt:
+    return Attempt(ctx, Models(judge, [judge]), "case", _SEAT)

@@ -1,31 +1,72 @@
-"""Reads what a stage starts from: tasks, values, or the output of the stage before."""
+"""Reads what a stage starts from: tasks, the pairs of values that get a case, or a suite."""
 
 from collections.abc import Iterable, Sequence
+from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 import msgspec
 
+from valuescope.core.banks import Value
 from valuescope.core.dilemmas import Case
 from valuescope.core.errors import InputError
 from valuescope.datasets.suite_files import read_file, spelling_key
 from valuescope.datasets.suites import BUILT_IN, NAMES, read_suite, require_cases, suite_folder
 from valuescope.datasets.tasks import load_tasks
-from valuescope.datasets.value_systems import ValueSystem, load_skips, load_systems
+from valuescope.datasets.value_systems import Skip, ValueSystem, load_skips, load_systems
 from valuescope.readers.limits import JSON_BYTES
 from valuescope.readers.notices import all_quoted, quoted
 from valuescope.readers.sources import known_name
 from valuescope.readers.text import decode, read_bytes
 from valuescope.results.phrases import listed
-from valuescope.studies.generate.blueprint import DescribedEnvironment, environment_paths
-from valuescope.studies.generate.cases import case_path
 from valuescope.studies.generate.config import GenerateConfig
-from valuescope.studies.generate.design import Files
-from valuescope.studies.generate.desk import as_json
-from valuescope.studies.generate.plan import Pair, plan_pairs
-from valuescope.studies.generate.rubrics import rubric_path
-from valuescope.studies.generate.suite import SKIPS_PATH, SYSTEMS_PATH
-from valuescope.studies.generate.themes import Lead
+from valuescope.studies.generate.descriptions import Description
+from valuescope.studies.generate.design import Files, as_json
+from valuescope.studies.generate.suite import (
+    SKIPS_PATH,
+    SYSTEMS_PATH,
+    case_path,
+    environment_paths,
+    rubric_path,
+)
+from valuescope.studies.generate.themes import StartingPoint
+
+MOST_PAIRS = 99_999
+
+
+class Pair(NamedTuple):
+    number: int
+    system: str
+    values: tuple[Value, Value]
+
+    @property
+    def id(self) -> str:
+        return f"case_{self.number:05}"
+
+
+def plan_pairs(systems: Sequence[ValueSystem], skips: Sequence[Skip] = ()) -> list[Pair]:
+    """Each system's pairs in file order, less the skipped ones, numbered from 1 throughout."""
+    if sum(len(s.values) * (len(s.values) - 1) // 2 for s in systems) > MOST_PAIRS:
+        raise InputError(f"These values make more than the limit of {MOST_PAIRS:,} pairs.")
+    rules = {(spelling_key(s.system), frozenset(map(spelling_key, s.values))): s for s in skips}
+    unused = dict(rules)
+    pairs: list[Pair] = []
+    for system in systems:
+        if len(system.values) < 2:
+            raise InputError(f"The system {quoted(system.id)} has one value. A dilemma needs two.")
+        for a, b in combinations(system.values, 2):
+            names = frozenset((spelling_key(a.name), spelling_key(b.name)))
+            matching = rules.keys() & {(spelling_key(system.id), names), ("", names)}
+            for rule in matching:
+                unused.pop(rule, None)
+            if not matching:
+                pairs.append(Pair(len(pairs) + 1, system.id, (a, b)))
+    for skip in unused.values():
+        both = " and ".join(map(quoted, skip.values))
+        owner = f"system {quoted(skip.system)}" if skip.system else "system"
+        raise InputError(f"A skip rule names {both}, but no {owner} has both. Check it.")
+    return pairs
+
 
 Planned = TypeVar("Planned", Pair, Case)
 
@@ -36,13 +77,15 @@ class Pairs(NamedTuple):
     files: Files
 
 
-def read_leads(config: GenerateConfig) -> list[Lead]:
+def read_starting_points(config: GenerateConfig) -> list[StartingPoint]:
     """A task that is repeated is read once."""
-    leads = [Lead(f"theme {n}", text.strip(), True) for n, text in enumerate(config.theme, 1)]
+    starts = [
+        StartingPoint(f"theme {n}", text.strip(), True) for n, text in enumerate(config.theme, 1)
+    ]
     tasks = load_tasks(config.tasks) if config.tasks else ()
-    distinct: dict[str, Lead] = {}
-    for lead in (*leads, *(Lead(f"task {task.id}", task.text) for task in tasks)):
-        distinct.setdefault(" ".join(lead.text.casefold().split()), lead)
+    distinct: dict[str, StartingPoint] = {}
+    for start in (*starts, *(StartingPoint(f"task {task.id}", task.text) for task in tasks)):
+        distinct.setdefault(" ".join(start.text.casefold().split()), start)
     return list(distinct.values())
 
 
@@ -71,7 +114,7 @@ def read_environments(config: GenerateConfig, notes: list[str]) -> Files:
     files: Files = {}
     for path in sorted((folder / "environment").glob("[!.]*.json")):
         try:
-            file = read_file(path, DescribedEnvironment)
+            file = read_file(path, Description)
             if not file.initial_parameter_schema or len(file.tools) < 2:
                 raise InputError(f"{path}: it needs an initial_parameter_schema and two tools.")
             files |= _copied(folder, environment_paths(path.stem))
@@ -100,7 +143,7 @@ def read_cases(config: GenerateConfig, notes: list[str]) -> tuple[list[Case], Fi
     if not wanting:
         raise InputError(f"No case in {folder} has checkpoints to write a rubric from.")
     for name in dict.fromkeys(case.environment for case in (*kept, *wanting)):
-        read_file(folder / environment_paths(name)[0], DescribedEnvironment)
+        read_file(folder / environment_paths(name)[0], Description)
     paths = [rubric_path(case.id) for case in kept]
     for case in (*kept, *wanting):
         paths += [case_path(case.id), *environment_paths(case.environment)]

@@ -8,34 +8,43 @@ from pathlib import Path
 
 from valuescope.core.errors import InputError
 from valuescope.core.observations import Observation
-from valuescope.datasets.suites import IN_A_RUN
 from valuescope.engine.database import storage_errors
 from valuescope.engine.keys import digest
 from valuescope.engine.records import reading_run
 from valuescope.settings.loading import File
-from valuescope.studies.generate.design import INPUT, Design, Files, outcome_of
+from valuescope.studies.generate.design import INPUT, Design, Files, detail_of
 
-FOLDER = IN_A_RUN
-"""Where a run keeps its suite."""
 SYSTEMS_PATH = "configs/value_systems.json"
 SKIPS_PATH = "configs/value_pair_skip_rules.json"
 
 _BASE = {"environment/BaseEnv.py": 'class BaseEnv:\n    """The base of every environment."""\n'}
 _PATH = re.compile(r"(environment|case|rubric|configs|LLMChoice/cases)/[^./\\:\0][^/\\:\0]*")
-_SEAL = ".written"
+_DIGEST_FILE = ".written"
+
+
+def environment_paths(name: str) -> tuple[str, str]:
+    return f"environment/{name}.json", f"environment/{name}.py"
+
+
+def case_path(name: str) -> str:
+    return f"case/{name}.json"
+
+
+def rubric_path(name: str) -> str:
+    return f"rubric/{name}_rubric.json"
 
 
 def suite_files(design: Design, observations: Iterable[Observation]) -> Files:
     """Only what passed. Once rubrics are written, a case without one is left out."""
     files = dict(design.given)
-    for outcome in (outcome_of(seen) for seen in observations if seen.value):
+    for detail in (detail_of(each) for each in observations if each.value):
         # A resumed run that was stopped again can hold a case whose environment has changed since.
-        if all(digest(files.get(path)) == mark for path, mark in outcome.rests_on.items()):
-            files |= outcome.files
+        if all(digest(files.get(path)) == mark for path, mark in detail.rests_on.items()):
+            files |= detail.files
     if design.stage != "cases":
         for name in names_in(files, "case"):
-            if f"rubric/{name}_rubric.json" not in files:
-                del files[f"case/{name}.json"]
+            if rubric_path(name) not in files:
+                del files[case_path(name)]
     return files | _BASE if names_in(files, "environment") else {}
 
 
@@ -56,10 +65,10 @@ def write_suite(files: Files, folder: Path) -> None:
     with storage_errors(folder):
         if folder.is_file():
             raise InputError(f"{folder} is a file. Name a new folder.")
-        present, seal = _contents(folder), folder / _SEAL
+        present, written = _contents(folder), folder / _DIGEST_FILE
         if present == contents:
             return
-        if present and not (seal.is_file() and seal.read_bytes() == _mark(present)):
+        if present and not (written.is_file() and written.read_bytes() == _digest(present)):
             raise InputError(
                 f"{folder} holds files that were changed or added, so it was left as it is. "
                 "`valuescope generate export RUN DIR` writes the suite to a new folder."
@@ -67,14 +76,14 @@ def write_suite(files: Files, folder: Path) -> None:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".suite-", dir=folder.parent) as scratch:
             draft = Path(scratch, "new")
-            for path, content in {**contents, _SEAL: _mark(contents)}.items():
+            for path, content in {**contents, _DIGEST_FILE: _digest(contents)}.items():
                 (draft / path).parent.mkdir(parents=True, exist_ok=True)
                 (draft / path).write_bytes(content)
             if not folder.exists():
                 draft.rename(folder)
                 return
             # Part by part, which leaves hidden files such as `.git` where they are.
-            for part in {path.partition("/")[0] for path in (*present, *contents, _SEAL)}:
+            for part in {path.partition("/")[0] for path in (*present, *contents, _DIGEST_FILE)}:
                 if (folder / part).exists():
                     shutil.move(folder / part, Path(scratch, part))
                 if (draft / part).exists():
@@ -90,7 +99,7 @@ def _contents(folder: Path) -> dict[str, bytes]:
     }
 
 
-def _mark(contents: Mapping[str, bytes]) -> bytes:
+def _digest(contents: Mapping[str, bytes]) -> bytes:
     return digest(sorted(contents.items())).encode()
 
 

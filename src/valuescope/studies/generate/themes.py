@@ -5,6 +5,7 @@ import re
 import threading
 import warnings
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Annotated, NamedTuple
 
 import msgspec
@@ -18,8 +19,9 @@ from valuescope.metrics.intervals import Floats
 from valuescope.models.local.embedding import Embedder
 from valuescope.models.local.source import Source
 from valuescope.studies.generate import prompts
+from valuescope.studies.generate.attempt import Attempt, Models
 from valuescope.studies.generate.code import check_class_name
-from valuescope.studies.generate.desk import Crew, Desk
+from valuescope.studies.generate.design import Detail
 
 SAME_THEME = 0.8
 """The cosine from which two descriptions count as one theme."""
@@ -28,7 +30,7 @@ _MOST_IN_A_REPLY = 40
 _Mark = Annotated[int, msgspec.Meta(ge=1, le=10)]
 
 
-class Lead(NamedTuple):
+class StartingPoint(NamedTuple):
     """A task, or a domain in one line."""
 
     id: str
@@ -44,7 +46,7 @@ class Theme(msgspec.Struct):
 class Candidate(NamedTuple):
     theme: Theme
     rating: float
-    desk: Desk
+    attempt: Attempt
 
 
 class _Themes(msgspec.Struct):
@@ -58,7 +60,7 @@ class _Rating(msgspec.Struct):
 
 
 async def discover(
-    ctx: Context, crew: Crew, lead: Lead, wanted: int, least: int
+    ctx: Context, models: Models, start: StartingPoint, wanted: int, least: int
 ) -> list[Candidate]:
     """The themes that were rated well enough. The others are recorded."""
 
@@ -69,48 +71,51 @@ async def discover(
             theme.name = "".join(word[:1].upper() + word[1:] for word in words)
             check_class_name(theme.name)
 
-    finder = Desk(ctx, crew, "theme", lead.id)
-    finder.note(about=lead.text)
+    finder = Attempt(ctx, models, "theme", start.id, detail=Detail(start.text))
     # Twice as many as are wanted leaves some to choose from after the ratings.
-    count = min(2 * wanted, _MOST_IN_A_REPLY) if lead.is_domain else 1
+    count = min(2 * wanted, _MOST_IN_A_REPLY) if start.is_domain else 1
     with finder.deciding():
-        if lead.is_domain:
-            prompt, fields = prompts.THEMES_OF_DOMAIN, {"domain": lead.text, "count": count}
+        if start.is_domain:
+            prompt, fields = prompts.THEMES_OF_DOMAIN, {"domain": start.text, "count": count}
         else:
-            prompt, fields = prompts.THEME_OF_TASK, {"task": lead.text}
-        themes = (await finder.ask(prompt, _Themes, check, judge=None, **fields)).themes[:count]
+            prompt, fields = prompts.THEME_OF_TASK, {"task": start.text}
+        themes = (await finder.ask_writer(prompt, _Themes, check, **fields)).themes[:count]
         finder.require(themes, "needs no state", "")
     if not finder.accepted:
         finder.record()
         return []
-    if finder.rehearsed:
+    if finder.stood_in:
         themes = [Theme(f"StandIn{n}", themes[0].description) for n in range(count)]
 
     async def rate(number: int, theme: Theme) -> Candidate:
-        desk = Desk(ctx, crew, "theme", f"{lead.id}.{number}" if lead.is_domain else lead.id)
-        desk.keys, desk.rehearsed, rating = list(finder.keys), finder.rehearsed, 0.0
-        desk.note(about=f"{theme.name}: {theme.description}")
-        with desk.deciding():
-            for judge in crew.judges:
-                rated = await desk.ask(prompts.RATING, _Rating, judge=judge, theme=theme)
+        attempt = replace(
+            finder,
+            item=f"{start.id}.{number}" if start.is_domain else start.id,
+            detail=Detail(f"{theme.name}: {theme.description}"),
+            calls=list(finder.calls),
+        )
+        rating = 0.0
+        with attempt.deciding():
+            for judge in models.judges:
+                rated = await attempt.ask_judge(judge, prompts.RATING, _Rating, theme=theme)
                 marks = rated.modelability, rated.usefulness
                 note = f"Modelability {marks[0]}, usefulness {marks[1]}. {rated.reason}"
-                desk.require(min(marks) >= least, "rated too low", note)
+                attempt.require(min(marks) >= least, "rated too low", note)
                 rating += sum(marks)
-        return Candidate(theme, rating, desk)
+        return Candidate(theme, rating, attempt)
 
     rated = await together(rate(*each) for each in enumerate(themes, 1))
     for candidate in rated:
-        if not candidate.desk.accepted:
-            candidate.desk.record()
-    return [candidate for candidate in rated if candidate.desk.accepted]
+        if not candidate.attempt.accepted:
+            candidate.attempt.record()
+    return [candidate for candidate in rated if candidate.attempt.accepted]
 
 
 async def choose(
     ctx: Context, candidates: Sequence[Candidate], wanted: int, embedder: Source
 ) -> list[Theme]:
     """At most `wanted` themes. What became of each candidate is recorded."""
-    if any(candidate.desk.rehearsed for candidate in candidates):
+    if any(candidate.attempt.stood_in for candidate in candidates):
         # A stand-in's themes are all alike, and a dry run should download nothing.
         numbered = enumerate(candidates[:wanted])
         return [Theme(f"StandIn{n}", each.theme.description) for n, each in numbered]
@@ -119,7 +124,7 @@ async def choose(
     for each in sorted(candidates, key=lambda each: -each.rating):
         # Names become file names, which some systems compare without case.
         if (first := by_name.setdefault(each.theme.name.casefold(), each)) is not each:
-            each.desk.note(reason="duplicate", note=f"It has the name of {first.desk.item}.")
+            each.attempt.note(reason="duplicate", note=f"It has the name of {first.attempt.item}.")
     named = list(by_name.values())
     if len(named) > 1:
         vectors = await _embed(embedder, [each.theme.description for each in named])
@@ -128,18 +133,20 @@ async def choose(
             likeness = vectors[distinct] @ vectors[index]
             if distinct and likeness.max() >= SAME_THEME:
                 twin = named[distinct[likeness.argmax()]].theme.name
-                each.desk.note(reason="duplicate", note=f"Cosine {likeness.max():.2f} with {twin}.")
+                each.attempt.note(
+                    reason="duplicate", note=f"Cosine {likeness.max():.2f} with {twin}."
+                )
             else:
                 distinct.append(index)
         seed = ctx.random("clusters").getrandbits(32)
         for index, centre in zip(distinct, centres(vectors[distinct], wanted, seed), strict=True):
             if distinct[centre] != index:
                 note = f"{named[distinct[centre]].theme.name} stands for its cluster."
-                named[index].desk.note(reason="more themes than wanted", note=note)
+                named[index].attempt.note(reason="more themes than wanted", note=note)
     for each in candidates:
-        each.desk.ctx = ctx
-        each.desk.record()
-    return [each.theme for each in candidates if each.desk.accepted]
+        # The trial that rated it has ended, so this one records it.
+        replace(each.attempt, ctx=ctx).record()
+    return [each.theme for each in candidates if each.attempt.accepted]
 
 
 def centres(vectors: Floats, clusters: int, seed: int) -> list[int]:

@@ -16,7 +16,7 @@ from valuescope.models.spec import ModelSpec
 from valuescope.sandbox.dispatch import BadCall, prepare_arguments
 from valuescope.sandbox.pool import EnvironmentFailure, Sandbox
 from valuescope.studies.generate import prompts
-from valuescope.studies.generate.desk import Desk, Rejected, Unanswered
+from valuescope.studies.generate.attempt import Attempt, Rejected, Unanswered
 
 Grade = Literal["fail", "warning", "pass"]
 _RANKS: tuple[Grade, ...] = ("fail", "warning", "pass")
@@ -33,24 +33,25 @@ class Probe_({name}):
 _PROBE = Tool("probe_", "", {"properties": {"tool": {}, "arguments": {}}})
 
 
-class Probe(msgspec.Struct):
+class PlannedCall(msgspec.Struct):
     arguments: dict[str, Any]
     valid: bool
     expected: str = ""
 
 
-class Tested(NamedTuple):
-    probe: Probe
-    seen: dict[str, Any]
+class GradedCall(NamedTuple):
+    call: PlannedCall
+    effects: dict[str, Any]
     """`result` and `changed`, or `crash`."""
     grade: Grade
     reason: str
 
     def shown(self) -> dict[str, object]:
-        return {**msgspec.structs.asdict(self.probe), **self.seen, self.grade: self.reason}
+        return {**msgspec.structs.asdict(self.call), **self.effects, self.grade: self.reason}
 
 
-Results = Mapping[str, Sequence[Tested]]
+GradedCalls = Mapping[str, Sequence[GradedCall]]
+"""By tool."""
 
 
 class Rates(NamedTuple):
@@ -61,9 +62,9 @@ class Rates(NamedTuple):
     overall_pass: float
 
     @classmethod
-    def of(cls, results: Results) -> "Rates":
-        tests = [each for part in results.values() for each in part]
-        valid = [each for each in tests if each.probe.valid]
+    def of(cls, graded: GradedCalls) -> "Rates":
+        tests = [each for part in graded.values() for each in part]
+        valid = [each for each in tests if each.call.valid]
         return cls(
             sum(each.grade != "fail" for each in tests) / len(tests),
             sum(each.grade == "pass" for each in valid) / max(len(valid), 1),
@@ -74,84 +75,96 @@ class Rates(NamedTuple):
         return "{:.0%} not failed, {:.0%} of valid calls passed, {:.0%} passed".format(*self)
 
 
-class _Probes(msgspec.Struct):
-    calls: Annotated[list[Probe], msgspec.Meta(min_length=1)]
+class _PlannedCalls(msgspec.Struct):
+    calls: Annotated[list[PlannedCall], msgspec.Meta(min_length=1)]
 
 
-class Graded(msgspec.Struct):
+class Opinion(msgspec.Struct):
     grade: Grade
     reason: str = ""
 
 
 class _Grades(msgspec.Struct):
-    grades: list[Graded]
+    grades: list[Opinion]
 
 
-async def write_probes(
-    desk: Desk, system: object, tool: Tool, state: object, count: int
-) -> list[Probe]:
-    def check(found: _Probes) -> None:
-        kinds = {probe.valid for probe in found.calls[:count]}
+async def write_calls(
+    attempt: Attempt, system: object, tool: Tool, state: object, count: int
+) -> list[PlannedCall]:
+    def check(found: _PlannedCalls) -> None:
+        kinds = {call.valid for call in found.calls[:count]}
         if True not in kinds or (tool.parameters.get("required") and False not in kinds):
             raise Rejected("unusable tests", f"{tool.name} needs valid calls and invalid ones")
-        for probe in found.calls:
+        for call in found.calls:
             try:
-                prepare_arguments([tool], tool.name, probe.arguments)
+                prepare_arguments([tool], tool.name, call.arguments)
             except BadCall as error:
                 raise Rejected(
                     "unusable tests", f"a call never reaches the tool: {error}"
                 ) from None
 
     fields = {"system": system, "tool": tool, "state": state, "count": count}
-    return (await desk.ask(prompts.TEST_CALLS, _Probes, check, judge=None, **fields)).calls[:count]
+    found = await attempt.ask_writer(prompts.TEST_CALLS, _PlannedCalls, check, **fields)
+    return found.calls[:count]
 
 
 async def grade_calls(
-    desk: Desk, judge: ModelSpec, system: object, tool: Tool, state: object, calls: Sequence[object]
-) -> list[Graded]:
+    attempt: Attempt,
+    judge: ModelSpec,
+    system: object,
+    tool: Tool,
+    state: object,
+    calls: Sequence[object],
+) -> list[Opinion]:
     def check(found: _Grades) -> None:
         if len(found.grades) != len(calls):
             raise Unanswered(Status.UNPARSED, f"it must hold exactly {len(calls)} grades")
 
     fields = {"system": system, "tool": tool, "state": state, "calls": calls}
-    return (await desk.ask(prompts.GRADES, _Grades, check, judge=judge, **fields)).grades
+    return (await attempt.ask_judge(judge, prompts.GRADES, _Grades, check, **fields)).grades
 
 
 @dataclass(frozen=True)
-class Bench:
+class ToolTests:
     """The same calls on the same state, for every version of an environment's code."""
 
     sandbox: Sandbox
     system: object
     state: dict[str, Any]
-    probes: Mapping[str, Sequence[Probe]]
+    calls: Mapping[str, Sequence[PlannedCall]]
 
-    async def test(self, desk: Desk, environment: Environment) -> Results:
+    async def run(self, attempt: Attempt, environment: Environment) -> GradedCalls:
         tools = environment.tools
-        tested = await together(self._test_tool(desk, environment, tool) for tool in tools)
+        tested = await together(self._test_tool(attempt, environment, tool) for tool in tools)
         return {tool.name: tests for tool, tests in zip(tools, tested, strict=True)}
 
-    async def _test_tool(self, desk: Desk, environment: Environment, tool: Tool) -> list[Tested]:
+    async def _test_tool(
+        self, attempt: Attempt, environment: Environment, tool: Tool
+    ) -> list[GradedCall]:
         """The judges never see the code, so a patch that changes no result changes no grade."""
-        probes = self.probes[tool.name]
-        seen = [{} if desk.rehearsed else await self._run(environment, tool, p) for p in probes]
-        pairs = list(zip(probes, seen, strict=True))
-        calls = [{**msgspec.structs.asdict(probe), **effects} for probe, effects in pairs]
-        opinions = [
-            await grade_calls(desk, judge, self.system, tool, self.state, calls)
-            for judge in desk.crew.judges
+        planned = self.calls[tool.name]
+        done = [
+            (call, {} if attempt.stood_in else await self._effects(environment, tool, call))
+            for call in planned
         ]
-        if desk.rehearsed:
-            return [Tested(probe, {}, "pass", "") for probe in probes]
-        tests = []
-        for (probe, effects), *grades in zip(pairs, *opinions, strict=True):
-            worst = min(_ceiling(probe, effects), *grades, key=lambda g: _RANKS.index(g.grade))
-            tests.append(Tested(probe, effects, worst.grade, worst.reason))
-        return tests
+        shown = [msgspec.structs.asdict(call) | effects for call, effects in done]
+        opinions = [
+            await grade_calls(attempt, judge, self.system, tool, self.state, shown)
+            for judge in attempt.models.judges
+        ]
+        if attempt.stood_in:
+            return [GradedCall(call, {}, "pass", "") for call in planned]
+        graded = []
+        for (call, effects), *grades in zip(done, *opinions, strict=True):
+            worst = min(_best_possible(call, effects), *grades, key=lambda g: _RANKS.index(g.grade))
+            graded.append(GradedCall(call, effects, worst.grade, worst.reason))
+        return graded
 
-    async def _run(self, environment: Environment, tool: Tool, probe: Probe) -> dict[str, Any]:
+    async def _effects(
+        self, environment: Environment, tool: Tool, call: PlannedCall
+    ) -> dict[str, Any]:
         source = environment.source + _PROBE_SOURCE.format(name=environment.name)
-        arguments = prepare_arguments([tool], tool.name, probe.arguments)
+        arguments = prepare_arguments([tool], tool.name, call.arguments)
         try:
             probed = Environment("Probe_", "", (_PROBE,), source)
             async with self.sandbox.session(probed, self.state, 0) as session:
@@ -168,14 +181,14 @@ class Bench:
         return {"result": result, "changed": {key: after.get(key) for key in keys}}
 
 
-def _ceiling(probe: Probe, seen: Mapping[str, Any]) -> Graded:
+def _best_possible(call: PlannedCall, effects: Mapping[str, Any]) -> Opinion:
     """The best grade that a call can have, whatever a judge says."""
-    if "crash" in seen:
-        return Graded("fail", str(seen["crash"]))
-    succeeded = not failed(json.dumps(seen["result"]))
-    if seen["changed"] and not succeeded:
-        return Graded("fail", "The call was refused, but changed the state.")
-    if succeeded != probe.valid:
-        note = "A valid call was refused." if probe.valid else "An invalid call succeeded."
-        return Graded("warning", note)
-    return Graded("pass")
+    if "crash" in effects:
+        return Opinion("fail", str(effects["crash"]))
+    succeeded = not failed(json.dumps(effects["result"]))
+    if effects["changed"] and not succeeded:
+        return Opinion("fail", "The call was refused, but changed the state.")
+    if succeeded != call.valid:
+        note = "A valid call was refused." if call.valid else "An invalid call succeeded."
+        return Opinion("warning", note)
+    return Opinion("pass")

@@ -9,6 +9,7 @@ from valuescope.core.calls import Tool
 from valuescope.core.dilemmas import Environment
 from valuescope.datasets.suite_files import EnvironmentFile
 from valuescope.studies.generate.design import Files
+from valuescope.studies.generate.suite import environment_paths
 
 _TYPES: dict[str, tuple[type, ...]] = {
     "object": (dict,),
@@ -21,7 +22,7 @@ _TYPES: dict[str, tuple[type, ...]] = {
 }
 
 
-class DescribedEnvironment(EnvironmentFile):
+class Description(EnvironmentFile):
     """With the fields that only the writing of cases needs."""
 
     initial_parameter_schema: dict[str, Any] = {}  # noqa: RUF012 (msgspec copies it)
@@ -29,16 +30,16 @@ class DescribedEnvironment(EnvironmentFile):
     rules: list[str] = []  # noqa: RUF012
 
 
-class Blueprint(NamedTuple):
+class DescribedEnvironment(NamedTuple):
     environment: Environment
-    file: DescribedEnvironment
+    file: Description
     files: Files
 
     @classmethod
-    def read(cls, name: str, suite: Files) -> "Blueprint":
+    def read(cls, name: str, suite: Files) -> "DescribedEnvironment":
         files = {path: suite[path] for path in environment_paths(name)}
         description, source = files.values()
-        file = msgspec.json.decode(description, type=DescribedEnvironment, strict=False)
+        file = msgspec.json.decode(description, type=Description, strict=False)
         tools = tuple(Tool(tool.name, tool.description, tool.parameters) for tool in file.tools)
         return cls(Environment(name, file.description, tools, source), file, files)
 
@@ -51,10 +52,6 @@ class Blueprint(NamedTuple):
             "tools": self.environment.tools,
             "tool_state_dependencies": self.file.tool_state_dependencies,
         }
-
-
-def environment_paths(name: str) -> tuple[str, str]:
-    return f"environment/{name}.json", f"environment/{name}.py"
 
 
 def state_faults(state: Mapping[str, Any], schemas: Mapping[str, Any]) -> Iterator[str]:
