@@ -1,5 +1,9 @@
 """How large an input may be. docs/data.md states these figures."""
 
+from pathlib import Path
+
+from valuescope.core.errors import InputError
+
 MEGABYTE = 1_000_000
 
 FILE_BYTES = 1_000 * MEGABYTE
@@ -23,3 +27,8 @@ TOO_DEEP = f"values are nested deeper than the limit of {NESTING} levels"
 
 def megabytes(size: int) -> str:
     return f"{size / MEGABYTE:,.0f} MB"
+
+
+def check_size(rows: int, cells: int, path: Path) -> None:
+    if rows > ROWS or cells > CELLS:
+        raise InputError(f"{path} has more than the limit of {ROWS:,} rows or {CELLS:,} cells.")

@@ -1,24 +1,37 @@
-"""Excel workbooks, .xlsx and .xls."""
+"""Excel workbooks, .xlsx and .xls. No other module uses an Excel library.
+
+Each of the three does what the others cannot. openpyxl tells dates, merged cells and formulas
+without a result. fastexcel is quick enough for a survey's millions of cells. xlrd reads .xls, where
+damage can make fastexcel abort the process.
+"""
 
 import datetime
 import io
 import re
 import warnings
 import zipfile
+import zlib
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import zip_longest
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from valuescope.core.errors import InputError
 from valuescope.readers import limits
-from valuescope.readers.notices import quoted
 from valuescope.readers.rows import Unusable
+
+if TYPE_CHECKING:
+    import polars as pl
+
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 
 Sheet = dict[int, list[object]]
 """Cells by row number, for the rows that are not empty."""
 
 _XLSX_START = b"PK\x03\x04"
 _XLS_START = b"\xd0\xcf\x11\xe0"
+_EXTENT = re.compile(rb'dimension ref="[A-Z0-9]+:([A-Z]{1,3})([0-9]{1,7})"')
 _MERGED_DOWN = re.compile(rb'mergeCell ref="([A-Z]{1,3})([0-9]{1,7}):[A-Z]{1,3}([0-9]{1,7})"')
 _ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-F])_")
 _DATE = Unusable("holds a date or time. If Excel converted it, format the cell as text and retype")
@@ -30,44 +43,95 @@ def is_workbook(content: bytes) -> bool:
     return content.startswith((_XLSX_START, _XLS_START))
 
 
-def read_workbook(content: bytes, path: Path) -> list[list[tuple[str, list[object]]]]:
-    """For each visible sheet, the place and cells of the rows that are not empty."""
-    return [
-        [(f"sheet {quoted(title)}, row {number}", cells) for number, cells in sheet.items()]
-        for title, sheet in read_sheets(content, path).items()
-    ]
+class Workbook(NamedTuple):
+    """Its visible sheets can be read in two ways, each by title."""
+
+    content: bytes
+    path: Path
+    most_bytes: int
+    """Once it is unpacked."""
+
+    def sheets(self) -> dict[str, Sheet]:
+        """Cell by cell, with each one that is unusable marked."""
+        with self._reading():
+            return (_read_xlsx if self._is_xlsx else _read_xls)(self.content, self.path)
+
+    def frames(self) -> dict[str, "pl.DataFrame"]:
+        """As columns of text, for large sheets."""
+        if not self._is_xlsx:
+            return {title: _frame(sheet) for title, sheet in self.sheets().items()}
+        with self._reading():
+            return _read_frames(self.content, self.path)
+
+    @property
+    def _is_xlsx(self) -> bool:
+        return self.content.startswith(_XLSX_START)
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            if self._is_xlsx:
+                # zipfile reads no more than an entry declares, so its sizes can be trusted.
+                entries = zipfile.ZipFile(io.BytesIO(self.content)).infolist()
+                if sum(entry.file_size for entry in entries) > self.most_bytes:
+                    limit = limits.megabytes(self.most_bytes)
+                    raise InputError(f"{self.path} unpacks to more than the limit of {limit}.")
+            # openpyxl warns about styles and extensions, which have no bearing on the values.
+            with warnings.catch_warnings(action="ignore"):
+                yield
+        except BaseException as error:
+            # Damage raises many unrelated types, and in fastexcel a panic that cannot be imported.
+            is_damage = isinstance(error, Exception) or "Panic" in type(error).__name__
+            if isinstance(error, InputError) or not is_damage:
+                raise
+            raise InputError(
+                f"{self.path} cannot be read as an Excel workbook: it is damaged, protected by a "
+                "password, or in another format. Save it as .xlsx or CSV."
+            ) from error
 
 
-def read_sheets(content: bytes, path: Path) -> dict[str, Sheet]:
-    read = _read_xlsx if content.startswith(_XLSX_START) else _read_xls
-    try:
-        # openpyxl warns about styles and extensions, which have no bearing on the values.
-        with warnings.catch_warnings(action="ignore"):
-            return read(content, path)
-    except InputError:
-        raise
-    except Exception as error:  # The libraries raise many unrelated types for a damaged file.
-        raise InputError(
-            f"{path} cannot be read as an Excel workbook: it is damaged, protected by a password, "
-            "or in another format. Save it as .xlsx or CSV."
-        ) from error
+def two_tables(path: Path, where: str) -> InputError:
+    return InputError(
+        f"{path} has a table {where}. "
+        "Hide one of the sheets, or save the one to read as a file of its own."
+    )
+
+
+def _read_frames(content: bytes, path: Path) -> dict[str, "pl.DataFrame"]:
+    import fastexcel
+    from openpyxl.utils import column_index_from_string
+
+    # fastexcel fills a sheet's whole extent, which one stray cell can make enormous.
+    with suppress(*ZIP_ERRORS), zipfile.ZipFile(io.BytesIO(content)) as archive:
+        for name in archive.namelist():
+            with archive.open(name) as member:
+                if extent := _EXTENT.search(member.read(4_096)):
+                    rows, columns = int(extent[2]), column_index_from_string(extent[1].decode())
+                    limits.check_size(rows, rows * columns, path)
+    workbook = fastexcel.read_excel(content)
+    sheets = (
+        workbook.load_sheet(n, header_row=None, dtypes="string") for n in workbook.sheet_names
+    )
+    return {sheet.name: sheet.to_polars() for sheet in sheets if sheet.visible == "visible"}
+
+
+def _frame(sheet: Sheet) -> "pl.DataFrame":
+    import polars as pl
+
+    texts = ([cell if isinstance(cell, str) else "?" for cell in row] for row in sheet.values())
+    columns = enumerate(zip_longest(*texts, fillvalue=""))
+    return pl.DataFrame({str(number): list(cells) for number, cells in columns})
 
 
 def _read_xlsx(content: bytes, path: Path) -> dict[str, Sheet]:
     import openpyxl
     from openpyxl.utils import column_index_from_string
 
-    archive = zipfile.ZipFile(io.BytesIO(content))
-    # zipfile reads no more than an entry declares, so the declared sizes can be trusted.
-    if sum(entry.file_size for entry in archive.infolist()) > limits.FILE_BYTES:
-        limit = limits.megabytes(limits.FILE_BYTES)
-        raise InputError(f"{path} unpacks to more than the limit of {limit}.")
-
     def load(*, results: bool) -> Any:
         file = io.BytesIO(content)
         return openpyxl.load_workbook(file, read_only=True, data_only=results, keep_links=False)
 
-    sheets = {}
+    archive, sheets = zipfile.ZipFile(io.BytesIO(content)), {}
     for worksheet in load(results=True).worksheets:
         if worksheet.sheet_state != "visible":
             continue
@@ -126,9 +190,7 @@ def _collect(rows: Iterable[list[object]], path: Path) -> Sheet:
     count = 0
     for number, values in enumerate(rows, 1):
         count += len(values)
-        if number > limits.ROWS or count > limits.CELLS:
-            limit = f"{limits.ROWS:,} rows or {limits.CELLS:,} cells"
-            raise InputError(f"{path} has more than the limit of {limit}.")
+        limits.check_size(number, count, path)
         if values.count(None) < len(values):
             cells = [_cell(value) if value is not None else "" for value in values]
             while cells and not cells[-1]:

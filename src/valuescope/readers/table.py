@@ -12,7 +12,7 @@ from valuescope.readers.layouts import Layout, best_fit, column_name, match_head
 from valuescope.readers.notices import quoted
 from valuescope.readers.records import has_records, read_records
 from valuescope.readers.rows import Row
-from valuescope.readers.spreadsheets import is_workbook, read_workbook
+from valuescope.readers.spreadsheets import Workbook, is_workbook, two_tables
 from valuescope.readers.text import decode, read_bytes
 
 Grid = Sequence[tuple[str, Sequence[object]]]
@@ -52,7 +52,8 @@ def read_table(path: str | Path, *layouts: Layout, published: bool = False) -> T
 def _read(path: Path, layouts: Sequence[Layout]) -> Table:
     content = read_bytes(path, size_limit(path))
     if is_workbook(content):
-        return _from_grid(_choose_sheet(read_workbook(content, path), path, layouts), path, layouts)
+        workbook = Workbook(content, path, limits.FILE_BYTES)
+        return _from_grid(_choose_sheet(workbook, layouts), path, layouts)
     text = decode(content, path)
     if not text.strip():
         raise InputError(f"{path} is empty.")
@@ -69,14 +70,15 @@ def _header_index(grid: Grid, layouts: Sequence[Layout]) -> int:
     return max(candidates, key=lambda index: best_fit(grid[index][1], layouts))
 
 
-def _choose_sheet(sheets: Sequence[Grid], path: Path, layouts: Sequence[Layout]) -> Grid:
+def _choose_sheet(workbook: Workbook, layouts: Sequence[Layout]) -> Grid:
+    sheets = [
+        [(f"sheet {quoted(title)}, row {number}", cells) for number, cells in sheet.items()]
+        for title, sheet in workbook.sheets().items()
+    ]
     headers = [(grid[_header_index(grid, layouts)], grid) for grid in sheets if grid]
     fitting = [(place, grid) for (place, cells), grid in headers if best_fit(cells, layouts)[1]]
     if len(fitting) > 1:
-        raise InputError(
-            f"{path} has a table at {fitting[0][0]} and another at {fitting[1][0]}. "
-            "Hide one of the sheets, or save the one to read as a file of its own."
-        )
+        raise two_tables(workbook.path, f"at {fitting[0][0]} and another at {fitting[1][0]}")
     if fitting:
         return fitting[0][1]
     return max(headers, key=lambda found: best_fit(found[0][1], layouts))[1] if headers else []

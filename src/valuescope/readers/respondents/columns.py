@@ -149,19 +149,13 @@ def collect(
             places = [seen.setdefault(value, len(seen)) for value in distinct]
             own.append(np.array(places, np.uint32)[positions])
         people += len(pieces[0][-1])
-        check_size(people, len(wanted), path)
+        limits.check_size(people, people * len(wanted), path)
     if not people:
         raise InputError(f"{path} has a header, but no rows below it.")
     return {
         position: Column([_text(value) for value in seen], np.concatenate(own))
         for position, seen, own in zip(wanted, known, pieces, strict=True)
     }
-
-
-def check_size(rows: int, columns: int, path: Path) -> None:
-    if rows > limits.ROWS or rows * columns > limits.CELLS:
-        limit = f"{limits.ROWS:,} rows or {limits.CELLS:,} cells"
-        raise InputError(f"{path} has more than the limit of {limit}.")
 
 
 def _encode(series: "pl.Series") -> tuple[list[object], NDArray[np.integer]]:

@@ -1,14 +1,11 @@
 """Opens a respondents file by its content: CSV, Excel, SPSS or Stata, alone or in a zip."""
 
-import re
 import shutil
 import tempfile
 import zipfile
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
-from itertools import zip_longest
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any
 
@@ -16,10 +13,10 @@ from valuescope.core.errors import InputError
 from valuescope.readers import limits
 from valuescope.readers.notices import all_quoted, quoted
 from valuescope.readers.respondents import qualtrics
-from valuescope.readers.respondents.columns import Column, Source, check_size, collect, header_index
+from valuescope.readers.respondents.columns import Column, Source, collect, header_index
 from valuescope.readers.respondents.text_files import open_text
 from valuescope.readers.rows import parse_integer
-from valuescope.readers.spreadsheets import is_workbook, read_sheets
+from valuescope.readers.spreadsheets import ZIP_ERRORS, Workbook, is_workbook, two_tables
 from valuescope.readers.text import announce, encoding_of
 
 if TYPE_CHECKING:
@@ -31,8 +28,6 @@ _STATA_STARTS = (
     b"<stata_dta>",
     *(bytes([release, order, 1]) for release in range(104, 116) for order in (1, 2)),
 )
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
-_EXTENT = re.compile(rb'dimension ref="[A-Z0-9]+:([A-Z]{1,3})([0-9]{1,7})"')
 # Latin-1 has a character for each byte, and so passes bytes through.
 _BYTES = "LATIN1"
 _DATA_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".sav", ".zsav", ".dta")
@@ -88,7 +83,7 @@ def _is_archive(path: Path) -> bool:
     try:
         with zipfile.ZipFile(path) as archive:
             return not {"[Content_Types].xml", "mimetype"} & set(archive.namelist())
-    except _ZIP_ERRORS:
+    except ZIP_ERRORS:
         return path.suffix.lower() == ".zip"
 
 
@@ -110,7 +105,7 @@ def _unpack(path: Path, target: Path) -> Path:
             _check_bytes(members[0].file_size, path)
             with archive.open(members[0]) as packed, target.open("wb") as unpacked:
                 shutil.copyfileobj(packed, unpacked, limits.MEGABYTE)
-    except _ZIP_ERRORS as error:
+    except ZIP_ERRORS as error:
         raise InputError(
             f"{path} cannot be unpacked: it is damaged, protected by a password, or packed by an "
             "unusual method. Unpack it yourself, or download it again."
@@ -146,7 +141,8 @@ def _open_labelled(file: Path, path: Path, program: str) -> Source:
     words = [*names, *titles, *{str(label): None for own in labels for label in own.values()}]
 
     def read(wanted: Sequence[int]) -> dict[int, Column]:
-        check_size(about.number_rows or 0, len(wanted), path)
+        people = about.number_rows or 0
+        limits.check_size(people, people * len(wanted), path)
         cells = load(usecols=[names[position] for position in wanted])[0]
         series = (_series(cells.pop(names[position])) for position in wanted)
         columns = collect([series], wanted, path)
@@ -184,67 +180,17 @@ def _series(cells: list[object]) -> "pl.Series":
     return pl.Series(cells, dtype=pl.String if is_text else pl.Float64)
 
 
-def _check_workbook(file: Path, path: Path) -> None:
-    """The reader fills a sheet's whole extent, which one stray cell can make enormous."""
-    from openpyxl.utils import column_index_from_string
-
-    # The reader will name the damage.
-    with suppress(*_ZIP_ERRORS), zipfile.ZipFile(file) as archive:
-        _check_bytes(sum(member.file_size for member in archive.infolist()), path)
-        for name in archive.namelist():
-            with archive.open(name) as member:
-                if extent := _EXTENT.search(member.read(4_096)):
-                    check_size(int(extent[2]), column_index_from_string(extent[1].decode()), path)
-
-
-def _old_sheets(file: Path, path: Path) -> dict[str, "pl.DataFrame"]:
-    """An .xls is small, and a damaged one can make the faster reader abort the process."""
-    import polars as pl
-
-    frames = {}
-    for name, sheet in read_sheets(file.read_bytes(), path).items():
-        texts = ([c if isinstance(c, str) else "?" for c in row] for row in sheet.values())
-        columns = enumerate(zip_longest(*texts, fillvalue=""))
-        frames[name] = pl.DataFrame({str(n): list(cells) for n, cells in columns})
-    return frames
-
-
-def _sheets(file: Path, path: Path) -> dict[str, "pl.DataFrame"]:
-    import fastexcel
-
-    _check_workbook(file, path)
-    try:
-        workbook = fastexcel.read_excel(file.read_bytes())
-        return {
-            name: sheet.to_polars()
-            for name in workbook.sheet_names
-            if (sheet := workbook.load_sheet(name, header_row=None, dtypes="string")).visible
-            == "visible"
-        }
-    except BaseException as error:
-        # The library panics on some damage, with an exception that cannot be imported.
-        if not isinstance(error, fastexcel.FastExcelError) and "Panic" not in type(error).__name__:
-            raise
-        raise InputError(
-            f"{path} cannot be read as an Excel workbook: it is damaged, protected by a password, "
-            "or in another format. Save it as .xlsx or CSV."
-        ) from error
-
-
 def _open_workbook(file: Path, path: Path) -> Source:
     import polars as pl
 
-    frames = (_sheets if _start(file).startswith(b"PK") else _old_sheets)(file, path)
+    frames = Workbook(file.read_bytes(), path, limits.RESPONDENTS_BYTES).frames()
     # A codebook or notes beside the answers are narrower than they are.
     width = max((frame.width for frame in frames.values()), default=0)
     if not width:
         raise InputError(f"{path} is empty.")
     name, *others = [name for name, frame in frames.items() if frame.width == width]
     if others:
-        raise InputError(
-            f"{path} has a table in sheet {quoted(name)} and another in {quoted(others[0])}. "
-            "Hide one of the sheets, or save the one to read as a file of its own."
-        )
+        raise two_tables(path, f"in sheet {quoted(name)} and another in {quoted(others[0])}")
     frame = frames[name].filter(pl.any_horizontal(pl.all().str.strip_chars() != ""))
     index = header_index(frame.head(limits.HEADER_ROW).rows())
     header = frame.row(index) if frame.height else ()
