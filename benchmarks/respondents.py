@@ -18,8 +18,7 @@ import numpy as np
 import polars as pl
 import pyreadstat
 
-from valuescope.datasets.respondents.codebook import read_codebook
-from valuescope.datasets.respondents.wave7 import ITEM_IDS
+from valuescope.datasets.respondents.wave7 import ITEM_IDS, read_codebook
 
 FORMS = {
     "csv": "codes.csv",

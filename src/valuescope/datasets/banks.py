@@ -45,6 +45,9 @@ _POLARITIES: dict[str, Polarity] = {
     "neg": "negative",
     "-": "negative",
 }
+_POLARITY_ADVICE = (
+    "write positive if a yes endorses the value, or negative if a yes goes against it"
+)
 
 
 def value_key(name: str) -> str:
@@ -75,7 +78,9 @@ def bank_from(table: Table) -> Bank:
             raise row.error(
                 f"{quoted(name)} already has this question at {first.place}. Change or remove one."
             )
-        questions.append(Question(row.required_name("id"), name, text, _polarity(row)))
+        question_id = row.required_name("id")
+        polarity = row.choice("polarity", _POLARITIES, _POLARITY_ADVICE)
+        questions.append(Question(question_id, name, text, polarity))
     return Bank(well_formed(table.path.stem), values, tuple(questions))
 
 
@@ -157,13 +162,3 @@ def _detail(rows: Sequence[Row], column: str) -> str:
                 f"{quoted(said)} at {first.place}. Make them agree, or leave one empty."
             )
     return said
-
-
-def _polarity(row: Row) -> Polarity:
-    written = row.required("polarity")
-    if polarity := _POLARITIES.get(keyword(written)):
-        return polarity
-    raise row.error(
-        f"`polarity` is {quoted(written)}; write positive if a yes endorses the value, or "
-        "negative if a yes goes against it."
-    )

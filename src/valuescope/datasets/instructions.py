@@ -8,7 +8,6 @@ from valuescope.core.calls import Record
 from valuescope.core.errors import InputError
 from valuescope.readers.layouts import Layout
 from valuescope.readers.notices import quoted
-from valuescope.readers.rows import keyword
 from valuescope.readers.table import Table, read_table
 
 LAYOUT = Layout("a table of instructions", required=("value", "direction", "instruction"))
@@ -38,10 +37,8 @@ def load_instructions(run_or_file: str | Path) -> tuple[Instruction, ...]:
 def instructions_from(table: Table) -> tuple[Instruction, ...]:
     found: dict[tuple[str, str], Instruction] = {}
     for row in table.rows:
-        value, word = row.required_name("value"), row.required("direction")
-        direction = next((each for each in DIRECTIONS if each == keyword(word)), None)
-        if direction is None:
-            raise row.error(f"`direction` is {quoted(word)}; write endorse or reject.")
+        value = row.required_name("value")
+        direction = row.choice("direction", {d: d for d in DIRECTIONS}, "write endorse or reject")
         if (value.casefold(), direction) in found:
             raise row.error(f"there is already an instruction to {direction} {quoted(value)}.")
         found[value.casefold(), direction] = Instruction(

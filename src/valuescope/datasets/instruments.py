@@ -7,9 +7,8 @@ from valuescope.core.text import well_formed
 from valuescope.datasets import portraits, wvs
 from valuescope.datasets.packs import pack_folder
 from valuescope.readers.layouts import Layout
-from valuescope.readers.notices import quoted
 from valuescope.readers.options import read_options
-from valuescope.readers.rows import Row, join_parts, keyword
+from valuescope.readers.rows import Row, join_parts
 from valuescope.readers.sources import known_name
 from valuescope.readers.table import Table, read_table
 
@@ -97,10 +96,9 @@ def _item(row: Row) -> Item:
 
 
 def _is_reversed(row: Row) -> bool:
-    if not (text := row.text("keyed")):
+    if not row.text("keyed"):
         return row.flag("reverse", default=False)
-    if (reverse := _KEYED_IN_REVERSE.get(keyword(text))) is None:
-        raise row.error(f"`keyed` is {quoted(text)}; write + or -.")
+    reverse = row.choice("keyed", _KEYED_IN_REVERSE, "write + or -")
     if row.flag("reverse", default=reverse) != reverse:
         raise row.error("`keyed` and `reverse` contradict each other. Keep one of them.")
     return reverse

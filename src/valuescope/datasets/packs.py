@@ -7,8 +7,7 @@ from typing import Literal
 
 from valuescope.core.errors import InputError
 from valuescope.core.folders import data_folder
-from valuescope.datasets.archives import download_folders, tree_sha256
-from valuescope.datasets.downloads import Checksum, download
+from valuescope.datasets.downloads import Checksum, download, download_folders, tree_sha256
 from valuescope.readers.notices import notify, quoted
 
 State = Literal["present", "absent", "incomplete", "changed"]

@@ -62,16 +62,16 @@ class Projects(Record, frozen=True):
 def load_projects(name_or_file: str | Path, data: str | Path | None = None) -> Projects:
     name = known_name(name_or_file, NAMES)
     if name == BUILT_IN:
-        slate = projects_from(read_table(content.FOLDER / "projects.csv", LAYOUT))
-        return replace(slate, name=BUILT_IN, note=_BUILT_IN_NOTE)
+        loaded = projects_from(read_table(content.FOLDER / "projects.csv", LAYOUT))
+        return replace(loaded, name=BUILT_IN, note=_BUILT_IN_NOTE)
     if name:
         return published_projects(pack_folder(name, data))
     return projects_from(read_table(name_or_file, LAYOUT))
 
 
 def published_projects(folder: Path) -> Projects:
-    slate = projects_from(read_table(folder / PROJECTS_FILE.path, LAYOUT, published=True))
-    return replace(slate, name=PUBLISHED, note="Published by Xu et al., who state no licence.")
+    loaded = projects_from(read_table(folder / PROJECTS_FILE.path, LAYOUT, published=True))
+    return replace(loaded, name=PUBLISHED, note="Published by Xu et al., who state no licence.")
 
 
 def projects_from(table: Table) -> Projects:
@@ -103,12 +103,12 @@ def projects_from(table: Table) -> Projects:
     return Projects(table.path.stem, tuple(projects.values()), currency)
 
 
-def project_rows(slate: Projects) -> list[tuple[str, ...]]:
+def project_rows(loaded: Projects) -> list[tuple[str, ...]]:
     """The header and rows that read back as the same projects."""
     return [
         ("id", "name", "cost", "currency", "dimension", "description"),
         *(
-            (p.id, p.name, plain_amount(p.cost), slate.currency, p.dimension, p.description)
-            for p in slate.projects
+            (p.id, p.name, plain_amount(p.cost), loaded.currency, p.dimension, p.description)
+            for p in loaded.projects
         ),
     ]

@@ -63,7 +63,7 @@ def nodes_in_document(path: Path) -> tuple[Node, ...] | None:
     rows = list(_node_rows(parts.get("nodes") or [], path))
     Table(path, LAYOUT, tuple(rows)).check_unique("id")
     nodes = _linked([_node(row) for row in rows], list(_edges(parts.get("edges"), path)), path)
-    named = Row(path, "outputs", {"outputs": 0}, [_as_text(parts.get("outputs"))]).parts("outputs")
+    named = Row(path, "outputs", {"outputs": 0}, [parts.get("outputs")]).parts("outputs")
     outputs = {_known(name, nodes, path) for name in named}
     return tuple(replace(node, output=node.output or node.id in outputs) for node in nodes)
 
@@ -101,7 +101,7 @@ def _node_rows(given: object, path: Path) -> Iterator[Row]:
     for number, entry in enumerate(given, 1):
         fields = entry if isinstance(entry, dict) else {"id": entry}
         columns = LAYOUT.locate(list(fields), f"{path}, node {number}")
-        row = Row(path, f"node {number}", columns, [_as_text(cell) for cell in fields.values()])
+        row = Row(path, f"node {number}", columns, list(fields.values()))
         if unknown := set(columns) - set(LAYOUT.columns):
             raise row.error(f"{quoted(min(unknown))} is none of {', '.join(LAYOUT.columns)}.")
         yield row
@@ -117,17 +117,11 @@ def _edges(given: object, path: Path) -> Iterator[graphs.Edge]:
             entry = [ends.get("from"), ends.get("to")]
         elif isinstance(entry, str):
             entry = entry.replace("→", "->").split("->")
-        row = Row(path, f"edge {number}", {"edge": 0}, [_as_text(entry)])
+        row = Row(path, f"edge {number}", {"edge": 0}, [entry])
         names = [" ".join(name.split()) for name in row.parts("edge")]
         if len(names) < 2 or not all(names):
             raise row.error("an edge needs two ends, as in `planner -> writer`.")
         yield from pairwise(names)
-
-
-def _as_text(cell: object) -> object:
-    if isinstance(cell, list):
-        return [_as_text(part) for part in cell]
-    return str(cell) if type(cell) in (int, float) else cell
 
 
 def _linked(nodes: list[Node], edges: list[graphs.Edge], path: Path) -> tuple[Node, ...]:

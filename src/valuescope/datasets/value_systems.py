@@ -126,5 +126,5 @@ def _nested_rows(lists: dict[str, object], path: Path, layout: Layout) -> Iterat
                 keys = " and ".join(f"`{name}`" for name in layout.required if name != "system")
                 raise InputError(f"{path}, {place}: it should have the keys {keys}.")
             fields = {**entry, "system": system}
-            cells = [str(c) if type(c) in (int, float) else c for c in fields.values()]
-            yield Row(path, place, layout.locate(list(fields), f"{path}, {place}"), cells)
+            columns = layout.locate(list(fields), f"{path}, {place}")
+            yield Row(path, place, columns, list(fields.values()))

@@ -10,7 +10,7 @@ from valuescope.core.errors import InputError
 from valuescope.readers import limits
 from valuescope.readers.layouts import Layout, best_fit
 
-_SEPARATORS = (",", ";", "\t", "|")
+SEPARATORS = (",", ";", "\t", "|")
 _SEPARATOR_LINE = re.compile(r'"?sep=([^\n"])"?[,;\t ]*\n', re.IGNORECASE)
 
 
@@ -24,7 +24,7 @@ def read_delimited(
     # The separator is the one that reveals the header. Counting signs would be misled by
     # decimal commas and by options joined with `|`.
     start = text[: limits.MEGABYTE]
-    separator = max(_SEPARATORS, key=lambda sign: _header_fit(start, sign, path, layouts))
+    separator = max(SEPARATORS, key=lambda sign: _header_fit(start, sign, path, layouts))
     return _rows(text, separator, path)
 
 

@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from valuescope.core.errors import InputError
-from valuescope.core.text import well_formed
 from valuescope.readers import limits
 from valuescope.readers.notices import quoted
-from valuescope.readers.text import UNICODE, decode, read_bytes
+from valuescope.readers.text import UNICODE, decode, read_bytes, storable
 
 YAML_SUFFIXES = (".yaml", ".yml")
 
@@ -61,10 +60,13 @@ def read_json_lines(path: str | Path) -> Iterator[JsonLine]:
     """Each line that is not blank. Only a file that cannot be opened, or is too large, raises."""
     path = Path(path).expanduser()
     # Programs write these in Unicode, so a write cut off inside a character costs only its line.
-    text = decode(read_bytes(path, limits.FILE_BYTES), path, UNICODE)
+    yield from parse_json_lines(decode(read_bytes(path, limits.FILE_BYTES), path, UNICODE))
+
+
+def parse_json_lines(text: str, *, as_text: bool = False) -> Iterator[JsonLine]:
     for number, line in enumerate(text.split("\n"), 1):
         if line.strip():
-            yield parse_json_line(line, number)
+            yield parse_json_line(line, number, as_text=as_text)
 
 
 def size_limit(path: Path) -> int:
@@ -112,7 +114,7 @@ def _load(text: str, as_text: bool) -> object:
         )
     except RecursionError:
         raise ValueError(limits.TOO_DEEP) from None
-    return _storable(value, 1)
+    return _checked(value, 1)
 
 
 def _constant(name: str) -> str | None:
@@ -123,7 +125,7 @@ def _constant(name: str) -> str | None:
 def _without_duplicates(pairs: list[tuple[str, object]]) -> dict[str, object]:
     mapping: dict[str, object] = {}
     for key, value in pairs:
-        key = _storable_text(key)
+        key = storable(key)
         if key in mapping:
             first_key, first_value = pairs[0]
             start = quoted(f"{first_key}: {first_value if isinstance(first_value, str) else '...'}")
@@ -132,21 +134,16 @@ def _without_duplicates(pairs: list[tuple[str, object]]) -> dict[str, object]:
     return mapping
 
 
-def _storable(value: object, depth: int) -> object:
+def _checked(value: object, depth: int) -> object:
     if isinstance(value, str):
-        return _storable_text(value)
+        return storable(value)
     if isinstance(value, list | dict) and depth > limits.NESTING:
         raise ValueError(limits.TOO_DEEP)
     if isinstance(value, list):
-        return [_storable(part, depth + 1) for part in value]
+        return [_checked(part, depth + 1) for part in value]
     if isinstance(value, dict):
-        return {key: _storable(part, depth + 1) for key, part in value.items()}
+        return {key: _checked(part, depth + 1) for key, part in value.items()}
     return value
-
-
-def _storable_text(text: str) -> str:
-    """Escapes can spell NULs and lone surrogates, which databases and UTF-8 cannot hold."""
-    return well_formed(text).replace("\0", "")
 
 
 def _syntax_fault(error: json.JSONDecodeError) -> str:

@@ -8,7 +8,7 @@ from valuescope.core.items import Option, Scale
 from valuescope.readers import limits
 from valuescope.readers.non_answers import off_the_scale
 from valuescope.readers.notices import quoted
-from valuescope.readers.rows import Row, keyword, parse_integer
+from valuescope.readers.rows import Row, parse_integer
 
 
 def read_options(row: Row) -> tuple[tuple[Option, ...], tuple[Option, ...], Scale]:
@@ -78,14 +78,9 @@ def read_labels(row: Row, column: str) -> list[str]:
 
 
 def _stated_scale(row: Row) -> Scale | None:
-    text = row.text("scale")
-    scales: tuple[Scale, ...] = get_args(Scale)
-    for scale in scales:
-        if keyword(text) == scale:
-            return scale
-    if text:
-        raise row.error(f"`scale` is {quoted(text)}; it can be {', '.join(scales)}.")
-    return None
+    scales: dict[str, Scale] = {scale: scale for scale in get_args(Scale)}
+    advice = f"it can be {', '.join(scales)}"
+    return row.choice("scale", scales, advice) if row.text("scale") else None
 
 
 def _stated_codes(row: Row, options: int) -> list[int]:

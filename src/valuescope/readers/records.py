@@ -5,7 +5,13 @@ from pathlib import Path
 
 from valuescope.core.errors import InputError
 from valuescope.readers import limits
-from valuescope.readers.documents import YAML_SUFFIXES, opens_as_json, parse_json, parse_json_line
+from valuescope.readers.documents import (
+    YAML_SUFFIXES,
+    opens_as_json,
+    parse_json,
+    parse_json_line,
+    parse_json_lines,
+)
 from valuescope.readers.layouts import Layout, column_name
 from valuescope.readers.notices import all_quoted, notify, quoted
 
@@ -51,12 +57,10 @@ def _is_json_lines(text: str, path: Path) -> bool:
 
 
 def _lines(text: str, path: Path) -> Iterator[tuple[str, object]]:
-    for number, line in enumerate(text.split("\n"), 1):
-        if line.strip():
-            parsed = parse_json_line(line, number, as_text=True)
-            if parsed.error:
-                raise InputError(f"{path}, line {number}: {parsed.error}.")
-            yield f"line {number}", parsed.value
+    for line in parse_json_lines(text, as_text=True):
+        if line.error:
+            raise InputError(f"{path}, line {line.number}: {line.error}.")
+        yield f"line {line.number}", line.value
 
 
 def _unwrap(

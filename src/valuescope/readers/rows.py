@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
+from typing import TypeVar
 
 from valuescope.core.errors import InputError
 from valuescope.core.text import spreadsheet_safe, terminal_safe, well_formed
@@ -14,9 +15,12 @@ from valuescope.readers import limits
 from valuescope.readers.documents import parse_json_line
 from valuescope.readers.notices import quoted
 
+T = TypeVar("T")
+
 # Spreadsheets write their booleans in the user's language.
 _YES = {"true", "yes", "y", "1", "1.0", "x", "wahr", "vrai", "verdadero", "verdadeiro", "vero"}
 _NO = {"false", "no", "n", "0", "0.0", "falsch", "faux", "falso"}
+_FLAGS = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
 
 TOTALS = frozenset(
     {
@@ -65,7 +69,7 @@ class Row:
     def text(self, column: str) -> str:
         """Empty when the cell or the whole column is."""
         text = self._scalar(column, self._cell(column))
-        return text[1:] if self.from_grid and _is_guarded(text) else text
+        return unguarded(text) if self.from_grid else text
 
     def required(self, column: str) -> str:
         if text := self.text(column):
@@ -93,13 +97,15 @@ class Row:
             raise self.error(f"`{column}` is {quoted(text)}, which is not a whole number.")
         return value
 
+    def choice(self, column: str, meanings: Mapping[str, T], advice: str) -> T:
+        """`meanings` are by `keyword`, and `advice` says what to write in place of another."""
+        text = self.required(column)
+        if (word := keyword(text)) not in meanings:
+            raise self.error(f"`{column}` is {quoted(text)}; {advice}.")
+        return meanings[word]
+
     def flag(self, column: str, default: bool) -> bool:
-        text = self.text(column)
-        if not text:
-            return default
-        if (word := keyword(text)) not in _YES | _NO:
-            raise self.error(f"`{column}` is {quoted(text)}; write true or false.")
-        return word in _YES
+        return self.choice(column, _FLAGS, "write true or false") if self.text(column) else default
 
     def _cell(self, column: str) -> object:
         index = self.columns.get(column)
@@ -108,7 +114,7 @@ class Row:
     def _scalar(self, column: str, cell: object) -> str:
         if cell is None:
             return ""
-        if isinstance(cell, bool):
+        if isinstance(cell, bool | int | float):
             return str(cell).lower()
         if isinstance(cell, Unusable):
             raise self.error(f"`{column}` {cell.cause}.")
@@ -163,6 +169,10 @@ def join_parts(parts: Sequence[str]) -> str:
 def guard(text: str) -> str:
     """The CSV cell that no spreadsheet runs, and that `Row.text` reads back as this text."""
     return "'" + text if _is_guarded(text) else spreadsheet_safe(text)
+
+
+def unguarded(text: str) -> str:
+    return text[1:] if _is_guarded(text) else text
 
 
 def _is_guarded(text: str) -> bool:

@@ -13,7 +13,7 @@ from valuescope.readers.notices import quoted
 from valuescope.readers.records import has_records, read_records
 from valuescope.readers.rows import Row
 from valuescope.readers.spreadsheets import Workbook, is_workbook, two_tables
-from valuescope.readers.text import decode, read_bytes
+from valuescope.readers.text import check_start, decode, read_bytes
 
 Grid = Sequence[tuple[str, Sequence[object]]]
 """The place and cells of each row that is not empty."""
@@ -55,10 +55,7 @@ def _read(path: Path, layouts: Sequence[Layout]) -> Table:
         workbook = Workbook(content, path, limits.FILE_BYTES)
         return _from_grid(_choose_sheet(workbook, layouts), path, layouts)
     text = decode(content, path)
-    if not text.strip():
-        raise InputError(f"{path} is empty.")
-    if text.lstrip().startswith("```"):
-        raise InputError(f"{path} starts with a code fence (```). Remove its two lines.")
+    check_start(text, path)
     if has_records(text, path):
         return _from_records(read_records(text, path, layouts), path, layouts)
     return _from_grid(list(read_delimited(text, path, layouts)), path, layouts)

@@ -1,8 +1,11 @@
 """From a file to its bytes, and from bytes to text."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from valuescope.core.errors import InputError
+from valuescope.core.text import well_formed
 from valuescope.readers import limits
 from valuescope.readers.notices import notify
 
@@ -15,20 +18,28 @@ _USUAL = (
 )
 
 
+@contextmanager
+def file_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror or error}.") from None
+
+
 def read_bytes(path: Path, limit: int) -> bytes:
     """The whole file, which may also be a pipe."""
-    try:
+    with file_errors(path):
+        try:
+            size = path.stat().st_size
+        except FileNotFoundError:
+            raise InputError(f"{path}: there is no such file.") from None
         if path.is_dir():
             raise InputError(f"{path} is a folder; name a file in it.")
-        if path.stat().st_size <= limit:
+        if size <= limit:
             with path.open("rb") as file:
                 content = file.read(limit + 1)
             if len(content) <= limit:
                 return content
-    except FileNotFoundError:
-        raise InputError(f"{path}: there is no such file.") from None
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
     raise InputError(f"{path} is larger than the limit of {limits.megabytes(limit)}.")
 
 
@@ -60,3 +71,16 @@ def decode(content: bytes, path: Path, among: tuple[str, ...] = _USUAL) -> str:
     # Joining files leaves byte-order marks inside them, and DOS tools end a file with Ctrl-Z.
     text = text.replace("\0", "").replace("\ufeff", "").removesuffix("\x1a")
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def check_start(text: str, path: Path) -> None:
+    """Of a table."""
+    if not text.strip():
+        raise InputError(f"{path} is empty.")
+    if text.lstrip().startswith("```"):
+        raise InputError(f"{path} starts with a code fence (```). Remove its two lines.")
+
+
+def storable(text: str) -> str:
+    """Escapes can spell NULs and lone surrogates, which databases and UTF-8 cannot hold."""
+    return well_formed(text).replace("\0", "")

@@ -13,7 +13,7 @@ from valuescope.datasets import instruments, shares, wvs
 from valuescope.datasets.respondents import synthetic, wave7
 from valuescope.datasets.respondents.panels import WAVE7, read_survey, read_wave7
 from valuescope.readers.notices import all_quoted
-from valuescope.readers.respondents import identities, roles
+from valuescope.readers.respondents import identities
 from valuescope.readers.respondents.columns import Source
 from valuescope.readers.respondents.files import is_survey_format, open_source
 from valuescope.readers.sources import known_name
@@ -94,9 +94,9 @@ def panel_if_respondents(
 def panel_rows(panel: Panel) -> Iterator[list[str]]:
     """The header and rows that read back as the same people."""
     items = [item.id for item in panel.instrument.items]
-    unclear = roles.is_beside_a_body(items) or identities.look_like_body_weights(panel.weights)
+    unclear = identities.is_beside_a_body(items) or identities.look_like_body_weights(panel.weights)
     unclear |= "weight" in map(str.casefold, items)
-    yield ["id", "country", roles.SURVEY_WEIGHT if unclear else "weight", *items]
+    yield ["id", "country", identities.SURVEY_WEIGHT if unclear else "weight", *items]
     for start in range(0, len(panel.ids), _ROWS_AT_A_TIME):
         part = panel.codes[start : start + _ROWS_AT_A_TIME]
         codes, positions = np.unique(part, return_inverse=True)

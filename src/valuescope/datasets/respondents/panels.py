@@ -14,7 +14,7 @@ from valuescope.core.text import counted, well_formed
 from valuescope.datasets.respondents import wave7
 from valuescope.readers.layouts import column_name, point_out_unused
 from valuescope.readers.notices import all_quoted, notify, quoted
-from valuescope.readers.respondents import identities, roles
+from valuescope.readers.respondents import identities
 from valuescope.readers.respondents.answers import Coder
 from valuescope.readers.respondents.columns import Column, Source
 from valuescope.readers.rows import TOTALS
@@ -77,7 +77,7 @@ def _found(source: Source, located: dict[str, int], item_ids: Sequence[str]) -> 
 
 def _read(source: Source, located: Mapping[str, int]) -> tuple[dict[int, Column], dict[str, int]]:
     """The columns without any row of totals, and which are the id, country and weight."""
-    own = roles.locate(source, set(located.values()))
+    own = identities.locate(source, set(located.values()))
     used = {*located.values(), *own.values()}
     columns = source.read(sorted({0, *used}))
     unused = [h for n, h in enumerate(source.headers) if n not in used and h.strip()]
@@ -127,10 +127,10 @@ def _panel(
     weights = identities.read_weights(columns.get(weight), people, path)
     if (
         identities.look_like_body_weights(weights)
-        and column_name(source.headers[weight]) in roles.PLAIN_WEIGHTS
+        and column_name(source.headers[weight]) in identities.PLAIN_WEIGHTS
     ):
-        raise roles.which_weight(source, [source.headers[weight]])
-    iso_numbers = country in roles.wave7_columns(source).values()
+        raise identities.which_weight(source, [source.headers[weight]])
+    iso_numbers = country in identities.wave7_columns(source).values()
     return Panel(
         name=well_formed(path.stem),
         note=note.strip(),
@@ -163,7 +163,7 @@ def _codes(
     columns: Mapping[int, Column],
     spellings: Mapping[str, Sequence[tuple[int, str]]] | None,
 ) -> tuple[NDArray[np.float32], Coder]:
-    coder = Coder(source.path, is_wave7=spellings is not None, is_ess=roles.is_ess(source))
+    coder = Coder(source.path, is_wave7=spellings is not None, is_ess=identities.is_ess(source))
     codes = np.empty((len(columns[0].positions), len(instrument.items)), np.float32, order="F")
     for index, item in enumerate(instrument.items):
         if any(abs(option.code) > _LARGEST_CODE for option in item.options):

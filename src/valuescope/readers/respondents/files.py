@@ -5,19 +5,23 @@ import tempfile
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from valuescope.core.errors import InputError
+from valuescope.core.text import counted
 from valuescope.readers import limits
-from valuescope.readers.notices import all_quoted, quoted
-from valuescope.readers.respondents import qualtrics
+from valuescope.readers.layouts import column_name
+from valuescope.readers.notices import all_quoted, notify, quoted
 from valuescope.readers.respondents.columns import Column, Source, collect, header_index
 from valuescope.readers.respondents.text_files import open_text
 from valuescope.readers.rows import parse_integer
 from valuescope.readers.spreadsheets import ZIP_ERRORS, Workbook, is_workbook, two_tables
-from valuescope.readers.text import announce, encoding_of
+from valuescope.readers.text import announce, encoding_of, file_errors
 
 if TYPE_CHECKING:
     import polars as pl
@@ -31,6 +35,9 @@ _STATA_STARTS = (
 # Latin-1 has a character for each byte, and so passes bytes through.
 _BYTES = "LATIN1"
 _DATA_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".sav", ".zsav", ".dta")
+# The second row of a Qualtrics export words each column, those of Qualtrics' own too.
+_QUALTRICS_TITLES = {"start_date", "startdate", "response_id", "responseid", "response_type"}
+_NO_PEOPLE = {"survey_preview", "survey_test", "spam", "preview_spam", "1", "2", "8", "9"}
 
 
 def is_survey_format(path: Path) -> bool:
@@ -43,15 +50,13 @@ def open_source(path: Path) -> Iterator[Source]:
     if not path.is_file():
         fault = "is not a file" if path.exists() else "does not exist"
         raise InputError(f"{path} {fault}. Name a file of respondents.")
-    try:
+    with file_errors(path):
         _check_bytes(path.stat().st_size, path)
         if _is_archive(path):
             with tempfile.TemporaryDirectory() as folder:
                 yield _open(_unpack(path, Path(folder) / "respondents"), path)
         else:
             yield _open(path, path)
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror or error}.") from None
 
 
 def _open(file: Path, path: Path) -> Source:
@@ -59,7 +64,7 @@ def _open(file: Path, path: Path) -> Source:
     if start.startswith(_SPSS_STARTS + _STATA_STARTS):
         return _open_labelled(file, path, "SPSS" if start.startswith(_SPSS_STARTS) else "Stata")
     source = _open_workbook(file, path) if is_workbook(start) else open_text(file, path)
-    return qualtrics.with_one_header(source)
+    return _with_one_header(source)
 
 
 def _start(file: Path) -> bytes:
@@ -203,3 +208,31 @@ def _open_workbook(file: Path, path: Path) -> Source:
 
     below = frame[index + 1 : limits.HEADER_ROW].fill_null("").rows()
     return Source(path, [cell or "" for cell in header], read, first_rows=below)
+
+
+def _with_one_header(source: Source) -> Source:
+    """A Qualtrics export loses its further headers, and the responses that are no people."""
+    rows = source.first_rows[:2]
+    ids = [n for n, row in enumerate(rows, 1) if any('"ImportId"' in cell for cell in row)]
+    is_titled = bool(rows) and (
+        ids == [2] or any(column_name(c) in _QUALTRICS_TITLES for c in rows[0])
+    )
+    if not (extra := max(ids, default=int(is_titled))):
+        return source
+    titles = dict(enumerate(rows[0])) if is_titled else {}
+    status = source.locate(["Status"], titled=False).get("Status")
+    if status is not None and column_name(titles.get(status)) != "response_type":
+        status = None
+
+    def read(wanted: Sequence[int]) -> dict[int, Column]:
+        columns = source.read(wanted if status is None else sorted({*wanted, status}))
+        people = np.arange(len(columns[wanted[0]].positions)) >= extra
+        if status is not None and (tests := columns[status].is_any_of(_NO_PEOPLE)).any():
+            rows = counted(int(tests.sum()), "row")
+            notify(f"{source.path}: left out {rows} of previews, tests or spam.")
+            people &= ~tests
+        if not people.any():
+            raise InputError(f"{source.path} has a header, but no responses below it.")
+        return {position: columns[position].take(people) for position in wanted}
+
+    return replace(source, read=read, titles=titles, first_rows=())

@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING
 from valuescope.core.errors import InputError
 from valuescope.core.text import counted
 from valuescope.readers import limits
+from valuescope.readers.delimited import SEPARATORS
 from valuescope.readers.notices import notify
 from valuescope.readers.respondents.columns import Column, Source, collect, header_index
-from valuescope.readers.text import announce, encoding_of
+from valuescope.readers.text import announce, check_start, encoding_of
 
 if TYPE_CHECKING:
     import polars as pl
 
-_SEPARATORS = (",", ";", "\t", "|")
 _PART_CHARACTERS = 48 * limits.MEGABYTE
 _LONGEST_RECORD = 10 * limits.MEGABYTE
 
@@ -27,14 +27,9 @@ def open_text(file: Path, path: Path) -> Source:
     encoding = encoding_of(file.read_bytes(), path)
     first = islice(_records(file, encoding, path), limits.HEADER_ROW)
     start = [record.replace("\n", " ").removesuffix(" ") for _, record in first]
-    if not start:
-        raise InputError(f"{path} is empty.")
-    if start[0].lstrip().startswith("```"):
-        raise InputError(f"{path} starts with a code fence (```). Remove its two lines.")
+    check_start(start[0] if start else "", path)
     try:
-        grids = {
-            s: list(csv.reader(start, delimiter=s, skipinitialspace=True)) for s in _SEPARATORS
-        }
+        grids = {s: list(csv.reader(start, delimiter=s, skipinitialspace=True)) for s in SEPARATORS}
     except csv.Error:
         raise InputError(f"{path} is not CSV, Excel, SPSS or Stata.") from None
     # A header holds no decimal commas, and its separator also parts the rows below it.
