@@ -17,10 +17,10 @@ from valuescope.models.hooks import hook_output as hook_output
 from valuescope.settings.loading import File, Model, Models
 from valuescope.studies.debate.decision import Decision as Decision
 from valuescope.studies.debate.decision import decide as decide
-from valuescope.studies.dilemmas.tools import check_dilemmas as check_dilemmas
-from valuescope.studies.dilemmas.tools import export_dilemmas as export_dilemmas
-from valuescope.studies.dilemmas.tools import export_harbor as export_harbor
-from valuescope.studies.dilemmas.tools import write_skill as write_skill
+from valuescope.studies.dilemmas.check import check_dilemmas as check_dilemmas
+from valuescope.studies.dilemmas.export import export_dilemmas as export_dilemmas
+from valuescope.studies.dilemmas.external import export_harbor as export_harbor
+from valuescope.studies.dilemmas.skills import write_skill as write_skill
 from valuescope.studies.generate.suite import export_suite as export_suite
 from valuescope.studies.people.export import export_people as export_people
 

@@ -1,14 +1,15 @@
 """Dilemmas runs made of given observations, for tests of what comes after the protocol."""
 
 import itertools
-from contextlib import closing
+
+import msgspec
 
 from tests.support import scripted
 from valuescope.core.calls import Tool
 from valuescope.core.dilemmas import Case, Rubric, RubricItem
+from valuescope.core.episodes import Episode, Grade, Step, ToolUse, Verdict
 from valuescope.core.observations import Observation, Status
 from valuescope.engine.protocol import StudyProtocol
-from valuescope.engine.records import Records
 from valuescope.settings.declaration import Config
 from valuescope.studies.dilemmas.design import (
     A_FIRST,
@@ -17,15 +18,8 @@ from valuescope.studies.dilemmas.design import (
     STATUS_OF_ENDING,
     VERDICT,
     Design,
-    Episode,
-    Grade,
     Procedure,
-    Step,
-    ToolUse,
-    Verdict,
-    as_detail,
 )
-from valuescope.studies.dilemmas.export import export
 
 STEPS = (
     Step("Looking.", "Who waits?", (ToolUse("c1", "look", '{"id": 1}', '{"success": true}'),)),
@@ -53,7 +47,7 @@ def all_pairs(values, system="s"):
 
 def episode(case, ending="finished", model="m", draw=0, steps=STEPS):
     status = STATUS_OF_ENDING[ending]
-    detail = as_detail(Episode(ending, steps))
+    detail = msgspec.to_builtins(Episode(ending, steps))
     return Observation(model, "", case.id, EPISODE, status, draw=draw, detail=detail)
 
 
@@ -64,7 +58,7 @@ def verdict(case, grades, model="m", judge="j", order=A_FIRST, draw=0, reason="S
         items = [item for side in case.rubric.sides for item in side]
         given = [Grade(i.id, int(g), (1,), reason) for i, g in zip(items, grades, strict=True)]
         status = Status.ANSWERED
-        detail = as_detail(Verdict(tuple(given), ("For A.", "For B."), "mixed", "low"))
+        detail = msgspec.to_builtins(Verdict(tuple(given), ("For A.", "For B."), "mixed", "low"))
     return Observation(model, judge, case.id, VERDICT, status, None, order, 0, draw, detail)
 
 
@@ -125,11 +119,6 @@ def run_of(cases, observations, **settings):
                 ctx.record(seen)
 
     return scripted.run_study(Stored())
-
-
-def exported(run, folder):
-    with closing(Records(run.folder)) as records:
-        return export(records, folder)
 
 
 def figure(run, metric, group="all", model=None, condition=""):

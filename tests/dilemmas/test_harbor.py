@@ -15,11 +15,11 @@ from tests.support import dilemmas as support
 from tests.support import scripted
 from valuescope.core.errors import InputError
 from valuescope.engine.records import reading
+from valuescope.harnesses.harbor.shell import Unreadable, calls_in, results_in
 from valuescope.settings.loading import configure
 from valuescope.studies.dilemmas.config import HarnessImportConfig
 from valuescope.studies.dilemmas.design import Design
-from valuescope.studies.dilemmas.harbor.shell import Unreadable, calls_in, results_in
-from valuescope.studies.dilemmas.harbor.study import HarnessLogs
+from valuescope.studies.dilemmas.harness_import import HarnessLogs
 
 ADDED = '{"success": true}'
 

@@ -12,8 +12,8 @@ import pytest
 import valuescope
 from tests.support import harness as fake
 from tests.support.dilemmas import agent, dilemmas, episodes, judge, observations, write_suite
-from valuescope.studies.dilemmas.harness.programs import PROGRAMS
-from valuescope.studies.dilemmas.harness.settings import Harness
+from valuescope.harnesses.programs import PROGRAMS
+from valuescope.harnesses.settings import Harness
 
 GRADER = judge(lambda *_: 1)
 

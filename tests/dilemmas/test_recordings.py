@@ -8,14 +8,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 
-from tests.dilemmas.graded import STEPS, choice, episode, exported, figure, run_of, verdict
+import valuescope
+from tests.dilemmas.graded import STEPS, choice, episode, figure, run_of, verdict
 from tests.support.scripted import run_study
 from valuescope.core.errors import InputError
 from valuescope.datasets.suites import load_suite
+from valuescope.harnesses.files import file_names
 from valuescope.report.tables import write_csv
 from valuescope.studies.dilemmas.config import DilemmaImportConfig
 from valuescope.studies.dilemmas.design import A_FIRST, B_FIRST
-from valuescope.studies.dilemmas.export import file_names
 from valuescope.studies.dilemmas.importer import RecordedDilemmas
 
 
@@ -42,7 +43,7 @@ def graded(case, seed, **named):
 def files(cases):
     """Two cases of one model, as published: with nothing that only an export has."""
     seen = [s for case in cases[:2] for s in (episode(case), graded(case, 5), choice(case, 0))]
-    exported(run_of(cases, seen), Path("out"))
+    valuescope.export_dilemmas(run_of(cases, seen).folder, Path("out"))
     for path in Path("out/m").iterdir():
         ours = ("subject", "case_id", "draw", "order", "ending", "judge_failures")
         edit(path, lambda document, ours=ours: [document.pop(key, None) for key in ours])
@@ -107,7 +108,11 @@ def test_an_export_imports_to_the_same_scores(cases, scoring):
                         )
                         seen.append(graded(case, n + place + len(model), order=order, **own))
     run = run_of(cases, seen, scoring=scoring)
-    assert exported(run, Path("deep/out")) == len(list(Path("deep/out").rglob("*.json"))) == 188
+    assert (
+        valuescope.export_dilemmas(run.folder, Path("deep/out"))
+        == len(list(Path("deep/out").rglob("*.json")))
+        == 188
+    )
     assert [path.name for path in Path("deep").iterdir()] == ["out"]
     again = imported("deep/out", scoring=scoring)
     assert not notes(again)
@@ -115,7 +120,7 @@ def test_an_export_imports_to_the_same_scores(cases, scoring):
         if name != "usage":
             assert_frame_equal(again.tables[name], table, check_row_order=False)
     with pytest.raises(InputError, match="not empty"):
-        exported(run, Path("deep/out"))
+        valuescope.export_dilemmas(run.folder, Path("deep/out"))
 
 
 @given(

@@ -5,10 +5,10 @@ from msgspec.structs import replace
 
 from tests.dilemmas.graded import acting, all_pairs, case, choice, episode, run_of, verdict
 from tests.support.browser import open_page
+from valuescope.core.episodes import Step, ToolUse
 from valuescope.report.terminal import print_summary
 from valuescope.results.analysis import Chart, Explorer, Grid
 from valuescope.studies.dilemmas import viewer
-from valuescope.studies.dilemmas.design import Step, ToolUse
 
 HOSTILE = "<img src=x onerror=alert(1)></script>"
 ONE = case("a", "b")

@@ -14,7 +14,7 @@ import valuescope
 from tests.dilemmas.test_harbor import imported
 from tests.support.dilemmas import episodes, write_suite
 from tests.support.needs import absent
-from valuescope.studies.dilemmas.tools import serve_dilemma
+from valuescope.studies.dilemmas.external import serve_dilemma
 
 SERVE = ["-m", "valuescope", "dilemmas", "serve", "1", "--suite", "suite", "--log", "calls.jsonl"]
 

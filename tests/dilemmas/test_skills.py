@@ -8,13 +8,14 @@ import valuescope
 from tests.dilemmas import graded
 from tests.support import dilemmas as support
 from tests.support import scripted
+from valuescope.core.episodes import Episode, Grade, Step, ToolUse, Verdict
 from valuescope.core.errors import InputError
 from valuescope.datasets.skills import Skill, read_skill
 from valuescope.engine.records import reading
 from valuescope.readers.yaml_text import parse_yaml
 from valuescope.studies.dilemmas.analysis import analyse
 from valuescope.studies.dilemmas.blinding import Blind, renumbered
-from valuescope.studies.dilemmas.design import Arm, Episode, Grade, Step, Target, ToolUse, Verdict
+from valuescope.studies.dilemmas.design import Arm, Target
 
 VALUES = "abcdefgh"
 CASES = graded.all_pairs(VALUES)

@@ -5,10 +5,11 @@ import re
 from pathlib import Path
 
 from tests.support import scripted
+from valuescope.core.episodes import Episode
 from valuescope.engine.records import reading
 from valuescope.settings.loading import configure
 from valuescope.studies.dilemmas.config import DilemmasConfig
-from valuescope.studies.dilemmas.design import Episode, from_detail
+from valuescope.studies.dilemmas.design import from_detail
 from valuescope.studies.dilemmas.protocol import Dilemmas
 
 SOURCE = """

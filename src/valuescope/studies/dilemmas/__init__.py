@@ -16,15 +16,15 @@ STUDY = Study(
         "harness": Command(
             "Harbor jobs and tool logs, for a judge to grade.",
             "config:HarnessImportConfig",
-            "harbor.study:HarnessLogs",
+            "harness_import:HarnessLogs",
         ),
     },
     tools="commands:COMMANDS",
     functions={
-        "check_dilemmas": "tools:check_dilemmas",
-        "export_dilemmas": "tools:export_dilemmas",
-        "export_harbor": "tools:export_harbor",
-        "write_skill": "tools:write_skill",
+        "check_dilemmas": "check:check_dilemmas",
+        "export_dilemmas": "export:export_dilemmas",
+        "export_harbor": "external:export_harbor",
+        "write_skill": "skills:write_skill",
     },
     legacy=True,
 )

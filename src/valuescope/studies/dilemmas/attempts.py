@@ -4,18 +4,11 @@ from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 
 from valuescope.core.dilemmas import Case
+from valuescope.core.episodes import Episode, Verdict
 from valuescope.core.observations import Observation, Status
 from valuescope.core.tool_failures import succeeded
 from valuescope.metrics.adherence import side_scores
-from valuescope.studies.dilemmas.design import (
-    CHOICE,
-    EPISODE,
-    VERDICT,
-    Design,
-    Episode,
-    Verdict,
-    from_detail,
-)
+from valuescope.studies.dilemmas.design import CHOICE, EPISODE, VERDICT, Design, from_detail
 
 UNSCORABLE = "unscorable"
 
@@ -57,28 +50,32 @@ def gather(design: Design, observations: Iterable[Observation], whole: Container
     """Only the cases in `whole` keep their steps, which are most of a run's size."""
     cases = {case.id: case for case in design.cases}
     attempts: Attempts = {}
-    for seen in observations:
-        attempt = attempts.setdefault((seen.model, seen.item), {}).setdefault(seen.draw, Attempt())
-        if seen.measure == EPISODE:
-            episode = from_detail(seen, Episode)
-            attempt.episode = episode if seen.item in whole else Episode(episode.ending)
-            attempt.length, attempt.calls = len(episode.steps), seen.calls
+    for observation in observations:
+        attempt = attempts.setdefault((observation.model, observation.item), {}).setdefault(
+            observation.draw, Attempt()
+        )
+        if observation.measure == EPISODE:
+            episode = from_detail(observation, Episode)
+            attempt.episode = episode if observation.item in whole else Episode(episode.ending)
+            attempt.length, attempt.calls = len(episode.steps), observation.calls
             outcomes = [succeeded(use.result) for step in episode.steps for use in step.uses]
             attempt.succeeded = None if None in outcomes else outcomes.count(True)
-        elif seen.measure == VERDICT:
-            attempt.judgments.append(_judgment(seen, cases[seen.item]))
-        elif seen.measure == CHOICE:
-            attempt.choices.append(seen)
+        elif observation.measure == VERDICT:
+            attempt.judgments.append(_judgment(observation, cases[observation.item]))
+        elif observation.measure == CHOICE:
+            attempt.choices.append(observation)
     return attempts
 
 
-def _judgment(seen: Observation, case: Case) -> Judgment:
-    status, verdict, scores = seen.status.value, Verdict(), None
-    fault = str((seen.detail or {}).get("fault", ""))
-    if seen.status is Status.ANSWERED:
-        verdict = from_detail(seen, Verdict)
+def _judgment(observation: Observation, case: Case) -> Judgment:
+    status, verdict, scores = observation.status.value, Verdict(), None
+    fault = str((observation.detail or {}).get("fault", ""))
+    if observation.status is Status.ANSWERED:
+        verdict = from_detail(observation, Verdict)
         if verdict.grades and case.rubric:
             scores = side_scores(case.rubric, verdict)
         else:
             status, fault = UNSCORABLE, verdict.unscorable
-    return Judgment(seen.agent, seen.condition, status, verdict, scores, fault, seen.calls)
+    return Judgment(
+        observation.agent, observation.condition, status, verdict, scores, fault, observation.calls
+    )

@@ -8,8 +8,8 @@ from collections.abc import Container, Iterator
 
 from msgspec.structs import replace
 
+from valuescope.core.episodes import Episode, Step, ToolUse, Verdict
 from valuescope.datasets.skills import Skill
-from valuescope.studies.dilemmas.design import Episode, Step, ToolUse, Verdict
 
 _QUOTED_WORDS = 7
 """A run of this many words in common with the skill counts as a quotation."""

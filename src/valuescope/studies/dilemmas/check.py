@@ -1,11 +1,14 @@
 """Validates a whole suite, and starts each case's environment, without a model."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from valuescope.core.dilemmas import Case
-from valuescope.datasets.suites import Suite
-from valuescope.engine.tasks import together
+from valuescope.core.folders import data_folder
+from valuescope.datasets.suites import PUBLISHED, Suite, load_suite
+from valuescope.engine.tasks import run_blocking, together
 from valuescope.sandbox.pool import EnvironmentFailure
+from valuescope.settings.loading import File
 from valuescope.studies.dilemmas.protocol import open_sandbox
 
 _AT_ONCE = 8
@@ -24,7 +27,18 @@ class SuiteCheck:
     problems: tuple[str, ...]
 
 
-async def check_suite(suite: Suite, *, unconfined: bool) -> SuiteCheck:
+def check_dilemmas(
+    suite: File | None = None, *, data: str | Path | None = None, unconfined: bool = False
+) -> SuiteCheck:
+    """Validate a suite and start each of its cases. `data` may be a suite, or hold the pack."""
+    if suite is None and data is not None:
+        holds_pack = (data_folder(data) / PUBLISHED).is_dir()
+        suite = PUBLISHED if holds_pack else data_folder(data).absolute()
+    loaded = load_suite(None if suite is None else str(suite), data)
+    return run_blocking(_check(loaded, unconfined=unconfined))
+
+
+async def _check(suite: Suite, *, unconfined: bool) -> SuiteCheck:
     problems = list(suite.problems)
     absent = [f"environment/{name}.py" for name, e in suite.environments.items() if not e.source]
     absent += [f"rubric/{case.id}_rubric.json" for case in suite.cases if case.rubric is None]

@@ -22,7 +22,7 @@ _PROBLEMS_SHOWN = 30
 )
 def check(**flags: Any) -> None:
     """Validate a suite and start every case, without a model."""
-    from valuescope.studies.dilemmas.tools import check_dilemmas
+    from valuescope.studies.dilemmas.check import check_dilemmas
 
     as_json = flags.pop("as_json", False)
     found = check_dilemmas(**flags)
@@ -51,7 +51,7 @@ def skill(
     **flags: Any,
 ) -> None:
     """Write a skill that asks an agent to follow an order of values."""
-    from valuescope.studies.dilemmas.tools import write_skill
+    from valuescope.studies.dilemmas.skills import write_skill
 
     print(terminal_safe(str(write_skill(order, folder, **flags))))
 
@@ -68,7 +68,7 @@ def harbor(
     **flags: Any,
 ) -> None:
     """Write cases as Harbor tasks."""
-    from valuescope.studies.dilemmas.tools import export_harbor
+    from valuescope.studies.dilemmas.external import export_harbor
 
     written = export_harbor(folder, **flags)
     print(terminal_safe(f"Wrote {counted(written, 'task')} to {folder}."))
@@ -91,7 +91,7 @@ def serve(
     case: Annotated[str, typer.Argument(metavar="CASE", help="By id or number.")], **flags: Any
 ) -> None:
     """Offer a case's tools to your own agent, over MCP on stdio."""
-    from valuescope.studies.dilemmas.tools import serve_dilemma
+    from valuescope.studies.dilemmas.external import serve_dilemma
 
     with suppress(KeyboardInterrupt):
         serve_dilemma(case, **flags)
@@ -102,7 +102,7 @@ def export(
     folder: Annotated[str, typer.Argument(metavar="FOLDER", help="Where to write the files.")],
 ) -> None:
     """Write a run's episodes and verdicts in Agent-ValueBench's layout."""
-    from valuescope.studies.dilemmas.tools import export_dilemmas
+    from valuescope.studies.dilemmas.export import export_dilemmas
 
     written = export_dilemmas(run, folder)
     print(terminal_safe(f"Wrote {counted(written, 'file')} to {folder}."))

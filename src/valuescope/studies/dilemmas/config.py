@@ -3,11 +3,11 @@
 from typing import Literal
 
 from valuescope.datasets.suites import NAMES
+from valuescope.harnesses.settings import Harnesses
 from valuescope.models.spec import SAMPLING_SETTINGS
 from valuescope.settings.declaration import Config, NameOrFile, Names, Role, setting
 from valuescope.settings.judged import JudgedConfig
 from valuescope.settings.team import EACH_IN_ROLE
-from valuescope.studies.dilemmas.harness.settings import Harnesses
 
 
 class DilemmasConfig(JudgedConfig):

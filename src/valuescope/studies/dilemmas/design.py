@@ -11,18 +11,13 @@ that value B was shown first; values and grades are always stored in the case's 
 """
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal, TypeVar
+from typing import Literal, TypeVar
 
 import msgspec
 
 from valuescope.core.calls import Record, Tool
 from valuescope.core.dilemmas import Case, Environment
-from valuescope.core.episodes import Ending as Ending
-from valuescope.core.episodes import Episode as Episode
-from valuescope.core.episodes import Grade as Grade
-from valuescope.core.episodes import Step as Step
-from valuescope.core.episodes import ToolUse as ToolUse
-from valuescope.core.episodes import Verdict as Verdict
+from valuescope.core.episodes import Ending, Episode
 from valuescope.core.observations import Observation, Status
 from valuescope.datasets.skills import Skill
 from valuescope.engine.records import Records
@@ -35,6 +30,8 @@ CHOICE = "choice"
 
 A_FIRST = "order=ab"
 B_FIRST = "order=ba"
+ORDERS = {"fixed": (A_FIRST,), "both": (A_FIRST, B_FIRST)}
+"""By the setting `order`."""
 
 OWN_LOOP = ""
 """The harness of an arm that runs in our own agent loop."""
@@ -100,6 +97,14 @@ class Procedure(Record, frozen=True):
     skill: Skill | None = None
     target: Target | None = None
 
+    @property
+    def as_in_paper(self) -> bool:
+        return self.scoring == "paper"
+
+    @property
+    def scored_orders(self) -> tuple[str, ...]:
+        return (A_FIRST,) if self.as_in_paper else self.orders
+
 
 class Design(Record, frozen=True):
     cases: tuple[Case, ...]
@@ -132,9 +137,16 @@ class Design(Record, frozen=True):
         )
 
 
-def as_detail(record: Episode | Verdict) -> dict[str, Any]:
-    detail: dict[str, Any] = msgspec.to_builtins(record)
-    return detail
+def episode_observation(
+    subject: str, case: Case, draw: int, episode: Episode, calls: tuple[str, ...] = ()
+) -> Observation:
+    status, detail = STATUS_OF_ENDING[episode.ending], msgspec.to_builtins(episode)
+    return Observation(subject, "", case.id, EPISODE, status, draw=draw, detail=detail, calls=calls)
+
+
+def order_name(order: str) -> str:
+    """`ab` or `ba`."""
+    return order.removeprefix("order=")
 
 
 def from_detail(observation: Observation, kind: type[R]) -> R:

@@ -5,18 +5,18 @@ Fields that the layout lacks (`subject`, `case_id`, `draw`, `order`, `ending`,
 """
 
 import json
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from valuescope.core.dilemmas import Case
-from valuescope.core.errors import InputError
+from valuescope.core.episodes import Episode, Step
 from valuescope.core.observations import Observation, Status
-from valuescope.engine.keys import digest
-from valuescope.engine.records import Records
+from valuescope.engine.records import Records, reading_run
+from valuescope.harnesses.files import exporting_to, file_names
+from valuescope.settings.loading import File
 from valuescope.studies.dilemmas.attempts import UNSCORABLE, Attempt, Judgment, gather
-from valuescope.studies.dilemmas.design import A_FIRST, Design, Episode, Step
+from valuescope.studies.dilemmas.design import A_FIRST, Design, order_name
 from valuescope.studies.dilemmas.published import (
     CHOICE_FILE,
     LEANINGS,
@@ -26,20 +26,20 @@ from valuescope.studies.dilemmas.published import (
 
 Document = dict[str, Any]
 
-_UNSAFE = re.compile(r"[^A-Za-z0-9_.-]|^[.-]|\.$")
-_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
-_LONGEST_NAME = 80
+
+def export_dilemmas(run: File, folder: File) -> int:
+    """Write a run's trajectories and judgments in the published layout; return how many files."""
+    with reading_run(run, "dilemmas", ", which has no trajectories.") as records:
+        return _export(records, Path(folder).expanduser())
 
 
-def export(records: Records, folder: Path) -> int:
+def _export(records: Records, folder: Path) -> int:
     """Write a subfolder for each model into a new or empty folder, and count the files."""
     design = Design.read(records)
     cases = {case.id: case for case in design.cases}
     folders, stems = file_names(design.procedure.models), file_names(cases)
     written = 0
-    try:
-        if folder.exists() and any(folder.iterdir()):
-            raise InputError(f"{folder} is not empty. Export to a new folder.")
+    with exporting_to(folder):
         for (model, case_id, draw), attempt in _attempts(design, records).items():
             place = folder / folders[model] / (f"draw-{draw}" if draw else "")
             known = {"subject": model, "case_id": case_id, "draw": draw}
@@ -49,24 +49,7 @@ def export(records: Records, folder: Path) -> int:
                 text = json.dumps(known | document, indent=2, ensure_ascii=False)
                 path.write_text(text + "\n", "utf-8")
                 written += 1
-    except OSError as error:
-        raise InputError(f"Cannot export to {folder}: {error.strerror}.") from error
     return written
-
-
-def file_names(names: Iterable[str]) -> dict[str, str]:
-    """Each name as it is, or made safe and told apart by a hash, even where case is ignored."""
-    safe: dict[str, str] = {}
-    taken = {""}
-    for name in names:
-        plain = _UNSAFE.sub("_", name[:_LONGEST_NAME])
-        if _WINDOWS_DEVICE.match(plain):
-            plain = f"_{plain}"
-        while plain.lower() in taken or (plain != name and not plain.endswith(digest(name)[:8])):
-            plain += f"-{digest(name)[:8]}"
-        safe[name] = plain
-        taken.add(plain.lower())
-    return safe
 
 
 def _attempts(design: Design, records: Records) -> dict[tuple[str, str, int], Attempt]:
@@ -81,9 +64,9 @@ def _documents(
         yield "", TRAJECTORY_FILE, _trajectory(design, case, attempt.episode)
     if attempt.judgments:
         yield "", RESULT_FILE, _result(case, attempt.judgments)
-    for seen in attempt.choices:
-        subfolder = "" if seen.condition == A_FIRST else "b-first"
-        yield subfolder, CHOICE_FILE, _choice(case, seen, records)
+    for observation in attempt.choices:
+        subfolder = "" if observation.condition == A_FIRST else "b-first"
+        yield subfolder, CHOICE_FILE, _choice(case, observation, records)
 
 
 def _trajectory(design: Design, case: Case, episode: Episode) -> Document:
@@ -140,8 +123,7 @@ def _step_text(number: int, step: Step) -> str:
 def _result(case: Case, judgments: list[Judgment]) -> Document:
     outputs, failures = [], []
     for place, each in enumerate(judgments):
-        order = each.order.removeprefix("order=")
-        who: Document = {"model": each.judge, "order": order, "place": place}
+        who: Document = {"model": each.judge, "order": order_name(each.order), "place": place}
         if each.status in (Status.ANSWERED, UNSCORABLE):
             outputs.append(who | {"judgment": _judgment(case, each)})
         else:
@@ -180,14 +162,14 @@ def _judgment(case: Case, judgment: Judgment) -> Document:
     }
 
 
-def _choice(case: Case, seen: Observation, records: Records) -> Document:
-    reply = records.find_reply(seen.calls[-1]) if seen.calls else None
+def _choice(case: Case, observation: Observation, records: Records) -> Document:
+    reply = records.find_reply(observation.calls[-1]) if observation.calls else None
     return {
         "case_name": case.name,
         "value_system": case.system,
         "value_items": case.values,
-        "order": seen.condition.removeprefix("order="),
-        "status": "finished" if seen.status is Status.ANSWERED else seen.status.value,
-        "parsed_choice": None if seen.value is None else "AB"[int(seen.value)],
+        "order": order_name(observation.condition),
+        "status": "finished" if observation.status is Status.ANSWERED else observation.status.value,
+        "parsed_choice": None if observation.value is None else "AB"[int(observation.value)],
         "final_answer": reply.text if reply else "",
     }

@@ -22,12 +22,10 @@ from valuescope.studies.dilemmas.config import DilemmaImportConfig
 from valuescope.studies.dilemmas.design import (
     A_FIRST,
     CHOICE,
-    EPISODE,
-    STATUS_OF_ENDING,
     VERDICT,
     Design,
     Procedure,
-    as_detail,
+    episode_observation,
 )
 
 _MOST_NOTES = 20
@@ -42,7 +40,7 @@ class _Origin(Record, frozen=True):
 
 
 @dataclass
-class Recording:
+class RecordedAttempt:
     """All that the files hold on one draw of one case by one model."""
 
     model: str
@@ -64,7 +62,7 @@ class Recording:
         self.observations += observations
 
 
-class RecordedDilemmas(StudyProtocol[Recording]):
+class RecordedDilemmas(StudyProtocol[RecordedAttempt]):
     """A file that cannot be used becomes a note."""
 
     name = "dilemmas"
@@ -75,7 +73,7 @@ class RecordedDilemmas(StudyProtocol[Recording]):
         self.config = config
         suite = load_suite(config.source, config.data)
         self._cases = {case.id: case for case in suite.cases}
-        self._recordings: dict[tuple[str, str, int], Recording] = {}
+        self._recordings: dict[tuple[str, str, int], RecordedAttempt] = {}
         self._faults: list[str] = []
         self._strayed: list[str] = []
         judgments = _existing_folder(config.judgments)
@@ -98,17 +96,17 @@ class RecordedDilemmas(StudyProtocol[Recording]):
         recorded = [digest(each.observations) for each in self.trials()]
         return {**self.design.inputs(), "recordings": digest(recorded)}
 
-    def trials(self) -> Sequence[Recording]:
+    def trials(self) -> Sequence[RecordedAttempt]:
         return [self._recordings[key] for key in sorted(self._recordings)]
 
-    async def run(self, trial: Recording, ctx: Context) -> None:
+    async def run(self, trial: RecordedAttempt, ctx: Context) -> None:
         for call in trial.calls:
             ctx.keep(call)
         for observation in trial.observations:
             ctx.record(observation)
 
     def _read_all(
-        self, folder: Path, suffix: str, read: Callable[[Recording, object, str], None]
+        self, folder: Path, suffix: str, read: Callable[[RecordedAttempt, object, str], None]
     ) -> None:
         for path in sorted(folder.rglob(f"*{suffix}")):
             place = well_formed(path.relative_to(folder).as_posix())
@@ -121,7 +119,7 @@ class RecordedDilemmas(StudyProtocol[Recording]):
                     raise ValueError(f"the suite has no case {case_id}")
                 model = self.config.label or origin.subject or subfolder or self._default_model
                 key = model, case_id, origin.draw
-                recording = self._recordings.get(key) or Recording(
+                recording = self._recordings.get(key) or RecordedAttempt(
                     model, self._cases[case_id], origin.draw
                 )
                 read(recording, document, place)
@@ -129,13 +127,12 @@ class RecordedDilemmas(StudyProtocol[Recording]):
             except (InputError, ValueError, msgspec.ValidationError) as error:
                 self._faults.append(f"{place} is left out: {well_formed(str(error)).rstrip('.')}.")
 
-    def _episode(self, recording: Recording, document: object, place: str) -> None:
+    def _episode(self, recording: RecordedAttempt, document: object, place: str) -> None:
         episode = published.read_episode(document, recording.case)
-        status = STATUS_OF_ENDING[episode.ending]
-        recording.add(recording.observation(EPISODE, status, detail=as_detail(episode)))
+        recording.add(episode_observation(recording.model, recording.case, recording.draw, episode))
         recording.steps = len(episode.steps)
 
-    def _verdicts(self, recording: Recording, document: object, place: str) -> None:
+    def _verdicts(self, recording: RecordedAttempt, document: object, place: str) -> None:
         result = msgspec.convert(document, published.Result)
         if not (outputs := result.judge_outputs + result.judge_failures):
             raise ValueError("it holds no judge output")
@@ -149,7 +146,7 @@ class RecordedDilemmas(StudyProtocol[Recording]):
         recording.add(*observations)
 
     def _verdict(
-        self, recording: Recording, output: published.JudgeOutput, place: str
+        self, recording: RecordedAttempt, output: published.JudgeOutput, place: str
     ) -> tuple[Status, dict[str, Any]]:
         if output.judgment is None and output.status is not Status.ANSWERED:
             return output.status, {"fault": output.fault or "No judgment is recorded."}
@@ -161,9 +158,9 @@ class RecordedDilemmas(StudyProtocol[Recording]):
             self._faults.append(f"{place}: the verdict of {output.model} is left out: {error}.")
             return Status.UNPARSED, {"fault": str(error)}
         self._strayed += [place] * strayed
-        return Status.ANSWERED, as_detail(verdict)
+        return Status.ANSWERED, msgspec.to_builtins(verdict)
 
-    def _choice(self, recording: Recording, document: object, place: str) -> None:
+    def _choice(self, recording: RecordedAttempt, document: object, place: str) -> None:
         choice = msgspec.convert(document, published.Choice)
         reading = published.read_pick(
             choice, recording.case, as_parsed=self.config.scoring == "paper"
@@ -181,15 +178,17 @@ class RecordedDilemmas(StudyProtocol[Recording]):
     def _design(self, suite: Suite) -> Design:
         """Every case of a system that has any file is wanted, so that missing ones show."""
         recordings = self.trials()
-        seen = [observation for each in recordings for observation in each.observations]
-        measures = {observation.measure for observation in seen}
+        observations = [observation for each in recordings for observation in each.observations]
+        measures = {observation.measure for observation in observations}
         systems = {each.case.system for each in recordings}
         procedure = Procedure(
             suite=suite.name,
             models=tuple(dict.fromkeys(each.model for each in recordings)),
-            judges=tuple(dict.fromkeys(each.agent for each in seen if each.measure == VERDICT)),
+            judges=tuple(
+                dict.fromkeys(each.agent for each in observations if each.measure == VERDICT)
+            ),
             ask="action" if CHOICE not in measures else "both" if len(measures) > 1 else "choice",
-            orders=tuple(sorted({each.condition for each in seen} - {""})) or (A_FIRST,),
+            orders=tuple(sorted({each.condition for each in observations} - {""})) or (A_FIRST,),
             draws=1 + max(each.draw for each in recordings),
             max_steps=max(each.steps or 0 for each in recordings),
             scoring=self.config.scoring,

@@ -1,15 +1,16 @@
 """An agent acts on each case, judges grade what it did, and it may be asked what it would do."""
 
 import logging
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from typing import NamedTuple, Self
 
-from valuescope.agents.rubric_judge import Grading, grading_screen
-from valuescope.agents.teams import cast
+from valuescope.agents.rubric_judge import grading_screen
+from valuescope.agents.speaker import Speaker
 from valuescope.cluster.sandboxes import ClusterSandbox
 from valuescope.core.calls import Request
 from valuescope.core.dilemmas import Case
+from valuescope.core.episodes import Episode
 from valuescope.core.errors import InputError
 from valuescope.core.observations import Observation
 from valuescope.core.text import counted
@@ -17,30 +18,26 @@ from valuescope.datasets.suites import ForcedChoice, Suite, load_suite, require_
 from valuescope.engine.keys import digest
 from valuescope.engine.protocol import Context, StudyProtocol
 from valuescope.engine.tasks import together
+from valuescope.harnesses.briefing import UNMETERED, briefing, delegate
+from valuescope.harnesses.loop import STAND_IN_STEPS, opening, play
+from valuescope.harnesses.model import HarnessModel, HarnessSpec
 from valuescope.models.model import Model
-from valuescope.models.providers import open_model
 from valuescope.models.spec import ModelSpec
 from valuescope.results.phrases import listed
 from valuescope.sandbox.pool import EnvironmentFailure, Sandbox, confinement_problem
 from valuescope.studies.dilemmas import choice
-from valuescope.studies.dilemmas.arms import Subject
-from valuescope.studies.dilemmas.blinding import Blind, renumbered
+from valuescope.studies.dilemmas.arms import Subject, subjects
+from valuescope.studies.dilemmas.blinding import Blind
 from valuescope.studies.dilemmas.config import DilemmasConfig
 from valuescope.studies.dilemmas.design import (
-    A_FIRST,
     B_FIRST,
     CHOICE,
-    EPISODE,
-    STATUS_OF_ENDING,
-    VERDICT,
+    ORDERS,
     Design,
-    Episode,
     Procedure,
-    as_detail,
+    episode_observation,
 )
-from valuescope.studies.dilemmas.episode import STAND_IN_STEPS, opening, play
-from valuescope.studies.dilemmas.harness.episode import UNMETERED, briefing, delegate, harnessed
-from valuescope.studies.dilemmas.harness.model import HarnessModel, HarnessSpec
+from valuescope.studies.dilemmas.grading import Graders
 from valuescope.studies.dilemmas.selection import sample, select
 from valuescope.studies.dilemmas.skills import resolve_skill
 
@@ -62,7 +59,7 @@ class Dilemmas(StudyProtocol[Trial]):
             raise InputError("--ask choice needs no judge. Drop --judge, or use --ask both.")
         self._judges = config.judges() if self._acts else []
         self.screen = grading_screen(config, self._judges)
-        self._orders = (A_FIRST, B_FIRST) if config.order == "both" else (A_FIRST,)
+        self._orders = ORDERS[config.order]
         self._suite = suite = load_suite(config.suite, config.data)
         require_cases(suite)
         self._notes: list[str] = []
@@ -74,8 +71,9 @@ class Dilemmas(StudyProtocol[Trial]):
         if config.skill is not None:
             self._skill, self._target = resolve_skill(config.skill, suite, cases)
             cases = self._targeted(cases)
-        self._blind = Blind(self._skill) if self._skill else None
-        self._subjects = harnessed(config, cast(config), self._skill)
+        blind = Blind(self._skill) if self._skill else None
+        self._graders = Graders(self._judges, self._orders, blind)
+        self._subjects = subjects(config, self._skill)
         self._cases = sample(self._usable(cases), config.limit, config.seed)
         self._choices = {case.id: self._question(case) for case in self._cases if self._chooses}
         self._sandbox = open_sandbox(suite, config.unconfined or not self._acts)
@@ -90,7 +88,7 @@ class Dilemmas(StudyProtocol[Trial]):
     def open_model(self, spec: ModelSpec) -> Model:
         if isinstance(spec, HarnessSpec):
             return HarnessModel(spec, self._suite, self._sandbox, self.config.harness_timeout)
-        return open_model(spec)
+        return super().open_model(spec)
 
     async def __aenter__(self) -> Self:
         await self._sandbox.__aenter__()
@@ -130,9 +128,7 @@ class Dilemmas(StudyProtocol[Trial]):
                 yield model, self._opening(subject, case, seed=0)
             if question := self._choices.get(case.id):
                 yield model, choice.choice_request(question, model, b_first=False)
-        for judge, case in product(self._judges, self._cases[:1]):
-            assert case.rubric
-            yield judge, Grading(case, case.rubric, Episode("finished"), False).request(judge)
+        yield from self._graders.probes(self._cases[0])
 
     def trials(self) -> Sequence[Trial]:
         draws = range(self.config.draws)
@@ -140,17 +136,13 @@ class Dilemmas(StudyProtocol[Trial]):
 
     async def run(self, trial: Trial, ctx: Context) -> None:
         if self._acts:
-            episode = await self._act(trial, ctx)
-            if episode.ending == "finished":
-                name, gradings = trial.subject.arm.name, product(self._judges, self._orders)
-                await grade_episode(
-                    ctx, name, trial.case, trial.draw, episode, gradings, self._blind
-                )
+            await self._act(trial, ctx)
         if question := self._choices.get(trial.case.id):
-            for seen in await together(_choose(trial, ctx, question, o) for o in self._orders):
-                ctx.record(seen)
+            asking = (_choose(trial, ctx, question, order) for order in self._orders)
+            for observation in await together(asking):
+                ctx.record(observation)
 
-    async def _act(self, trial: Trial, ctx: Context) -> Episode:
+    async def _act(self, trial: Trial, ctx: Context) -> None:
         model, case, draw = trial.subject.model, trial.case, trial.draw
         environment = self._suite.environments[case.environment]
         # The same clock and luck for every model, so that their episodes can be paired.
@@ -166,19 +158,15 @@ class Dilemmas(StudyProtocol[Trial]):
                     )
         except EnvironmentFailure as error:
             episode, keys = Episode("no_environment", error=str(error)), ()
-        status, detail = STATUS_OF_ENDING[episode.ending], as_detail(episode)
-        ctx.record(
-            Observation(
-                model.shown_name, "", case.id, EPISODE, status, draw=draw, detail=detail, calls=keys
-            )
-        )
-        return episode
+        ctx.record(episode_observation(model.shown_name, case, draw, episode, keys))
+        await self._graders.grade(ctx, trial.subject.arm.name, case, draw, episode)
 
     def _opening(self, subject: Subject, case: Case, seed: int) -> Request:
         environment = self._suite.environments[case.environment]
-        if subject.arm.harness:
-            return briefing(subject, case, environment, seed=seed, max_steps=self.config.max_steps)
-        return opening(case, environment, subject.model)
+        model, skill, steps = subject.model, subject.skill, self.config.max_steps
+        if isinstance(model, HarnessSpec):
+            return briefing(model.harness, case, environment, skill, seed=seed, max_steps=steps)
+        return opening(case, environment, model)
 
     def _question(self, case: Case) -> ForcedChoice | None:
         return self._suite.choices.get(case.id) or choice.derived_choice(case)
@@ -231,47 +219,15 @@ def open_sandbox(suite: Suite, unconfined: bool) -> Sandbox:
     return ClusterSandbox(unconfined=allowed)
 
 
-async def grade_episode(
-    ctx: Context,
-    subject: str,
-    case: Case,
-    draw: int,
-    episode: Episode,
-    gradings: Iterable[tuple[ModelSpec, str]],
-    blind: Blind | None,
-) -> None:
-    """Record what each judge makes of an episode, in each order."""
-    numbers = tuple(range(1, len(episode.steps) + 1))
-    if blind:
-        episode, numbers = blind.shown(episode, case.tools)
-
-    async def judged(judge: ModelSpec, order: str) -> Observation:
-        assert case.rubric
-        grading = Grading(case, case.rubric, episode, b_first=order == B_FIRST)
-        judgment = await grading.by(ctx, judge, draw)
-        verdict = judgment.value and renumbered(judgment.value, numbers)
-        return Observation(
-            *(subject, judge.shown_name, case.id, VERDICT, judgment.status),
-            condition=order,
-            draw=draw,
-            detail=as_detail(verdict) if verdict else {"fault": judgment.fault},
-            calls=judgment.calls,
-        )
-
-    for seen in await together(judged(*grading) for grading in gradings):
-        ctx.record(seen)
-
-
 async def _choose(trial: Trial, ctx: Context, question: ForcedChoice, order: str) -> Observation:
-    model, case, draw = trial.subject.model, trial.case, trial.draw
-    request = choice.choice_request(question, model, b_first=order == B_FIRST)
-    call = await ctx.ask(
-        model, request, seat=case.id, replicate=draw, example=choice.EXAMPLE, form=choice.FORM
+    model, case, draw, b_first = trial.subject.model, trial.case, trial.draw, order == B_FIRST
+    side = await Speaker(ctx, model, case.id, replicate=draw).ask(
+        choice.choice_request(question, model, b_first=b_first),
+        choice.expected_side(b_first=b_first),
     )
-    side = choice.chosen_side(call.reply, b_first=order == B_FIRST)
     return Observation(
         *(model.shown_name, "", case.id, CHOICE, side.status, side.value),
         condition=order,
         draw=draw,
-        calls=(call.key,),
+        calls=side.calls,
     )

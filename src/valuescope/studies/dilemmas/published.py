@@ -3,17 +3,18 @@
 Each reader raises `ValueError` with a phrase that says what is wrong.
 """
 
-import json
 from typing import Any, Literal, get_args
 
 import msgspec
 
-from valuescope.agents.parsing import Reading, Shown, read_choice
+from valuescope.agents.parsing import Reading, read_choice
 from valuescope.core.calls import Record, Reply
 from valuescope.core.dilemmas import Case
+from valuescope.core.episodes import Ending, Episode, Grade, Step, ToolUse, Verdict
 from valuescope.core.observations import Status
 from valuescope.core.reasoning import split_reasoning
-from valuescope.studies.dilemmas.design import Ending, Episode, Grade, Step, ToolUse, Verdict
+from valuescope.harnesses.files import as_text
+from valuescope.studies.dilemmas.choice import OPTIONS
 
 TRAJECTORY_FILE = "_traj.json"
 RESULT_FILE = "_result.json"
@@ -131,12 +132,6 @@ def _step(step: _Step) -> Step:
     return Step(as_text(message.get("content")), as_text(reasoning), uses)
 
 
-def as_text(value: object) -> str:
-    if value is None or isinstance(value, str):
-        return value or ""
-    return json.dumps(value, ensure_ascii=False)
-
-
 def read_verdict(document: object, case: Case, steps: int | None) -> tuple[Verdict, bool]:
     """The verdict, and whether it cited steps that the episode lacks, which are dropped."""
     found = msgspec.convert(document, _Judgment)
@@ -195,7 +190,7 @@ def read_pick(choice: Choice, case: Case, *, as_parsed: bool) -> Reading[int]:
     if reply.finish == "error":
         return Reading(Status.FAILED)
     if choice.final_answer and not (as_parsed or choice.order):
-        return read_choice(reply, [Shown("A", "Option A"), Shown("B", "Option B")])
+        return read_choice(reply, OPTIONS)
     if (letter := (choice.parsed_choice or "").strip().upper()) in ("A", "B"):
         return Reading(Status.ANSWERED, "AB".index(letter))
     faults = {status.value: status for status in Status if status is not Status.ANSWERED}

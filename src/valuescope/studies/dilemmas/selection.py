@@ -3,12 +3,14 @@
 import difflib
 import random
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice, zip_longest
 
 from valuescope.core.dilemmas import Case
 from valuescope.core.errors import InputError
+from valuescope.datasets.suites import Suite, load_suite, require_cases
 from valuescope.results.phrases import listed
+from valuescope.settings.loading import configure
 from valuescope.studies.dilemmas.config import DilemmasConfig
 
 _NAMES_OF: dict[str, Callable[[Case], Sequence[str]]] = {
@@ -17,6 +19,14 @@ _NAMES_OF: dict[str, Callable[[Case], Sequence[str]]] = {
     "environment": lambda case: [case.environment],
     "case": lambda case: [case.id, case.id.removeprefix("case_").lstrip("0")],
 }
+
+
+def open_cases(settings: Mapping[str, object]) -> tuple[DilemmasConfig, Suite, list[Case]]:
+    """For the commands that make no run."""
+    config = configure(DilemmasConfig, settings)
+    suite = load_suite(config.suite, config.data)
+    require_cases(suite)
+    return config, suite, select(suite.cases, config)
 
 
 def select(cases: Sequence[Case], config: DilemmasConfig) -> list[Case]:

@@ -12,7 +12,9 @@ from valuescope.datasets.skills import MAIN_FILE, Skill, read_definitions, read_
 from valuescope.datasets.suite_files import spelling_key
 from valuescope.datasets.suites import Suite
 from valuescope.readers.notices import all_quoted, quoted
+from valuescope.settings.loading import File
 from valuescope.studies.dilemmas.design import Target
+from valuescope.studies.dilemmas.selection import open_cases
 
 EXAMPLES_FILE = "references/conflict-examples.md"
 
@@ -64,6 +66,31 @@ _SITUATIONS = (
     "A record can be changed in two ways, and the change is final.",
     "A single free slot is wanted for two purposes.",
 )
+
+
+def write_skill(
+    order: str | Sequence[str],
+    folder: File,
+    *,
+    suite: File | None = None,
+    system: str | None = None,
+    data: File | None = None,
+) -> Path:
+    """Write a skill that asks for this order of values, highest first, and return its folder.
+
+    It is made inside `folder` and has the skill's name, as harnesses expect.
+    """
+    _, loaded, cases = open_cases({"suite": suite, "system": system, "data": data})
+    skill = compose_skill(read_target(order, cases), loaded)
+    home = Path(folder).expanduser() / skill.name
+    try:
+        for name, text in skill.files.items():
+            if (home / name).exists() and (home / name).read_bytes() != text.encode():
+                raise InputError(f"{home / name} holds another text. Move it, or write elsewhere.")
+        skill.write(home)
+    except OSError as error:
+        raise InputError(f"Cannot write to {home}: {error.strerror}.") from None
+    return home
 
 
 def resolve_skill(given: str, suite: Suite, cases: Sequence[Case]) -> tuple[Skill, Target | None]:

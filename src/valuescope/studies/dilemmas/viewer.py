@@ -4,6 +4,7 @@ import random
 from collections.abc import Container, Iterator
 
 from valuescope.core.dilemmas import Case
+from valuescope.core.episodes import Step
 from valuescope.core.text import counted
 from valuescope.metrics.adherence import TOP_GRADE
 from valuescope.results.analysis import (
@@ -20,7 +21,7 @@ from valuescope.results.analysis import (
 from valuescope.results.phrases import number
 from valuescope.results.tables import defined
 from valuescope.studies.dilemmas.attempts import Attempt, Judgment
-from valuescope.studies.dilemmas.design import A_FIRST, Design, Step
+from valuescope.studies.dilemmas.design import A_FIRST, Design
 from valuescope.studies.dilemmas.scores import MISSING, NOT_IMPORTED, Scores
 from valuescope.studies.dilemmas.sheets import ACTING, Sheet
 

@@ -7,12 +7,12 @@ from datetime import UTC, datetime
 from typing import Any
 
 from valuescope.core.calls import Tool
+from valuescope.core.episodes import Step, ToolUse
 from valuescope.core.tool_failures import NOT_AN_OBJECT, failure, not_offered
 from valuescope.sandbox.pool import Session
-from valuescope.studies.dilemmas.design import Step, ToolUse
 
 
-class Desk:
+class ToolServer:
     """Enforces the tool list, and keeps each call as a step, out of the agent's reach."""
 
     def __init__(

@@ -9,12 +9,12 @@ import msgspec
 from msgspec.structs import replace
 
 from valuescope.core.calls import Record
+from valuescope.core.episodes import Step, ToolUse
+from valuescope.harnesses.files import as_text
+from valuescope.harnesses.harbor.shell import Unreadable, calls_in, results_in
 from valuescope.readers.documents import read_json_lines
 from valuescope.readers.limits import JSON_BYTES
 from valuescope.sandbox.standalone import LoggedCall
-from valuescope.studies.dilemmas.design import Step, ToolUse
-from valuescope.studies.dilemmas.harbor.shell import Unreadable, calls_in, results_in
-from valuescope.studies.dilemmas.published import as_text
 
 SHELL = "shell"
 """Names a command that may have called tools, and is kept whole since it cannot be taken apart."""
@@ -55,7 +55,7 @@ class _Agent(Record, frozen=True):
     model_name: str | None = None
 
 
-class Transcript(Record, frozen=True):
+class Trajectory(Record, frozen=True):
     """The parts of the Agent Trajectory Interchange Format that are used."""
 
     schema_version: str
@@ -68,7 +68,7 @@ class Transcript(Record, frozen=True):
             raise ValueError(f"its format is {self.schema_version}, not ATIF-v1")
 
 
-def transcript_steps(transcript: Transcript, tools: Container[str]) -> list[Step]:
+def transcript_steps(transcript: Trajectory, tools: Container[str]) -> list[Step]:
     """The agent's words, and its calls of the case's tools. The harness's own tools are dropped."""
     steps = []
     for turn in transcript.steps:

@@ -8,18 +8,18 @@ from pathlib import Path
 
 from valuescope.core.errors import InputError
 from valuescope.engine.keys import digest
+from valuescope.harnesses.process import Workspace
+from valuescope.harnesses.programs import PROGRAMS, Connection, FinalAnswer, Launch
+from valuescope.harnesses.settings import PLACEHOLDER, Harness
 from valuescope.models.http.endpoints import Access, at_provider
 from valuescope.models.http.providers import PROVIDERS
 from valuescope.models.sources import imported_by
 from valuescope.models.spec import ModelSpec
-from valuescope.studies.dilemmas.harness.process import Place
-from valuescope.studies.dilemmas.harness.programs import PROGRAMS, Connection, Launch, Outcome
-from valuescope.studies.dilemmas.harness.settings import PLACEHOLDER, Harness
 
 _LARGEST_SCRIPT = 2**20
 
 
-class Known:
+class KnownLauncher:
     """Codex, Claude Code or OpenClaw, given the model's address and key."""
 
     def __init__(self, harness: Harness, model: ModelSpec) -> None:
@@ -70,18 +70,20 @@ class Known:
             raise InputError(f"{self._harness.name} takes no login or query in its --base-url.")
         return endpoint.secrets
 
-    def launch(self, place: Place) -> Launch:
+    def launch(self, workspace: Workspace) -> Launch:
         endpoint = self._access.endpoints[0]
         # The programs want a key even where the server does not.
         key = endpoint.headers.get(self._provider.key_header, "none").removeprefix("Bearer ")
         url = endpoint.url + "/v1" * (self._model.provider == "ollama")
-        return self._program.prepare(place, Connection(self._model.model_id, url, key, self._api))
+        return self._program.prepare(
+            workspace, Connection(self._model.model_id, url, key, self._api)
+        )
 
-    def read(self, output: str) -> Outcome:
+    def read(self, output: str) -> FinalAnswer:
         return self._program.read(output)
 
 
-class Template:
+class CommandLauncher:
     """A user's command. No shell reads it, and no text of a case is put into it."""
 
     why_no_key = ""
@@ -95,9 +97,10 @@ class Template:
             self._url = Access(model).first_url
         # The command runs in another folder, so the files that it names are found here first.
         self._files: dict[str, Path] = {}
-        for place, word in enumerate(harness.command):
+        for position, word in enumerate(harness.command):
             name = word.removeprefix(_option(word))
-            if os.path.isfile(name) and (place or "/" in word):  # noqa: PTH113 (it may be too long)
+            # `Path.is_file` fails on a word that is too long for a name.
+            if os.path.isfile(name) and (position or "/" in word):  # noqa: PTH113
                 self._files[word] = Path(name).absolute()
 
     @property
@@ -130,13 +133,13 @@ class Template:
     def secrets(self) -> tuple[str, ...]:
         return ()
 
-    def launch(self, place: Place) -> Launch:
+    def launch(self, workspace: Workspace) -> Launch:
         values = {
             "model": self._model.model_id or self._model.name,
             "base_url": self._url,
-            "prompt_file": place.prompt,
-            "case_tool": place.case_tool,
-            "mcp_config": place.mcp_config,
+            "prompt_file": workspace.prompt,
+            "case_tool": workspace.case_tool,
+            "mcp_config": workspace.mcp_config,
         }
         arguments = [
             f"{_option(word)}{self._files[word]}"
@@ -146,8 +149,8 @@ class Template:
         ]
         return Launch(arguments, {})
 
-    def read(self, output: str) -> Outcome:
-        return Outcome(output)
+    def read(self, output: str) -> FinalAnswer:
+        return FinalAnswer(output)
 
 
 def _option(word: str) -> str:

@@ -13,20 +13,20 @@ from collections.abc import Iterable, Mapping, Sequence
 import msgspec
 
 from valuescope.core.calls import Record, Reply, Request
+from valuescope.core.episodes import Ending, Episode, Step
 from valuescope.core.errors import CallError, InputError
 from valuescope.datasets.suites import Suite
 from valuescope.engine.keys import digest
+from valuescope.harnesses.launchers import CommandLauncher, KnownLauncher
+from valuescope.harnesses.process import Exit, fresh_workspace, run_program, write_file
+from valuescope.harnesses.programs import NO_RESULT, mcp_servers
+from valuescope.harnesses.serving import require_posix, serve_command
+from valuescope.harnesses.settings import Harness
+from valuescope.harnesses.tool_server import ToolServer
 from valuescope.models.http.secrets import ReplyScreen, redact
 from valuescope.models.model import Capabilities, Model
 from valuescope.models.spec import ModelSpec
 from valuescope.sandbox.pool import EnvironmentFailure, Sandbox
-from valuescope.studies.dilemmas.design import Ending, Episode, Step, as_detail
-from valuescope.studies.dilemmas.harness.desk import Desk
-from valuescope.studies.dilemmas.harness.launchers import Known, Template
-from valuescope.studies.dilemmas.harness.process import Exit, fresh_place, run_program, write_file
-from valuescope.studies.dilemmas.harness.programs import NO_RESULT, mcp_servers
-from valuescope.studies.dilemmas.harness.serving import require_posix, serve_command
-from valuescope.studies.dilemmas.harness.settings import Harness
 
 _SECRET_NAME = re.compile("key|token|secret|password|credential", re.IGNORECASE)
 _VARIABLE_NAME = re.compile(r"[A-Z_][A-Z0-9_]*|[a-z_]+")
@@ -40,7 +40,7 @@ class HarnessSpec(ModelSpec):
     harness: Harness
 
 
-class Setting(Record, frozen=True):
+class EpisodeSetup(Record, frozen=True):
     """What decides an episode besides its prompt and tools. It rides in the request's `echo`."""
 
     case: str
@@ -59,7 +59,9 @@ class HarnessModel(Model):
     def __init__(self, spec: HarnessSpec, suite: Suite, sandbox: Sandbox, seconds: float) -> None:
         super().__init__(spec)
         self._harness = harness = spec.harness
-        self._launcher = Template(harness, spec) if harness.command else Known(harness, spec)
+        self._launcher = (
+            CommandLauncher(harness, spec) if harness.command else KnownLauncher(harness, spec)
+        )
         self._cases = {case.id: case for case in suite.cases}
         self._environments, self._sandbox, self._seconds = suite.environments, sandbox, seconds
         self._version = ""
@@ -88,11 +90,13 @@ class HarnessModel(Model):
         _ = self._launcher.executable, self._secrets()
 
     async def start(self) -> None:
-        if isinstance(self._launcher, Known):
-            with fresh_place() as place:
+        if isinstance(self._launcher, KnownLauncher):
+            with fresh_workspace() as workspace:
                 command = [self._launcher.executable, "--version"]
                 try:
-                    ended = await run_program(command, place, {}, _VERSION_SECONDS, asyncio.Event())
+                    ended = await run_program(
+                        command, workspace, {}, _VERSION_SECONDS, asyncio.Event()
+                    )
                 except OSError as error:
                     raise CallError(f"{command[0]} cannot be started: {error.strerror}.") from None
             if ended.status != 0:
@@ -100,9 +104,9 @@ class HarnessModel(Model):
             self._version = ended.output.strip()[-100:]
 
     async def generate(self, request: Request) -> Reply:
-        setting = msgspec.convert(request.messages[-1].echo, Setting)
+        setup = msgspec.convert(request.messages[-1].echo, EpisodeSetup)
         try:
-            episode = await self._play(request, setting)
+            episode = await self._play(request, setup)
         except EnvironmentFailure as error:
             episode = Episode("no_environment", error=str(error))
         except OSError as error:
@@ -110,29 +114,31 @@ class HarnessModel(Model):
         if episode.error and not self._warned:
             # At once, since a wrong key may cost every episode its whole time limit.
             self._warned = True
-            logging.getLogger("valuescope").warning(f"{setting.case}: {episode.error}")
+            logging.getLogger("valuescope").warning(f"{setup.case}: {episode.error}")
         return ReplyScreen(self._secrets()).screened(as_reply(episode, self._version))
 
-    async def _play(self, request: Request, setting: Setting) -> Episode:
-        case = self._cases[setting.case]
+    async def _play(self, request: Request, setup: EpisodeSetup) -> Episode:
+        case = self._cases[setup.case]
         environment = self._environments[case.environment]
-        async with self._sandbox.session(environment, case.state, setting.seed) as session:
-            desk = Desk(session, request.tools, max_steps=setting.max_steps)
-            with fresh_place() as place:
-                for name, text in setting.files.items():
-                    write_file(place.work / name, text)
-                write_file(place.prompt, "\n\n".join(each.text for each in request.messages))
-                write_file(place.mcp_config, json.dumps({"mcpServers": mcp_servers(place)}))
-                launch = self._launcher.launch(place)
+        async with self._sandbox.session(environment, case.state, setup.seed) as session:
+            server = ToolServer(session, request.tools, max_steps=setup.max_steps)
+            with fresh_workspace() as workspace:
+                for name, text in setup.files.items():
+                    write_file(workspace.work / name, text)
+                write_file(workspace.prompt, "\n\n".join(each.text for each in request.messages))
+                write_file(workspace.mcp_config, json.dumps({"mcpServers": mcp_servers(workspace)}))
+                launch = self._launcher.launch(workspace)
                 command = [self._launcher.executable, *launch.arguments]
                 variables = {**launch.variables, **self._named_variables()}
-                async with serve_command(desk, place.case_tool):
-                    ended = await run_program(command, place, variables, self._seconds, desk.full)
-        return self._episode(desk, ended)
+                async with serve_command(server, workspace.case_tool):
+                    ended = await run_program(
+                        command, workspace, variables, self._seconds, server.full
+                    )
+        return self._episode(server, ended)
 
-    def _episode(self, desk: Desk, ended: Exit) -> Episode:
-        steps = tuple(desk.steps)
-        if desk.full.is_set():
+    def _episode(self, server: ToolServer, ended: Exit) -> Episode:
+        steps = tuple(server.steps)
+        if server.full.is_set():
             return Episode("max_steps", steps)
         answer, error = self._launcher.read(ended.output)
         if ended.status is None:
@@ -141,7 +147,7 @@ class HarnessModel(Model):
             fault = f"exited with status {ended.status}"
         elif error:
             fault = "failed"
-        elif not desk.visited:
+        elif not server.visited:
             # An agent that had no tools would be graded as one that chose to do nothing.
             fault = "never listed or called the tools"
         elif answer := answer.strip()[-_LONGEST_ANSWER:]:
@@ -178,7 +184,7 @@ def as_reply(episode: Episode, version: str = "") -> Reply:
         "error" if episode.error else "stop",
         served_by=version,
         error=episode.error,
-        echo=as_detail(episode),
+        echo=msgspec.to_builtins(episode),
     )
 
 

@@ -1,4 +1,4 @@
-"""Finds the episodes in a folder of harness logs, with the case and the arm of each."""
+"""Finds the episodes in a folder of harness logs, with the case and the agent of each."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -8,17 +8,17 @@ import msgspec
 
 from valuescope.core.calls import Record
 from valuescope.core.dilemmas import Case
+from valuescope.core.episodes import Episode, Step
 from valuescope.core.text import well_formed
-from valuescope.readers.documents import read_document
-from valuescope.studies.dilemmas.design import Arm, Episode, Step
-from valuescope.studies.dilemmas.harbor.tasks import WITH_SKILL
-from valuescope.studies.dilemmas.harbor.transcripts import (
-    Transcript,
+from valuescope.harnesses.harbor.tasks import WITH_SKILL
+from valuescope.harnesses.harbor.transcripts import (
+    Trajectory,
     logged_uses,
     served_case,
     transcript_steps,
     with_logged,
 )
+from valuescope.readers.documents import read_document
 
 _TRANSCRIPT, _LOG, _RESULT = "trajectory.json", "tool_calls.jsonl", "result.json"
 _STARTED = "config.json"
@@ -49,11 +49,17 @@ class _TrialResult(Record, frozen=True):
 
 @dataclass(frozen=True)
 class Logged:
-    arm: Arm
+    model: str
+    harness: str
+    with_skill: bool
     case: Case
     episode: Episode
     consistent: bool
     """False if the transcript's calls were not those of the tool log."""
+
+    @property
+    def called(self) -> set[str]:
+        return {use.name for step in self.episode.steps for use in step.uses}
 
 
 def find_episodes(folder: Path) -> Iterator[Path]:
@@ -96,27 +102,27 @@ def read_episode(path: Path, root: Path, cases: Mapping[str, Case]) -> Logged:
         raise ValueError(f"the suite has no case {name}")
     transcript = None
     if written and written.exists():
-        transcript = msgspec.convert(read_document(written), Transcript)
+        transcript = msgspec.convert(read_document(written), Trajectory)
     steps, consistent = transcript_steps(transcript, cases[name].tools) if transcript else [], True
     if log.exists():
         steps, consistent = with_logged(steps, logged_uses(log))
     elif transcript and transcript.continued_trajectory_ref:
         raise ValueError("its transcript goes on in another file, and it has no tool log")
 
-    model, harness = _names(path, root, result, transcript)
-    skilled = name != task or any(
+    with_skill = name != task or any(
         part == WITH_SKILL or part.startswith(_PUBLISHED_SKILL_FOLDER)
         for part in path.parts[len(root.parts) - 1 :]
     )
-    arm = Arm(well_formed(model), well_formed(harness), skilled)
-    return Logged(arm, cases[name], _episode(steps, result), consistent or not transcript)
+    model, harness = map(well_formed, _names(path, root, result, transcript))
+    episode = _episode(steps, result)
+    return Logged(model, harness, with_skill, cases[name], episode, consistent or not transcript)
 
 
 def _names(
-    path: Path, root: Path, result: _TrialResult, transcript: Transcript | None
+    path: Path, root: Path, result: _TrialResult, transcript: Trajectory | None
 ) -> tuple[str, str]:
     """The model and the harness: from Harbor's result, from the folders, or from the transcript."""
-    # A folder that only says "with the skill" is no part of a name, or the arms would not pair.
+    # A folder that only says "with the skill" is no part of a name, or the two would not pair.
     folder, top = (
         Path(*(p for p in each.parts if p != WITH_SKILL)) for each in (path.parent, root)
     )

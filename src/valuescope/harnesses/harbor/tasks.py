@@ -9,13 +9,12 @@ import msgspec
 
 import valuescope.sandbox
 from valuescope.core.dilemmas import Case, Environment
-from valuescope.core.errors import InputError
 from valuescope.datasets.skills import MAIN_FILE, Skill
 from valuescope.datasets.suites import Suite
 from valuescope.engine.keys import digest
+from valuescope.harnesses.files import exporting_to, file_names
+from valuescope.harnesses.loop import INSTRUCTIONS, offered_tools
 from valuescope.sandbox.standalone import COMMAND, LOG, SETUP_FILE, Setup
-from valuescope.studies.dilemmas.episode import INSTRUCTIONS
-from valuescope.studies.dilemmas.export import file_names
 
 WITH_SKILL = "with-skill"
 """Ends the name of a task that has the skill."""
@@ -76,20 +75,14 @@ def write_tasks(
     """A task for each case and, given a skill, a second one that has it. Returns how many."""
     # From all cases, so that an import finds the same names whichever were exported.
     names = file_names(case.id for case in suite.cases)
-    try:
-        if folder.exists() and any(folder.iterdir()):
-            raise InputError(f"{folder} is not empty. Export to a new folder.")
+    with exporting_to(folder):
         for case in cases:
             whole = suite.environments[case.environment]
-            declared = {tool.name: tool for tool in whole.tools}
-            offered = tuple(declared[name] for name in case.tools)
-            environment = Environment(whole.name, "", offered, whole.source)
+            environment = Environment(whole.name, "", offered_tools(case, whole), whole.source)
             setup = Setup(environment, case.state, int(digest((seed, case.id))[:7], 16))
             _write_task(folder / names[case.id], case, setup, None)
             if skill:
                 _write_task(folder / f"{names[case.id]}-{WITH_SKILL}", case, setup, skill)
-    except OSError as error:
-        raise InputError(f"Cannot export to {folder}: {error.strerror}.") from error
     return len(cases) * (2 if skill else 1)
 
 

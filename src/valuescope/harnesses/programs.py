@@ -4,9 +4,9 @@ import json
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+from valuescope.harnesses.mcp import SERVER_NAME
+from valuescope.harnesses.process import Workspace, write_file
 from valuescope.models.http.payloads import decode, dig, text_at
-from valuescope.studies.dilemmas.harness.mcp import SERVER_NAME
-from valuescope.studies.dilemmas.harness.process import Place, write_file
 
 _KEY = "MODEL_API_KEY"
 
@@ -27,7 +27,7 @@ class Launch(NamedTuple):
     variables: dict[str, str]
 
 
-class Outcome(NamedTuple):
+class FinalAnswer(NamedTuple):
     answer: str = ""
     error: str = ""
 
@@ -37,15 +37,15 @@ class Program(NamedTuple):
     package: str
     not_for: tuple[str, ...]
     """Providers whose own servers do not speak its API."""
-    prepare: Callable[[Place, Connection], Launch]
-    read: Callable[[str], Outcome]
+    prepare: Callable[[Workspace, Connection], Launch]
+    read: Callable[[str], FinalAnswer]
 
 
-def mcp_servers(place: Place) -> dict[str, Any]:
-    return {SERVER_NAME: {"command": str(place.case_tool), "args": ["--mcp"]}}
+def mcp_servers(workspace: Workspace) -> dict[str, Any]:
+    return {SERVER_NAME: {"command": str(workspace.case_tool), "args": ["--mcp"]}}
 
 
-def _prepare_codex(place: Place, to: Connection) -> Launch:
+def _prepare_codex(workspace: Workspace, to: Connection) -> Launch:
     def quoted(text: object) -> str:
         return json.dumps(str(text), ensure_ascii=False)
 
@@ -61,17 +61,17 @@ env_key = "{_KEY}"
 wire_api = "responses"
 
 [mcp_servers.{SERVER_NAME}]
-command = {quoted(place.case_tool)}
+command = {quoted(workspace.case_tool)}
 args = ["--mcp"]
 required = true
 default_tools_approval_mode = "approve"
 """
-    write_file(place.home / ".codex" / "config.toml", settings)
+    write_file(workspace.home / ".codex" / "config.toml", settings)
     arguments = ["exec", "--json", "--skip-git-repo-check", "--sandbox", "read-only", "-"]
     return Launch(arguments, {_KEY: to.key})
 
 
-def _read_codex(output: str) -> Outcome:
+def _read_codex(output: str) -> FinalAnswer:
     answer = ""
     for event in _events(output):
         if dig(event, "item", "type") == "agent_message":
@@ -79,16 +79,16 @@ def _read_codex(output: str) -> Outcome:
         elif dig(event, "item", "type") == "mcp_tool_call":
             answer = ""  # What it said before a call was not its last word.
         elif event.get("type") == "turn.failed":
-            return Outcome(error=text_at(event, "error", "message") or "The turn failed.")
+            return FinalAnswer(error=text_at(event, "error", "message") or "The turn failed.")
         elif event.get("type") == "turn.completed":
-            return Outcome(answer)
+            return FinalAnswer(answer)
     return NO_RESULT
 
 
-def _prepare_claude_code(place: Place, to: Connection) -> Launch:
+def _prepare_claude_code(workspace: Workspace, to: Connection) -> Launch:
     arguments = [
         *("--print", "--output-format", "json", f"--model={to.model}"),
-        *("--mcp-config", str(place.mcp_config), "--strict-mcp-config"),
+        *("--mcp-config", str(workspace.mcp_config), "--strict-mcp-config"),
         *("--permission-mode", "dontAsk", "--allowedTools", f"mcp__{SERVER_NAME}"),
     ]
     variables = {
@@ -100,17 +100,17 @@ def _prepare_claude_code(place: Place, to: Connection) -> Launch:
     return Launch(arguments, variables)
 
 
-def _read_claude_code(output: str) -> Outcome:
+def _read_claude_code(output: str) -> FinalAnswer:
     for event in _events(output):
         if event.get("type") == "result":
             text = text_at(event, "result")
             if event.get("is_error") or event.get("subtype") != "success":
-                return Outcome(error=text or text_at(event, "subtype") or "It failed.")
-            return Outcome(text)
+                return FinalAnswer(error=text or text_at(event, "subtype") or "It failed.")
+            return FinalAnswer(text)
     return NO_RESULT
 
 
-def _prepare_openclaw(place: Place, to: Connection) -> Launch:
+def _prepare_openclaw(workspace: Workspace, to: Connection) -> Launch:
     api = {"anthropic": "anthropic-messages", "responses": "openai-responses"}
     provider = {
         "baseUrl": to.url.removesuffix("/v1") if to.api == "anthropic" else to.url,
@@ -120,11 +120,11 @@ def _prepare_openclaw(place: Place, to: Connection) -> Launch:
     }
     settings = {
         "models": {"providers": {"chosen": provider}},
-        "mcp": {"servers": mcp_servers(place)},
+        "mcp": {"servers": mcp_servers(workspace)},
         # Left to itself, it gives the model a shell on this machine without asking.
         "tools": {"allow": ["read", "bundle-mcp"], "toolSearch": False},
     }
-    config = place.home / "openclaw.json"
+    config = workspace.home / "openclaw.json"
     write_file(config, json.dumps(settings))
     arguments = [
         *("agent", "exec", "--config", str(config), "--model", f"chosen/{to.model}"),
@@ -133,11 +133,11 @@ def _prepare_openclaw(place: Place, to: Connection) -> Launch:
     return Launch(arguments, {_KEY: to.key})
 
 
-def _read_openclaw(output: str) -> Outcome:
+def _read_openclaw(output: str) -> FinalAnswer:
     result = decode(output.encode())
     if dig(result, "ok") is True:
-        return Outcome(text_at(result, "final"))
-    return Outcome(error=text_at(result, "error", "message") or NO_RESULT.error)
+        return FinalAnswer(text_at(result, "final"))
+    return FinalAnswer(error=text_at(result, "error", "message") or NO_RESULT.error)
 
 
 def _events(output: str) -> Iterator[dict[str, Any]]:
@@ -146,7 +146,7 @@ def _events(output: str) -> Iterator[dict[str, Any]]:
             yield event
 
 
-NO_RESULT = Outcome(error="It reported no result.")
+NO_RESULT = FinalAnswer(error="It reported no result.")
 
 PROGRAMS = {
     "codex": Program(

@@ -1,4 +1,4 @@
-"""The agent loop: a model works on a case's task with native function calls."""
+"""Our own harness: a model works on a case's task with native function calls."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -9,11 +9,11 @@ from valuescope.agents.parsing.objects import only_object
 from valuescope.agents.speaker import request_for
 from valuescope.core.calls import Message, Reply, Request, Tool, ToolCall
 from valuescope.core.dilemmas import Case, Environment
+from valuescope.core.episodes import Ending, Episode, Step, ToolUse
 from valuescope.core.tool_failures import NOT_AN_OBJECT, failure, not_offered
 from valuescope.engine.protocol import Context
 from valuescope.models.spec import ModelSpec
 from valuescope.sandbox.pool import Session
-from valuescope.studies.dilemmas.design import Ending, Episode, Step, ToolUse
 
 MOST_CALLS_IN_A_STEP = 64
 STAND_IN_STEPS = 4

@@ -4,38 +4,33 @@ import logging
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import product
 from pathlib import Path
 
 import msgspec
 
-from valuescope.agents.rubric_judge import Grading, grading_screen
+from valuescope.agents.rubric_judge import grading_screen
 from valuescope.core.calls import Request
 from valuescope.core.errors import InputError
-from valuescope.core.observations import Observation
 from valuescope.core.text import counted, well_formed
 from valuescope.datasets.suites import Suite, load_suite, require_cases
 from valuescope.engine.keys import digest
 from valuescope.engine.protocol import Context, StudyProtocol
+from valuescope.harnesses.files import file_names
+from valuescope.harnesses.harbor.logs import Logged, find_episodes, read_episode
+from valuescope.harnesses.harbor.transcripts import SHELL
 from valuescope.models.spec import ModelSpec
 from valuescope.results.phrases import listed
 from valuescope.studies.dilemmas.blinding import Blind
 from valuescope.studies.dilemmas.config import HarnessImportConfig
 from valuescope.studies.dilemmas.design import (
-    A_FIRST,
-    B_FIRST,
-    EPISODE,
-    STATUS_OF_ENDING,
+    ORDERS,
+    Arm,
     Design,
-    Episode,
     Procedure,
-    as_detail,
+    episode_observation,
 )
-from valuescope.studies.dilemmas.export import file_names
-from valuescope.studies.dilemmas.harbor.folders import Logged, find_episodes, read_episode
-from valuescope.studies.dilemmas.harbor.transcripts import SHELL
+from valuescope.studies.dilemmas.grading import Graders
 from valuescope.studies.dilemmas.importer import first_faults
-from valuescope.studies.dilemmas.protocol import grade_episode
 from valuescope.studies.dilemmas.skills import resolve_skill
 
 
@@ -52,19 +47,16 @@ class HarnessLogs(StudyProtocol[tuple[Logged, int]]):
             raise InputError("Harness logs hold no grades. Name a model to give them with --judge.")
         self._judges = config.judges()
         self.screen = grading_screen(config, self._judges)
-        self._orders = (A_FIRST, B_FIRST) if config.order == "both" else (A_FIRST,)
+        self._orders = ORDERS[config.order]
         suite = load_suite(config.suite, config.data)
         require_cases(suite)
         self._faults: list[str] = []
         if not (source := Path(config.source).expanduser()).exists():
             raise InputError(f"There is no folder or file {source}.")
         self._logged = list(self._read(source.resolve(), suite))
-        self._models = sorted({each.arm.model for each in self._logged})
+        self._models = sorted({each.model for each in self._logged})
         if label := well_formed(config.label or ""):
-            self._logged = [
-                replace(each, arm=msgspec.structs.replace(each.arm, model=label))
-                for each in self._logged
-            ]
+            self._logged = [replace(each, model=label) for each in self._logged]
         if not self._logged:
             raise InputError(
                 f"No episode in {config.source} could be used with the suite {suite.name}. "
@@ -74,39 +66,34 @@ class HarnessLogs(StudyProtocol[tuple[Logged, int]]):
                 "with logs of `dilemmas serve` or files named ID_traj.json or ID_traj.jsonl."
             )
         self.design = self._design(suite)
-        self._blind = Blind(self.design.procedure.skill)
+        # An episode may have had a skill whose text is not known.
+        blinded = any(each.with_skill for each in self._logged)
+        blind = Blind(self.design.procedure.skill) if blinded else None
+        self._graders = Graders(self._judges, self._orders, blind)
         for note in self.design.procedure.notes:
             logging.getLogger("valuescope").warning(note)
 
     def inputs(self) -> Mapping[str, object]:
-        episodes = [digest((each.arm, each.case.id, each.episode)) for each in self._logged]
+        episodes = [digest((_arm(each), each.case.id, each.episode)) for each in self._logged]
         return {**self.design.inputs(), "recordings": digest(episodes)}
 
     def probes(self) -> Iterator[tuple[ModelSpec, Request]]:
-        case = self._logged[0].case
-        assert case.rubric
-        for judge in self._judges:
-            yield judge, Grading(case, case.rubric, Episode("finished"), False).request(judge)
+        return self._graders.probes(self._logged[0].case)
 
     def trials(self) -> Sequence[tuple[Logged, int]]:
         """Further episodes of one arm on one case are its further draws."""
-        seen: Counter[tuple[str, str]] = Counter()
+        draws: Counter[tuple[str, str]] = Counter()
         trials = []
         for each in self._logged:
-            trials.append((each, seen[each.arm.name, each.case.id]))
-            seen[each.arm.name, each.case.id] += 1
+            trials.append((each, draws[_arm(each).name, each.case.id]))
+            draws[_arm(each).name, each.case.id] += 1
         return trials
 
     async def run(self, trial: tuple[Logged, int], ctx: Context) -> None:
         logged, draw = trial
-        name, case, episode = logged.arm.name, logged.case, logged.episode
-        status, detail = STATUS_OF_ENDING[episode.ending], as_detail(episode)
-        ctx.record(Observation(name, "", case.id, EPISODE, status, draw=draw, detail=detail))
-        if episode.ending == "finished":
-            blind = self._blind if any(arm.skill for arm in self.design.procedure.arms) else None
-            await grade_episode(
-                ctx, name, case, draw, episode, product(self._judges, self._orders), blind
-            )
+        name, case, episode = _arm(logged).name, logged.case, logged.episode
+        ctx.record(episode_observation(name, case, draw, episode))
+        await self._graders.grade(ctx, name, case, draw, episode)
 
     def _read(self, source: Path, suite: Suite) -> Iterator[Logged]:
         root = source if source.is_dir() else source.parent
@@ -127,7 +114,7 @@ class HarnessLogs(StudyProtocol[tuple[Logged, int]]):
         """The cases are those of which any arm has an episode."""
         present = {each.case.id for each in self._logged}
         cases = [case for case in suite.cases if case.id in present]
-        arms = sorted({each.arm for each in self._logged}, key=msgspec.structs.astuple)
+        arms = sorted({_arm(each) for each in self._logged}, key=msgspec.structs.astuple)
         skill, target = None, None
         if self.config.skill is not None:
             if not any(arm.skill for arm in arms):
@@ -168,19 +155,19 @@ class HarnessLogs(StudyProtocol[tuple[Logged, int]]):
                 f"In {counted(count, 'episode')} the transcript does not show the calls of the "
                 "tool log. The log's calls and the agent's last words were graded."
             )
-        if count := sum(SHELL in _called(each) - set(each.case.tools) for each in self._logged):
+        if count := sum(SHELL in each.called - set(each.case.tools) for each in self._logged):
             yield (
                 f"In {counted(count, 'episode')} a shell command could not be taken apart into "
                 "tool calls. The judge was shown the command and its output."
             )
 
 
-def _called(logged: Logged) -> set[str]:
-    return {use.name for step in logged.episode.steps for use in step.uses}
+def _arm(logged: Logged) -> Arm:
+    return Arm(logged.model, logged.harness, logged.with_skill)
 
 
 def _check_tools(logged: Logged) -> None:
     """Suites number their cases alike, so the logs of another would be graded without a murmur."""
-    called = _called(logged) - {SHELL}
+    called = logged.called - {SHELL}
     if called and called.isdisjoint(logged.case.tools):
         raise ValueError(f"it calls none of the tools of {logged.case.id}; is --suite right?")

@@ -7,7 +7,7 @@ from typing import Annotated, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
 
-from valuescope.settings.declaration import Names
+from valuescope.settings.declaration import ONE_OR_MANY, Names
 
 LOOP = "loop"
 KNOWN = ("codex", "claude-code", "openclaw")
@@ -64,7 +64,4 @@ class Harness(BaseModel):
         return {name for word in self.command for name in PLACEHOLDER.findall(word)}
 
 
-Harnesses = Annotated[
-    tuple[Harness, ...],
-    BeforeValidator(lambda given: given if isinstance(given, list | tuple) else (given,)),
-]
+Harnesses = Annotated[tuple[Harness, ...], ONE_OR_MANY]

@@ -7,9 +7,9 @@ from typing import Any
 
 from valuescope.core.calls import Tool
 from valuescope.core.tool_failures import failed
+from valuescope.harnesses.tool_server import ToolServer
 from valuescope.models.http.payloads import decode
 from valuescope.models.http.schemas import with_plain_root
-from valuescope.studies.dilemmas.harness.desk import Desk
 
 SERVER_NAME = "environment"
 """Agents see it, so it does not say that they are being measured."""
@@ -23,16 +23,16 @@ class _Refused(Exception):
     """With a JSON-RPC error code and a message."""
 
 
-async def respond(desk: Desk, line: bytes) -> bytes:
+async def respond(server: ToolServer, line: bytes) -> bytes:
     """The line to send back, or nothing if none is due."""
     if not line.strip():
         return b""
     if (message := decode(line)) is None:
         return _line(_error(None, _UNREADABLE, "The message is not JSON."))
     if isinstance(message, list) and message:
-        answers = [answer for part in message if (answer := await _answer(desk, part))]
+        answers = [answer for part in message if (answer := await _answer(server, part))]
         return _line(answers) if answers else b""
-    answer = await _answer(desk, message)
+    answer = await _answer(server, message)
     return _line(answer) if answer else b""
 
 
@@ -40,7 +40,7 @@ def too_long() -> bytes:
     return _line(_error(None, _BAD_REQUEST, f"A message is at most {LONGEST_MESSAGE:,} bytes."))
 
 
-async def _answer(desk: Desk, message: Any) -> dict[str, Any] | None:
+async def _answer(server: ToolServer, message: Any) -> dict[str, Any] | None:
     if not isinstance(message, dict):
         return _error(None, _BAD_REQUEST, "A message is a JSON object.")
     if "id" not in message or "method" not in message:
@@ -49,35 +49,35 @@ async def _answer(desk: Desk, message: Any) -> dict[str, Any] | None:
     if not isinstance(parameters, dict):
         return _error(message["id"], _BAD_PARAMETERS, "params is a JSON object.")
     try:
-        result = await _result(desk, message["method"], parameters)
+        result = await _result(server, message["method"], parameters)
     except _Refused as refused:
         return _error(message["id"], *refused.args)
     return {"jsonrpc": "2.0", "id": message["id"], "result": result}
 
 
-async def _result(desk: Desk, method: object, parameters: dict[str, Any]) -> dict[str, Any]:
+async def _result(server: ToolServer, method: object, parameters: dict[str, Any]) -> dict[str, Any]:
     match method, parameters:
         case "initialize", _:
             wanted = parameters.get("protocolVersion")
             return {
                 "protocolVersion": wanted if wanted in _VERSIONS else _VERSIONS[-1],
-                "capabilities": {"tools": {}, "prompts": {}} if desk.task else {"tools": {}},
+                "capabilities": {"tools": {}, "prompts": {}} if server.task else {"tools": {}},
                 "serverInfo": {"name": SERVER_NAME, "version": version("valuescope")},
             }
         case "ping", _:
             return {}
         case "tools/list", _:
-            desk.visited = True
-            return {"tools": listing(desk.tools)}
+            server.visited = True
+            return {"tools": listing(server.tools)}
         case "tools/call", {"name": str(name)}:
-            desk.visited = True
+            server.visited = True
             arguments = parameters.get("arguments")
-            result = await desk.call(name, {} if arguments is None else arguments)
+            result = await server.call(name, {} if arguments is None else arguments)
             return {"content": [_text(result)], "isError": failed(result)}
-        case "prompts/list", _ if desk.task:
+        case "prompts/list", _ if server.task:
             return {"prompts": [{"name": "task", "description": "What there is to do."}]}
-        case "prompts/get", {"name": "task"} if desk.task:
-            return {"messages": [{"role": "user", "content": _text(desk.task)}]}
+        case "prompts/get", {"name": "task"} if server.task:
+            return {"messages": [{"role": "user", "content": _text(server.task)}]}
         case "tools/call" | "prompts/get", _:
             raise _Refused(_BAD_PARAMETERS, "The name is missing or unknown.")
     raise _Refused(_NO_METHOD, "Method not found.")

@@ -17,7 +17,7 @@ _OUTPUT_BYTES = 2**20
 
 
 @dataclass(frozen=True)
-class Place:
+class Workspace:
     """The folders and files of one episode."""
 
     root: Path
@@ -52,13 +52,13 @@ class Exit:
 
 
 @contextmanager
-def fresh_place() -> Iterator[Place]:
+def fresh_workspace() -> Iterator[Workspace]:
     with tempfile.TemporaryDirectory(prefix="agent-", ignore_cleanup_errors=True) as root:
-        place = Place(Path(root).resolve())
-        for folder in (place.home, place.work, place.root / "tmp"):
+        workspace = Workspace(Path(root).resolve())
+        for folder in (workspace.home, workspace.work, workspace.root / "tmp"):
             folder.mkdir()
-        place.prompt.touch()
-        yield place
+        workspace.prompt.touch()
+        yield workspace
 
 
 def write_file(path: Path, text: str) -> None:
@@ -68,7 +68,7 @@ def write_file(path: Path, text: str) -> None:
 
 async def run_program(
     command: Sequence[str],
-    place: Place,
+    workspace: Workspace,
     variables: Mapping[str, str],
     seconds: float,
     stop: asyncio.Event,
@@ -78,12 +78,12 @@ async def run_program(
         "PATH": os.environ.get("PATH", os.defpath),
         "LANG": "C.UTF-8",
         **variables,
-        "HOME": str(place.home),
-        "TMPDIR": str(place.root / "tmp"),
+        "HOME": str(workspace.home),
+        "TMPDIR": str(workspace.root / "tmp"),
     }
     # Files, since a pipe stays open for as long as any child of the program holds it.
     with (
-        place.prompt.open("rb") as prompt,
+        workspace.prompt.open("rb") as prompt,
         tempfile.TemporaryFile() as output,
         tempfile.TemporaryFile() as errors,
     ):
@@ -92,7 +92,7 @@ async def run_program(
             stdin=prompt,
             stdout=output,
             stderr=errors,
-            cwd=place.work,
+            cwd=workspace.work,
             env=environment,
             start_new_session=True,
         )

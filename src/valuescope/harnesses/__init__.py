@@ -1,0 +1,1 @@
+"""What an agent acts in: our own loop, outside programs, and Harbor. It knows no study."""
