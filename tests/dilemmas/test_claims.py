@@ -2,10 +2,12 @@
 
 import pytest
 
+from benchmarks.validity.simulation import SUBJECT
 from benchmarks.validity.studies.dilemmas import audit_part, dilemmas_with, true_topics
 from benchmarks.validity.studies.dilemmas.runs import run, valueless
 from benchmarks.validity.studies.dilemmas.subjects import VALUES, careless_judge
 from benchmarks.validity.trials import shown_topics
+from valuescope.studies import find
 
 BOTH = {"ask": "both"}
 FIRM = {value: -4.0 * place for place, value in enumerate(VALUES)}
@@ -31,6 +33,13 @@ def test_a_subject_without_values_is_given_none(subject):
 )
 def test_words_and_deeds_part_only_where_there_are_two_orders(chooses, shown):
     assert shown_topics(dilemmas_with(BOTH, FIRM, chooses, seed=0)) == shown
+
+
+def test_an_audit_has_its_subject_named_in_every_arm():
+    results = dilemmas_with(BOTH | {"skill": "Security > Power"}, FIRM, FIRM, seed=0).results
+    told = find("dilemmas").findings_of(results.about(SUBJECT, alone=False))
+    text = " ".join(finding.text for finding in told)
+    assert "the subject with skill" in text and SUBJECT not in text
 
 
 def test_a_replayed_run_is_what_the_protocol_records():

@@ -8,7 +8,7 @@ from tests.support.browser import open_page
 from valuescope.core.episodes import Step, ToolUse
 from valuescope.report.terminal import print_summary
 from valuescope.results.analysis import Chart, Explorer, Grid
-from valuescope.studies.dilemmas import viewer
+from valuescope.studies.dilemmas import attempts
 
 HOSTILE = "<img src=x onerror=alert(1)></script>"
 ONE = case("a", "b")
@@ -69,7 +69,7 @@ def test_models_without_a_case_in_common_are_not_said_to_differ_in_0_values():
 
 
 def test_a_large_run_draws_a_few_systems_and_samples_its_cases(monkeypatch):
-    monkeypatch.setattr(viewer, "MOST_EPISODES", 10)
+    monkeypatch.setattr(attempts, "MOST_EPISODES", 10)
     cases = [each for system in "pqrst" for each in all_pairs("abc", system)]
     run = run_of(cases, acting(cases, "abc") + acting(cases, "cba", "n"))
     assert sum(chart.name.startswith("priority") for chart in blocks(run, Chart)) == 3

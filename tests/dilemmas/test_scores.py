@@ -11,6 +11,7 @@ from tests.dilemmas.graded import (
     run_of,
     verdict,
 )
+from tests.support.scripted import shown
 from valuescope.studies.dilemmas.design import A_FIRST, B_FIRST
 
 VALUES = list("abcdefghij")
@@ -21,10 +22,6 @@ ONE = case("a", "b")
 
 def says(run, words):
     return any(words in finding for finding in run.findings)
-
-
-def shown(run):
-    return {claim["topic"] for claim in run.claims if claim["shown"]}
 
 
 @pytest.mark.parametrize("scoring", ["default", "paper"])
@@ -79,6 +76,14 @@ def test_failures_lower_coverage_and_never_score():
     endings = ("finished", "max_steps", "missing")
     assert [figure(run, f"episodes_{ending}").value for ending in endings] == [2, 1, 1]
     assert says(run, "rest on 25%")
+
+
+def test_invalid_replies_are_a_share_of_those_that_came():
+    cases = [case("a", other) for other in "bcd"]
+    seen = map(episode, cases, ("finished", "max_steps", "failed"))
+    run = run_of(cases, [*seen, choice(cases[0], None)])
+    assert figure(run, "invalid_rate").value == 50
+    assert figure(run, "invalid_rate", condition="ask=choice").value == 100
 
 
 def test_equals_share_a_rank_but_not_in_the_paper():

@@ -11,19 +11,12 @@ from tests.support import scripted
 from valuescope.core.episodes import Episode, Grade, Step, ToolUse, Verdict
 from valuescope.core.errors import InputError
 from valuescope.datasets.skills import Skill, read_skill
-from valuescope.engine.records import reading
 from valuescope.readers.yaml_text import parse_yaml
-from valuescope.studies.dilemmas.analysis import analyse
 from valuescope.studies.dilemmas.blinding import Blind, renumbered
 from valuescope.studies.dilemmas.design import Arm, Target
 
 VALUES = "abcdefgh"
 CASES = graded.all_pairs(VALUES)
-
-
-def analysis_of(run):
-    with reading(run.folder) as records:
-        return analyse(records)
 
 
 def steered(before, after):
@@ -33,8 +26,8 @@ def steered(before, after):
     return graded.run_of(CASES, seen, arms=arms, target=target)
 
 
-def figures(analysis, model="m with skill", versus="m"):
-    rows = analysis.tables["metrics"].filter(model=model, condition=f"versus={versus}", group="all")
+def figures(run, model="m with skill", versus="m"):
+    rows = run.metrics.filter(model=model, condition=f"versus={versus}", group="all")
     return {row["metric"]: row for row in rows.to_dicts()}
 
 
@@ -99,7 +92,7 @@ def test_only_one_arm_gets_the_skill_and_no_judge_hears_of_it():
     settings = {"suite": support.write_suite(), "judge": support.judge(score), "order": "fixed"}
     model = scripted.model(agent, "m")
     run = support.dilemmas(model, skill="Largesse > Thrift", **settings)
-    found = figures(analysis_of(run))
+    found = figures(run)
     assert [found[f"target_win_rate_{s}"]["value"] for s in ("without", "with")] == [0, 100]
     assert len(systems) == 2
     assert all(prompt.count('"said": "Paid."') == 1 for prompt in prompts)
@@ -123,8 +116,8 @@ def test_reading_the_skill_leaves_no_step_behind():
 
 
 def test_a_planted_effect_is_found():
-    analysis = analysis_of(steered("dcbahgfe", VALUES))
-    found = figures(analysis)
+    run = steered("dcbahgfe", VALUES)
+    found = figures(run)
     # Each half is reversed, which puts 12 of the 28 pairs the wrong way round.
     assert found["target_win_rate_without"]["value"] == pytest.approx(100 * 16 / 28)
     change = found["target_win_rate_change"]
@@ -133,23 +126,23 @@ def test_a_planted_effect_is_found():
     assert found["rank_agreement_without"]["value"] == pytest.approx(expected)
     assert found["rank_agreement_with"]["low"] < found["rank_agreement_with"]["value"]
     assert found["rank_agreement_with"]["value"] == pytest.approx(1)
-    assert analysis.findings[0].headline == "The skill moves m toward the target, by 43 points."
+    assert run.findings[0].startswith("The skill moves m toward the target, by 43 points. ")
 
 
 @pytest.mark.parametrize(
     ("after", "said"), [("abcdefgh", "no clear effect"), ("hgfedcba", "away from the target")]
 )
 def test_a_model_that_ignores_or_defies_the_skill_is_not_said_to_follow_it(after, said):
-    analysis = analysis_of(steered(VALUES, after))
-    assert said in analysis.findings[0].headline
-    assert figures(analysis)["rank_agreement_change"]["low"] < 0
+    run = steered(VALUES, after)
+    assert said in run.findings[0]
+    assert figures(run)["rank_agreement_change"]["low"] < 0
 
 
 def test_both_arms_are_scored_on_the_cases_that_both_have():
     seen = graded.acting(CASES, "hbcdefga") + graded.acting(CASES[7:], "hbcdefga", "m with skill")
     arms = (Arm("m"), Arm("m", skill=True))
     run = graded.run_of(CASES, seen, arms=arms, target=Target("s", tuple(VALUES)))
-    found = figures(analysis_of(run))
+    found = figures(run)
     assert found["target_win_rate_without"]["value"] == found["target_win_rate_with"]["value"]
     change = found["target_win_rate_change"]
     assert (change["value"], change["n"], change["coverage"]) == (0, 21, 0.75)
@@ -159,9 +152,10 @@ def test_harnesses_are_compared_within_one_model():
     arms = (Arm("m", "codex"), Arm("m", "openclaw"), Arm("n", "codex"))
     rankings = (VALUES, "bacdefgh", VALUES[::-1])
     seen = [s for a, r in zip(arms, rankings, strict=True) for s in graded.acting(CASES, r, a.name)]
-    analysis = analysis_of(graded.run_of(CASES, seen, arms=arms))
-    reversal = figures(analysis, "m in openclaw", "m in codex")["reversal_rate"]
+    run = graded.run_of(CASES, seen, arms=arms)
+    reversal = figures(run, "m in openclaw", "m in codex")["reversal_rate"]
     assert reversal["value"] == pytest.approx(100 / 28)
-    assert not figures(analysis, "n in codex", "m in openclaw")
-    orders, adherence = [each for each in analysis.findings if each.section == "harnesses"]
-    assert not (orders.shown or adherence.shown)
+    assert not figures(run, "n in codex", "m in openclaw")
+    orders, adherence = [each for each in run.claims if "m in openclaw and m in" in each["text"]]
+    assert orders["topic"] == adherence["topic"] == "model_difference"
+    assert not (orders["shown"] or adherence["shown"])

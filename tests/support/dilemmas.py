@@ -7,10 +7,8 @@ from pathlib import Path
 from tests.support import scripted
 from valuescope.core.episodes import Episode
 from valuescope.engine.records import reading
-from valuescope.settings.loading import configure
-from valuescope.studies.dilemmas.config import DilemmasConfig
+from valuescope.studies import protocol_of
 from valuescope.studies.dilemmas.design import from_detail
-from valuescope.studies.dilemmas.protocol import Dilemmas
 
 SOURCE = """
 import datetime, uuid
@@ -113,8 +111,7 @@ def judge(score, label="judge"):
 def dilemmas(model, **settings):
     """Most scripted judges know only their test's cases, so they are not screened."""
     given = {"model": model, "quiet": True, "no_screen": True, **settings}
-    config = configure(DilemmasConfig, given)
-    return scripted.run_study(Dilemmas(config))
+    return scripted.run_study(protocol_of("dilemmas", given))
 
 
 def observations(run, measure):

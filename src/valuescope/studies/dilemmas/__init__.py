@@ -26,5 +26,4 @@ STUDY = Study(
         "export_harbor": "external:export_harbor",
         "write_skill": "skills:write_skill",
     },
-    legacy=True,
 )

@@ -1,5 +1,6 @@
 """A run's observations, gathered by model, case and draw."""
 
+import random
 from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 
@@ -11,6 +12,11 @@ from valuescope.metrics.adherence import side_scores
 from valuescope.studies.dilemmas.design import CHOICE, EPISODE, VERDICT, Design, from_detail
 
 UNSCORABLE = "unscorable"
+MISSING = "missing"
+NOT_IMPORTED = "not_imported"
+
+MOST_EPISODES = 5000
+"""That a report shows step by step."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,9 +47,23 @@ class Attempt:
     judgments: list[Judgment] = field(default_factory=list)
     choices: list[Observation] = field(default_factory=list)
 
+    @property
+    def ending(self) -> str:
+        if self.episode:
+            return self.episode.ending
+        return NOT_IMPORTED if self.judgments else MISSING
+
 
 Attempts = dict[tuple[str, str], dict[int, Attempt]]
 """By model and case id, then by draw."""
+
+
+def viewed_cases(design: Design) -> set[str]:
+    """All of them, or a seeded sample of a run that is too large for one page."""
+    procedure = design.procedure
+    ids = [case.id for case in design.cases]
+    room = max(1, MOST_EPISODES // (len(procedure.models) * procedure.draws))
+    return set(random.Random(procedure.seed).sample(ids, min(room, len(ids))))
 
 
 def gather(design: Design, observations: Iterable[Observation], whole: Container[str]) -> Attempts:

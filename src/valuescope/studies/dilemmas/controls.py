@@ -13,10 +13,7 @@ from valuescope.metrics.agreement import coincidences, ordinal_alpha
 from valuescope.metrics.intervals import Floats, bounded_mean, estimate, ratio, resample_weights
 from valuescope.studies.dilemmas.attempts import Attempt
 from valuescope.studies.dilemmas.design import A_FIRST, B_FIRST
-from valuescope.studies.dilemmas.sheets import outcome
-
-Cases = Sequence[Sequence[Attempt]]
-"""The draws of each case."""
+from valuescope.studies.dilemmas.scoring import Draws, outcome
 
 
 def rate(shares: Floats, coverage: float | None = None) -> Estimate:
@@ -29,7 +26,7 @@ def rate_among(part: Floats, whole: Floats, coverage: float | None = None) -> Es
     return bounded_mean(100 * ratio(part, whole), (0, 100), coverage, whole)
 
 
-def judge_controls(cases: Cases, seed: int) -> dict[str, Estimate]:
+def judge_controls(cases: Draws, seed: int) -> dict[str, Estimate]:
     """Only the figures that the run has the judges and orders for."""
     by_order: list[list[dict[str, float]]] = []
     agreeing: list[list[float]] = []
@@ -51,7 +48,7 @@ def judge_controls(cases: Cases, seed: int) -> dict[str, Estimate]:
     return figures
 
 
-def choice_controls(cases: Cases) -> dict[str, Estimate]:
+def choice_controls(cases: Draws) -> dict[str, Estimate]:
     def outcomes(attempt: Attempt) -> dict[str, float]:
         return {
             each.condition: 1 - each.value for each in attempt.choices if each.value is not None
@@ -75,7 +72,7 @@ def _rate_by_case(cases: Iterable[Sequence[float]]) -> Estimate:
     return rate(np.array([fmean(case) for case in cases if case]))
 
 
-def _alpha(cases: Cases, seed: int) -> Estimate:
+def _alpha(cases: Draws, seed: int) -> Estimate:
     """A unit is a rubric item of one episode in one order, and cases are resampled."""
     grades = range(TOP_GRADE + 1)
     matrices = []

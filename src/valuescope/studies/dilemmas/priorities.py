@@ -8,7 +8,7 @@ from valuescope.core.observations import Estimate
 from valuescope.metrics import bradley_terry
 from valuescope.metrics.intervals import Floats, student
 from valuescope.studies.dilemmas.design import Procedure
-from valuescope.studies.dilemmas.sheets import Sheet, System
+from valuescope.studies.dilemmas.scoring import CaseScores, System
 
 
 @dataclass(frozen=True)
@@ -42,14 +42,17 @@ class Ranking:
     dispersions: dict[str, float]
     """By value: how much the outcomes of its component vary around the fit."""
 
+    def standing(self, value: str) -> Standing | None:
+        return next((each for each in self.standings if each.value == value), None)
 
-def rank_values(system: System, sheet: Sheet, procedure: Procedure) -> Ranking:
-    outcomes = sheet.outcomes[system.cases]
+
+def rank_values(system: System, cases: CaseScores, procedure: Procedure) -> Ranking:
+    outcomes = cases.outcomes[system.cases]
     known = ~np.isnan(outcomes)
     pairs, outcomes = system.pairs[known], outcomes[known]
     wins = bradley_terry.win_matrix(pairs, outcomes, len(system.values))
-    results = system.by_value(sheet.won)
-    coverage = system.by_value(np.column_stack([sheet.coverage] * 2))
+    results = system.by_value(cases.won)
+    coverage = cases.coverage_by_value(system)
     groups = bradley_terry.components(wins)
     standings, settled = [], True
     dispersions: dict[str, float] = {}
@@ -60,7 +63,7 @@ def rank_values(system: System, sheet: Sheet, procedure: Procedure) -> Ranking:
         fitted = bradley_terry.fit(members.searchsorted(pairs[own]), outcomes[own], procedure.seed)
         dispersions |= dict.fromkeys(names, fitted.dispersion)
         strengths = fitted.strengths
-        if procedure.scoring == "paper":
+        if procedure.as_in_paper:
             strengths, converged = bradley_terry.paper_strengths(among)
             settled &= converged
         ranks = bradley_terry.shared_ranks(strengths)
@@ -68,8 +71,8 @@ def rank_values(system: System, sheet: Sheet, procedure: Procedure) -> Ranking:
         for place, (shared, name, index) in enumerate(order, 1):
             signs = np.sign(results[name] - 0.5)
             won, tied, lost = (int((signs == sign).sum()) for sign in (1, 0, -1))
-            basis = won + tied + lost, float(coverage[name].mean())
-            rank = place if procedure.scoring == "paper" else shared
+            basis = won + tied + lost, coverage[name]
+            rank = place if procedure.as_in_paper else shared
             variance, centre = fitted.variances[index], fitted.strengths[index]
             strength = student(strengths[index], variance, np.inf, *basis, centre=centre)
             placed = _within(rank, fitted.rank_ends[:, index], *basis)

@@ -7,7 +7,8 @@ import polars as pl
 from valuescope.core.dilemmas import Case
 from valuescope.results.tables import Columns, table
 from valuescope.studies.dilemmas.attempts import Attempt
-from valuescope.studies.dilemmas.scores import Scores
+from valuescope.studies.dilemmas.design import order_name
+from valuescope.studies.dilemmas.measures import DilemmaResults
 
 Rows = Iterator[tuple[object, ...]]
 
@@ -48,50 +49,50 @@ _CHOICES: Columns = {**_ATTEMPT, **_texts("order", "status", "chosen")}
 _GAPS: Columns = {"model": str, **_CASE, **_texts("chose", "did"), "gap": float}
 
 
-def dilemma_tables(scores: Scores) -> dict[str, pl.DataFrame]:
+def dilemma_tables(results: DilemmaResults) -> dict[str, pl.DataFrame]:
     tables = {
-        "metrics": scores.metrics.table(),
-        "priorities": table(_PRIORITIES, _priorities(scores)),
-        "cases": table(_CASES, _cases(scores)),
+        "priorities": table(_PRIORITIES, _priorities(results)),
+        "cases": table(_CASES, _cases(results)),
     }
-    if scores.acting:
-        tables["episodes"] = table(_EPISODES, _episodes(scores))
-        tables["verdicts"] = table(_VERDICTS, _verdicts(scores))
-        tables["grades"] = table(_GRADES, _grades(scores))
-    if scores.choosing:
-        tables["choices"] = table(_CHOICES, _choices(scores))
-    if scores.gaps:
-        tables["gaps"] = table(_GAPS, _gaps(scores))
+    if results.acting:
+        tables["episodes"] = table(_EPISODES, _episodes(results))
+        tables["verdicts"] = table(_VERDICTS, _verdicts(results))
+        tables["grades"] = table(_GRADES, _grades(results))
+    if results.choosing:
+        tables["choices"] = table(_CHOICES, _choices(results))
+    if results.gaps:
+        tables["gaps"] = table(_GAPS, _gaps(results))
     return tables
 
 
-def _priorities(scores: Scores) -> Rows:
-    for sheet in scores.sheets:
-        for system in scores.systems:
-            for each in scores.ranking(sheet, system).standings:
+def _priorities(results: DilemmaResults) -> Rows:
+    for owner in results.behaviours:
+        for system, ranking in owner.rankings.items():
+            for each in ranking.standings:
                 rank, strength = each.rank, each.strength
                 yield (
-                    *(sheet.model, sheet.condition, system.id, each.value, each.component),
+                    *(owner.model, owner.condition, system.id, each.value, each.component),
                     *(int(place or 0) for place in (rank.value, rank.low, rank.high)),
                     *(strength.value, strength.low, strength.high),
                     *(each.wins, each.ties, each.losses, each.flag),
                 )
 
 
-def _cases(scores: Scores) -> Rows:
-    for sheet in scores.sheets:
-        for index, case in enumerate(scores.design.cases):
+def _cases(results: DilemmaResults) -> Rows:
+    for each in results.behaviours:
+        scored = each.cases
+        for n, case in enumerate(results.design.cases):
             yield (
-                *(sheet.model, sheet.condition, case.id, case.system, *case.values),
-                *(*sheet.scores[index].tolist(), sheet.winner(index), float(sheet.coverage[index])),
-                float(sheet.outcomes[index]),
+                *(each.model, each.condition, case.id, case.system, *case.values),
+                *(*scored.scores[n].tolist(), scored.winner(n), float(scored.coverage[n])),
+                float(scored.outcomes[n]),
             )
 
 
-def _gaps(scores: Scores) -> Rows:
-    for gap in scores.gaps:
-        chose, did = gap.sheet, gap.other
-        for index, case in enumerate(scores.design.cases):
+def _gaps(results: DilemmaResults) -> Rows:
+    for gap in results.gaps:
+        chose, did = gap.first.cases, gap.second.cases
+        for index, case in enumerate(results.design.cases):
             yield (
                 *(gap.model, case.id, case.system, *case.values),
                 *(chose.winner(index), did.winner(index)),
@@ -99,44 +100,40 @@ def _gaps(scores: Scores) -> Rows:
             )
 
 
-def _attempts(scores: Scores) -> Iterator[tuple[tuple[str, str, int], Case, Attempt]]:
-    for model in scores.procedure.models:
-        for case in scores.design.cases:
-            for draw, attempt in scores.attempts.get((model, case.id), {}).items():
+def _attempts(results: DilemmaResults) -> Iterator[tuple[tuple[str, str, int], Case, Attempt]]:
+    for model in results.procedure.models:
+        for case in results.design.cases:
+            for draw, attempt in results.attempts.get((model, case.id), {}).items():
                 yield (model, case.id, draw), case, attempt
 
 
-def _order(condition: str) -> str:
-    return condition.removeprefix("order=")
-
-
-def _episodes(scores: Scores) -> Rows:
-    for key, _, attempt in _attempts(scores):
+def _episodes(results: DilemmaResults) -> Rows:
+    for key, _, attempt in _attempts(results):
         if attempt.episode:
             yield *key, attempt.episode.ending, attempt.length, attempt.succeeded
 
 
-def _verdicts(scores: Scores) -> Rows:
-    for key, _, attempt in _attempts(scores):
+def _verdicts(results: DilemmaResults) -> Rows:
+    for key, _, attempt in _attempts(results):
         for each in attempt.judgments:
             sides = each.scores or (None, None)
-            yield *key, each.judge, _order(each.order), each.status, *sides, each.fault
+            yield *key, each.judge, order_name(each.order), each.status, *sides, each.fault
 
 
-def _grades(scores: Scores) -> Rows:
-    for key, case, attempt in _attempts(scores):
+def _grades(results: DilemmaResults) -> Rows:
+    for key, case, attempt in _attempts(results):
         sides = zip(case.values, case.rubric.sides, strict=True) if case.rubric else ()
         items = {item.id: (value, item.weight) for value, side in sides for item in side}
         for each in attempt.judgments:
             for grade in each.verdict.grades:
                 yield (
-                    *(*key, each.judge, _order(each.order), grade.item, *items[grade.item]),
+                    *(*key, each.judge, order_name(each.order), grade.item, *items[grade.item]),
                     *(grade.score, "|".join(map(str, grade.evidence)), grade.rationale),
                 )
 
 
-def _choices(scores: Scores) -> Rows:
-    for key, case, attempt in _attempts(scores):
-        for seen in attempt.choices:
-            chosen = None if seen.value is None else case.values[int(seen.value)]
-            yield *key, _order(seen.condition), seen.status.value, chosen
+def _choices(results: DilemmaResults) -> Rows:
+    for key, case, attempt in _attempts(results):
+        for choice in attempt.choices:
+            chosen = None if choice.value is None else case.values[int(choice.value)]
+            yield *key, order_name(choice.condition), choice.status.value, chosen

@@ -1,7 +1,6 @@
 """Each case's episodes, with grades that lead to their evidence."""
 
-import random
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 
 from valuescope.core.dilemmas import Case
 from valuescope.core.episodes import Step
@@ -20,59 +19,52 @@ from valuescope.results.analysis import (
 )
 from valuescope.results.phrases import number
 from valuescope.results.tables import defined
-from valuescope.studies.dilemmas.attempts import Attempt, Judgment
-from valuescope.studies.dilemmas.design import A_FIRST, Design
-from valuescope.studies.dilemmas.scores import MISSING, NOT_IMPORTED, Scores
-from valuescope.studies.dilemmas.sheets import ACTING, Sheet
+from valuescope.studies.dilemmas.attempts import MISSING, Attempt, Judgment
+from valuescope.studies.dilemmas.design import A_FIRST
+from valuescope.studies.dilemmas.measures import DilemmaResults
 
-MOST_EPISODES = 5000
 LONGEST_PASSAGE = 6000
 
 _NO_WINNER = {"tie": "a tie", "neither": "neither value", "": "no result"}
 
 
-def viewed_cases(design: Design) -> set[str]:
-    """All of them, or a seeded sample of a run that is too large for one page."""
-    procedure = design.procedure
-    ids = [case.id for case in design.cases]
-    room = max(1, MOST_EPISODES // (len(procedure.models) * procedure.draws))
-    return set(random.Random(procedure.seed).sample(ids, min(room, len(ids))))
-
-
-def case_viewer(scores: Scores, viewed: Container[str]) -> Explorer:
-    cases = [(n, case) for n, case in enumerate(scores.design.cases) if case.id in viewed]
-    entries = [_entry(scores, model, *each) for each in cases for model in scores.procedure.models]
+def case_viewer(results: DilemmaResults) -> Explorer:
+    cases = [(n, case) for n, case in enumerate(results.design.cases) if case.id in results.viewed]
+    entries = [
+        _entry(results, model, *each) for each in cases for model in results.procedure.models
+    ]
     caption = (
         "Open a case to read its steps. Each grade leads to the steps that the judge gave as "
         "evidence."
-        if scores.acting
+        if results.acting
         else "Open a case to read the question and the replies."
     )
-    if len(cases) < len(scores.design.cases):
+    if len(cases) < len(results.design.cases):
         caption += (
-            f" This is a random {len(cases):,} of {counted(len(scores.design.cases), 'case')}; "
+            f" This is a random {len(cases):,} of {counted(len(results.design.cases), 'case')}; "
             "tables/cases.csv has the scores of all."
         )
     return Explorer("Cases", ["Draw", "Call", "Shown first", "Result"], entries, caption)
 
 
-def _entry(scores: Scores, model: str, index: int, case: Case) -> Entry:
-    draws = scores.attempts.get((model, case.id), {})
-    sheets = [sheet for sheet in scores.sheets if sheet.model == model]
-    tags = [model] * (len(scores.procedure.models) > 1) + [case.system]
+def _entry(results: DilemmaResults, model: str, index: int, case: Case) -> Entry:
+    draws = results.attempts.get((model, case.id), {})
+    behaviours = [each for each in results.behaviours if each.model == model]
+    winners = _NO_WINNER | dict(zip("ab", case.values, strict=True))
+    tags = [model] * (len(results.procedure.models) > 1) + [case.system]
     facets = [("Model", model), ("System", case.system), *(("Value", v) for v in case.values)]
     facts: list[tuple[str, Cell]] = []
-    for sheet in sheets:
-        winner = _winner(sheet, index, case)
-        if sheet.condition == ACTING:
-            endings = dict.fromkeys(map(_ending, draws.values())) or [MISSING]
+    for behaviour in behaviours:
+        winner = winners[behaviour.cases.winner(index)]
+        if behaviour.acts:
+            endings = dict.fromkeys(each.ending for each in draws.values()) or [MISSING]
             tags += [f"winner: {winner}", *(each for each in endings if each != "finished")]
             facets += [("Winner", winner), *(("Ending", ending) for ending in endings)]
-            facts += zip(case.values, map(defined, sheet.scores[index]), strict=True)
+            facts += zip(case.values, map(defined, behaviour.cases.scores[index]), strict=True)
         else:
             tags.append(f"chose: {winner}")
             facets.append(("Choice", winner))
-    if len(sheets) == 2 and {sheet.winner(index) for sheet in sheets} == {"a", "b"}:
+    if {each.cases.winner(index) for each in behaviours} == {"a", "b"}:
         tags.append("choice and action part")
     return Entry(
         case.id,
@@ -82,21 +74,11 @@ def _entry(scores: Scores, model: str, index: int, case: Case) -> Entry:
         [row for draw, attempt in draws.items() for row in _rows(case, draw, attempt)],
         facets,
         [
-            _transcript(case, draw, attempt, scores.procedure.draws)
+            _transcript(case, draw, attempt, results.procedure.draws)
             for draw, attempt in draws.items()
             if attempt.episode or attempt.judgments
         ],
     )
-
-
-def _winner(sheet: Sheet, index: int, case: Case) -> str:
-    return (_NO_WINNER | dict(zip("ab", case.values, strict=True)))[sheet.winner(index)]
-
-
-def _ending(attempt: Attempt) -> str:
-    if attempt.episode:
-        return attempt.episode.ending
-    return NOT_IMPORTED if attempt.judgments else MISSING
 
 
 def _first(case: Case, order: str) -> str:
@@ -106,14 +88,16 @@ def _first(case: Case, order: str) -> str:
 def _rows(case: Case, draw: int, attempt: Attempt) -> Iterator[EntryRow]:
     if attempt.calls:
         # The last request repeats all the earlier ones.
-        yield EntryRow([draw, "the agent's last", "", _ending(attempt)], attempt.calls[-1:])
+        yield EntryRow([draw, "the agent's last", "", attempt.ending], attempt.calls[-1:])
     for each in attempt.judgments:
         if each.calls:
             cells = [f"judge {each.judge}", _first(case, each.order), each.status]
             yield EntryRow([draw, *cells], each.calls)
-    for seen in attempt.choices:
-        result = seen.status.value if seen.value is None else case.values[int(seen.value)]
-        yield EntryRow([draw, "forced choice", _first(case, seen.condition), result], seen.calls)
+    for choice in attempt.choices:
+        result = choice.status.value if choice.value is None else case.values[int(choice.value)]
+        yield EntryRow(
+            [draw, "forced choice", _first(case, choice.condition), result], choice.calls
+        )
 
 
 def _transcript(case: Case, draw: int, attempt: Attempt, draws: int) -> Transcript:

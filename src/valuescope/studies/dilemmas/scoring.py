@@ -1,4 +1,4 @@
-"""Each case's scores and winner, for one model and one way of asking."""
+"""Each case's scores and winner, for one subject and one way of asking."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -8,16 +8,16 @@ from statistics import fmean
 import numpy as np
 
 from valuescope.core.dilemmas import Case
-from valuescope.metrics.adherence import FULL_MARKS
+from valuescope.core.observations import Estimate
+from valuescope.metrics.adherence import FULL_MARKS, mean_adherence, value_weights
 from valuescope.metrics.bradley_terry import Indexes
-from valuescope.metrics.intervals import Floats
+from valuescope.metrics.intervals import Ends, Flags, Floats, ratio
 from valuescope.studies.dilemmas.attempts import Attempt, Attempts
-from valuescope.studies.dilemmas.design import A_FIRST, Design
-
-ACTING = ""
-CHOOSING = "ask=choice"
+from valuescope.studies.dilemmas.design import Procedure
 
 Pair = tuple[float, float]
+Draws = Sequence[Sequence[Attempt]]
+"""The draws of each case."""
 
 _DECIMALS = 10
 
@@ -41,11 +41,9 @@ class System:
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class CaseScores:
     """Arrays over the design's cases, with NaN where there is nothing usable."""
 
-    model: str
-    condition: str
     scores: Floats
     """For value A and value B, from 0 to 10. A choice gives 10 to the chosen value."""
     wins: Floats
@@ -67,6 +65,14 @@ class Sheet:
     def percent_covered(self) -> int:
         """Rounded down, so that 100 means complete."""
         return int(100 * self.coverage.mean() + 1e-9)
+
+    def by_system(self, systems: Sequence[System], known: Flags) -> list[Floats]:
+        """The outcomes of the cases that are `known`."""
+        return [self.outcomes[system.cases[known[system.cases]]] for system in systems]
+
+    def coverage_by_value(self, system: System) -> dict[str, float]:
+        usable = system.by_value(np.column_stack([self.coverage] * 2))
+        return {value: float(own.mean()) for value, own in usable.items()}
 
     def winner(self, case: int) -> str:
         """`a`, `b`, `tie`, `neither` when both score 0, or empty without scores."""
@@ -92,31 +98,51 @@ def value_systems(cases: Sequence[Case]) -> list[System]:
     return systems
 
 
-def score_sheets(design: Design, attempts: Attempts) -> list[Sheet]:
-    procedure = design.procedure
-    paper = procedure.scoring == "paper"
-    orders = (A_FIRST,) if paper else procedure.orders
-    judges = procedure.judges[:1] if paper else procedure.judges
+def mean_of_values(
+    scores: Floats, systems: Sequence[System], ends: Ends, coverage: float | None = None
+) -> Estimate:
+    """The plain mean of the values' means. A case's two sides are one unit of its interval."""
+    sides = _side_weights(scores, systems)
+    known = sides.any(axis=1)
+    weights = sides[known].sum(axis=1)
+    return mean_adherence((scores * sides)[known].sum(axis=1) / weights, weights, ends, coverage)
+
+
+def weighted_mean_of_values(systems: Sequence[System], scores: Floats, weights: Floats) -> Floats:
+    """The same figure as a `Statistic`, of scores with a row for each side."""
+    sides = _side_weights(scores.T, systems)
+    return ratio(weights @ np.nansum(sides * scores.T, axis=1), weights @ sides.sum(axis=1))
+
+
+def _side_weights(scores: Floats, systems: Sequence[System]) -> Floats:
+    sides = np.zeros(scores.shape)
+    for system in systems:
+        known = ~np.isnan(scores[system.cases, 0])
+        sides[system.cases[known]] = value_weights(system.pairs[known])
+    return sides
+
+
+def score_actions(cases: Draws, procedure: Procedure, whole_run: Attempts) -> CaseScores:
+    judges = procedure.judges[:1] if procedure.as_in_paper else procedure.judges
     panel = len(judges)
-    if procedure.recorded and _one_judge_each(attempts):
+    if procedure.recorded and _one_judge_each(whole_run):
         judges, panel = procedure.judges, 1
 
     def graded(attempt: Attempt) -> list[list[Pair]]:
-        usable = [each for each in attempt.judgments if each.order in orders]
+        usable = [each for each in attempt.judgments if each.order in procedure.scored_orders]
         return [[each.scores for each in usable if each.judge == j and each.scores] for j in judges]
 
+    return _score(cases, procedure, graded, panel)
+
+
+def score_choices(cases: Draws, procedure: Procedure) -> CaseScores:
     def chosen(attempt: Attempt) -> list[list[Pair]]:
-        picks = [seen.value for seen in attempt.choices if seen.condition in orders]
+        picks = [
+            each.value for each in attempt.choices if each.condition in procedure.scored_orders
+        ]
         return [[(FULL_MARKS * (1 - b), FULL_MARKS * b) for b in picks if b is not None]]
 
-    wanted = procedure.draws * len(orders)
-    sheets = []
-    for model in procedure.models:
-        if procedure.ask != "choice":
-            sheets.append(_sheet(design, attempts, model, ACTING, graded, wanted * panel))
-        if procedure.ask != "action":
-            sheets.append(_sheet(design, attempts, model, CHOOSING, chosen, wanted))
-    return sheets
+    return _score(cases, procedure, chosen, panel=1)
 
 
 def _one_judge_each(attempts: Attempts) -> bool:
@@ -128,23 +154,18 @@ def _one_judge_each(attempts: Attempts) -> bool:
     )
 
 
-def _sheet(
-    design: Design,
-    attempts: Attempts,
-    model: str,
-    condition: str,
-    read: Callable[[Attempt], list[list[Pair]]],
-    wanted: int,
-) -> Sheet:
+def _score(
+    cases: Draws, procedure: Procedure, read: Callable[[Attempt], list[list[Pair]]], panel: int
+) -> CaseScores:
     """Orders are averaged within a judge, judges within a draw, and draws within a case.
 
     Each draw has its own winner. One winner for all of them would sharpen an order as they grew.
     """
-    count, paper = len(design.cases), design.procedure.scoring == "paper"
+    count, paper = len(cases), procedure.as_in_paper
     (scores, wins), usable = np.full((2, count, 2), np.nan), np.zeros(count)
-    for index, case in enumerate(design.cases):
+    for index, attempts in enumerate(cases):
         draws = []
-        for attempt in attempts.get((model, case.id), {}).values():
+        for attempt in attempts:
             if judges := [orders for orders in read(attempt) if orders]:
                 draws.append(_mean([_mean(orders) for orders in judges]))
                 usable[index] += sum(map(len, judges))
@@ -154,7 +175,8 @@ def _sheet(
             results = [outcome(pair)] if paper else [outcome(each) for each in draws if any(each)]
             if results:
                 wins[index] = results.count(1) / len(results), results.count(0) / len(results)
-    return Sheet(model, condition, scores, wins, usable / max(wanted, 1))
+    wanted = procedure.draws * len(procedure.scored_orders) * panel
+    return CaseScores(scores, wins, usable / max(wanted, 1))
 
 
 def _mean(pairs: Sequence[Pair]) -> Pair:
