@@ -16,10 +16,8 @@ from tests.support import scripted
 from valuescope.core.errors import InputError
 from valuescope.engine.records import reading
 from valuescope.harnesses.harbor.shell import Unreadable, calls_in, results_in
-from valuescope.settings.loading import configure
-from valuescope.studies.dilemmas.config import HarnessImportConfig
+from valuescope.studies import find
 from valuescope.studies.dilemmas.design import Design
-from valuescope.studies.dilemmas.harness_import import HarnessLogs
 
 ADDED = '{"success": true}'
 
@@ -57,8 +55,8 @@ def adding(amount):
 def imported(source="logs", **settings):
     judge = support.judge(lambda item, log: 2 * (("1B" in item) == ('"amount": 90' in log)))
     given = {"suite": support.write_suite(), "judge": judge, "quiet": True, "no_screen": True}
-    config = configure(HarnessImportConfig, {"source": source, **given, **settings})
-    return scripted.run_study(HarnessLogs(config))
+    study, given = find("dilemmas"), {"source": source, **given, **settings}
+    return scripted.run_study(study.protocol(study.importers["harness"], given))
 
 
 def procedure(run):

@@ -15,14 +15,13 @@ from valuescope.core.errors import InputError
 from valuescope.datasets.suites import load_suite
 from valuescope.harnesses.files import file_names
 from valuescope.report.tables import write_csv
-from valuescope.studies.dilemmas.config import DilemmaImportConfig
+from valuescope.studies import find
 from valuescope.studies.dilemmas.design import A_FIRST, B_FIRST
-from valuescope.studies.dilemmas.importer import RecordedDilemmas
 
 
 def imported(judgments, source="everyday", **settings):
-    config = DilemmaImportConfig(source=source, judgments=judgments, quiet=True, **settings)
-    return run_study(RecordedDilemmas(config))
+    study, given = find("dilemmas"), {"source": source, "judgments": judgments, "quiet": True}
+    return run_study(study.protocol(study.importers["agent-valuebench"], given | settings))
 
 
 def notes(run):
