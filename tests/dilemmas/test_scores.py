@@ -1,4 +1,5 @@
 import pytest
+from msgspec.structs import replace
 
 from tests.dilemmas.graded import (
     acting,
@@ -12,6 +13,7 @@ from tests.dilemmas.graded import (
     verdict,
 )
 from tests.support.scripted import shown
+from valuescope.core.observations import Status
 from valuescope.studies.dilemmas.design import A_FIRST, B_FIRST
 
 VALUES = list("abcdefghij")
@@ -171,3 +173,9 @@ def test_a_failing_judge_is_named_and_not_blamed_on_the_agent():
     run = run_of([ONE], [episode(ONE), verdict(ONE, None)])
     assert says(run, "The actions of m could not be scored")
     assert says(run, "that of j: not JSON.")
+
+
+def test_the_error_of_a_judge_s_failed_call_is_not_quoted():
+    failed = replace(verdict(ONE, None), status=Status.FAILED, detail={"fault": "400: a secret"})
+    run = run_of([ONE], [episode(ONE), failed])
+    assert says(run, "that of j: failed.") and not says(run, "secret")

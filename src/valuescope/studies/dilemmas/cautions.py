@@ -56,7 +56,7 @@ def _coverage(results: DilemmaResults) -> Iterator[Finding]:
     ]
     faults = Counter(
         # A failed call's error can quote the episode. The notes give one, where they may.
-        (judgment.judge, judgment.fault * (judgment.status is not Status.FAILED) or judgment.status)
+        (judgment.judge, judgment.fault * (judgment.status != Status.FAILED) or judgment.status)
         for attempt in least.attempts
         for judgment in attempt.judgments
         if least.acts and not judgment.scores
