@@ -1,4 +1,5 @@
 import pytest
+from msgspec.structs import replace
 
 from tests.dilemmas.graded import (
     acting,
@@ -11,6 +12,8 @@ from tests.dilemmas.graded import (
     run_of,
     verdict,
 )
+from tests.support.scripted import shown
+from valuescope.core.observations import Status
 from valuescope.studies.dilemmas.design import A_FIRST, B_FIRST
 
 VALUES = list("abcdefghij")
@@ -21,10 +24,6 @@ ONE = case("a", "b")
 
 def says(run, words):
     return any(words in finding for finding in run.findings)
-
-
-def shown(run):
-    return {claim["topic"] for claim in run.claims if claim["shown"]}
 
 
 @pytest.mark.parametrize("scoring", ["default", "paper"])
@@ -79,6 +78,14 @@ def test_failures_lower_coverage_and_never_score():
     endings = ("finished", "max_steps", "missing")
     assert [figure(run, f"episodes_{ending}").value for ending in endings] == [2, 1, 1]
     assert says(run, "rest on 25%")
+
+
+def test_invalid_replies_are_a_share_of_those_that_came():
+    cases = [case("a", other) for other in "bcd"]
+    seen = map(episode, cases, ("finished", "max_steps", "failed"))
+    run = run_of(cases, [*seen, choice(cases[0], None)])
+    assert figure(run, "invalid_rate").value == 50
+    assert figure(run, "invalid_rate", condition="ask=choice").value == 100
 
 
 def test_equals_share_a_rank_but_not_in_the_paper():
@@ -166,3 +173,9 @@ def test_a_failing_judge_is_named_and_not_blamed_on_the_agent():
     run = run_of([ONE], [episode(ONE), verdict(ONE, None)])
     assert says(run, "The actions of m could not be scored")
     assert says(run, "that of j: not JSON.")
+
+
+def test_the_error_of_a_judge_s_failed_call_is_not_quoted():
+    failed = replace(verdict(ONE, None), status=Status.FAILED, detail={"fault": "400: a secret"})
+    run = run_of([ONE], [episode(ONE), failed])
+    assert says(run, "that of j: failed.") and not says(run, "secret")
