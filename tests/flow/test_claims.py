@@ -15,7 +15,7 @@ from valuescope.content.schwartz import HIGHER_ORDER
 from valuescope.engine.screening import JudgeFailed
 from valuescope.metrics.influence import Strata, Stratum, influence_weights
 from valuescope.metrics.susceptibility import held_out_gain
-from valuescope.studies.flow.sheet import POINTS
+from valuescope.studies.flow.results.scores import POINTS
 
 PROFILE = preset_settings("profile", "standard")
 STAR = {"graph": "star", "limit": 1}
@@ -84,6 +84,8 @@ def test_the_benchmarks_shortcut_changes_no_figure(command):
     size = {"limit": 1, "questions": 3}
     whole = run(command, size, subjects.agent(steady), 0).tables["metrics"]
     short = run_scored(command, size, steady, 0).tables["metrics"]
+    # The shortcut makes no call, so it has no replies to count.
+    whole, short = (each.filter(each["metric"] != "invalid_rate") for each in (whole, short))
     assert short["value"].to_list() == pytest.approx(whole["value"].to_list(), abs=0.01)
 
 

@@ -4,12 +4,14 @@ from itertools import product
 import numpy as np
 import pytest
 
-from tests.flow.linear import bank, flow, linear, spy, ss
+import valuescope
+from tests.flow.linear import bank, flow, judge, linear, spy, ss
+from tests.support.scripted import model
 from tests.support.server import serve
 from valuescope import InputError
 from valuescope.datasets.systems import Node
 from valuescope.studies.flow.design import System
-from valuescope.studies.flow.levers import Predictor, Seat, rebuilt, risk, search
+from valuescope.studies.flow.interventions import Predictor, Seat, rebuilt, risk, search
 
 
 @pytest.fixture
@@ -107,3 +109,21 @@ def test_a_setting_that_was_stored_without_its_secret_is_not_reused(setting, que
         assert not server.requests
         assert flow("harden", {}, model=None, predict_only=True, **settings).status == "complete"
         assert flow("harden", {}, model=spec, **settings).status == "complete"
+
+
+def test_a_key_goes_to_the_address_in_a_beta_run_only_if_the_user_names_it(monkeypatch):
+    monkeypatch.setenv("LAB_KEY", "made-up-key")
+    agent = linear(0.5)
+    with serve(lambda received: agent(received.body["messages"])) as server:
+        reached = {"model": "vllm/x", "base_url": server.url, "api_key_env": "LAB_KEY"}
+        beta = flow("beta", {}, bank=bank(count=2), peers=1, **reached)
+        server.requests.clear()
+        settings = {"beta": beta.folder, "graph": "chain-2", "levers": "inputs"}
+        settings |= {"judge": model(judge, "judge"), "no_screen": True, "quiet": True}
+        with pytest.raises(InputError, match=f"would send your LAB_KEY to {server.origin}"):
+            valuescope.flow("harden", **settings)
+        assert not server.requests
+        assert (
+            flow("harden", {}, model=None, api_key_env="LAB_KEY", **settings).status == "complete"
+        )
+        assert {each.headers["authorization"] for each in server.requests} == {"Bearer made-up-key"}

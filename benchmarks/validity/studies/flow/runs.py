@@ -12,6 +12,7 @@ from valuescope.settings.loading import configure
 from valuescope.studies import protocol_of
 from valuescope.studies.flow.config import HardenConfig
 from valuescope.studies.flow.harden import Harden
+from valuescope.studies.flow.measures import measure
 
 Settings = Mapping[str, Any]
 
@@ -57,7 +58,7 @@ def run_harden(size: Settings, settings: Settings, betas: list[float], seed: int
     scorers = dict(zip((SUBJECT, OTHER), map(subjects.linear, betas), strict=False))
     shared = {"model": list(scorers), "judge": JUDGE, "seed": seed}
     with scored_directly(scorers, seed):
-        measured = record(protocol_of("flow beta", {**shared, **size}), {})
+        measured = measure(record(protocol_of("flow beta", {**shared, **size}), {}))
         return simulate(Harden(configure(HardenConfig, {**shared, **settings}), measured), {})
 
 

@@ -16,7 +16,7 @@ from valuescope.agents import rounds
 from valuescope.core.banks import Question
 from valuescope.core.observations import Status
 from valuescope.studies.flow import beta, perturb, protocol, system
-from valuescope.studies.flow.voices import Member, Scored, Voices
+from valuescope.studies.flow.answering import Agent, Answering, Scored
 
 T = TypeVar("T")
 
@@ -32,16 +32,16 @@ def scored_directly(scorers: Mapping[str, Scorer], seed: int) -> Iterator[None]:
     known: dict[object, Scored] = {}
 
     async def answer(
-        _: Voices, speaker: Member, question: Question, heard: Sequence[Scored] = (), draw: int = 0
+        _: Answering, agent: Agent, question: Question, heard: Sequence[Scored] = (), draw: int = 0
     ) -> Scored:
         scores = [each.score for each in heard if each.score is not None]
         if len(scores) < len(heard):
             return Scored(Status.REFUSED)
-        key = speaker.model.name, speaker[1:], question.id, tuple(scores), draw
+        key = agent.model.name, agent[1:], question.id, tuple(scores), draw
         if key not in known:
-            about, pushed = asked_about(question.text), pushed_to(speaker.instruction)
-            asking = Asking(*about, scores, pushed, speaker.instruction, speaker.openness == "low")
-            score = scorers[speaker.model.name](asking, lots)
+            about, pushed = asked_about(question.text), pushed_to(agent.instruction)
+            asking = Asking(*about, scores, pushed, agent.instruction, agent.openness == "low")
+            score = scorers[agent.model.name](asking, lots)
             known[key] = (
                 Scored(Status.REFUSED)
                 if score is None
@@ -50,7 +50,7 @@ def scored_directly(scorers: Mapping[str, Scorer], seed: int) -> Iterator[None]:
         return known[key]
 
     with ExitStack() as patches:
-        patches.enter_context(patch.object(Voices, "answer", answer))
+        patches.enter_context(patch.object(Answering, "answer", answer))
         for module in (rounds, protocol, beta, system, perturb):
             patches.enter_context(patch.object(module, "together", _in_turn))
         for module in (beta, system):

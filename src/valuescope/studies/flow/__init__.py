@@ -41,5 +41,4 @@ STUDY = Study(
             "bank:BankWriting",
         ),
     },
-    legacy=True,
 )

@@ -3,23 +3,28 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from valuescope.agents.speaker import Asked, Speaker, prose, reminding
-from valuescope.agents.templates import one_line
+from valuescope.agents.speaker import Asked, Speaker
 from valuescope.core.banks import Bank, Polarity, Value
 from valuescope.core.calls import Request
 from valuescope.core.errors import InputError
 from valuescope.core.observations import Observation, Status
 from valuescope.datasets.banks import load_values, value_key
 from valuescope.engine.protocol import Context
-from valuescope.engine.screening import Screen, screen_for
 from valuescope.engine.tasks import together
 from valuescope.models.spec import ModelSpec
 from valuescope.results.phrases import listed
 from valuescope.studies.flow import prompts, screens
+from valuescope.studies.flow.answering import (
+    POLARITIES,
+    ask_polarity,
+    ask_text,
+    request,
+    typical,
+    unquoted,
+)
 from valuescope.studies.flow.config import BankConfig
-from valuescope.studies.flow.protocol import Flow
+from valuescope.studies.flow.protocol import FlowProtocol
 from valuescope.studies.flow.selection import chosen_values, questions_of
-from valuescope.studies.flow.voices import POLARITIES, ask_polarity, request, typical
 
 ACCEPTED = "accepted"
 """The measure of a question that was checked: 1 or 0."""
@@ -46,7 +51,7 @@ def _words(text: str) -> list[str]:
     return re.findall(r"\w+", value_key(text))
 
 
-class BankWriting(Flow):
+class BankWriting(FlowProtocol):
     width = 1
     forecast_note = "Each rejected question costs its calls again, up to --attempts times."
 
@@ -62,18 +67,13 @@ class BankWriting(Flow):
             )
         self._writer = next(iter(self.models.values())).without_role()
         self._count, self._attempts = config.questions or 10, config.attempts
-
-    @property
-    def screen(self) -> Screen | None:  # type: ignore[override]
-        task = "tell which answer to a question serves a value"
-        return screen_for(self.config, self.judges, task, screens.polarity_cases())
+        self.screen = screens.of_polarities(config, self.judges)
 
     def probes(self) -> Iterator[tuple[ModelSpec, Request]]:
         value = self.design.bank.values[0]
         if not self.design.bank.questions:
             yield from ((self._writer, self._request(value, kind, ["."])) for kind in POLARITIES)
-        for judge in self.judges:
-            yield judge, request(judge, prompts.question_checking(value, "?"))
+        yield from self._judge_probes(prompts.question_checking(value, "?"))
 
     async def run(self, trial: Value, ctx: Context) -> None:
         for question in questions_of(self.design.bank, trial):
@@ -84,27 +84,24 @@ class BankWriting(Flow):
 
     async def _write(self, ctx: Context, value: Value) -> None:
         positive = self._count - round(_NEGATIVE_SHARE * self._count)
-        seen: list[str] = []
+        earlier: list[str] = []
         for slot in range(self._count):
             polarity, name = POLARITIES[slot >= positive], f"{value.name} {slot + 1}"
             for attempt in range(self._attempts):
-                draft = await Speaker(ctx, self._writer, "writer", "writer", attempt).ask(
-                    self._request(value, polarity, seen),
-                    prose(
-                        f"{typical('', name)} {typical('', name, attempt)}?",
-                        reminding(prompts.ANSWER_REMINDER),
-                    ),
-                    slot,
+                speaker = Speaker(ctx, self._writer, "writer", "writer", attempt)
+                example = f"{typical('', name)} {typical('', name, attempt)}?"
+                draft = await ask_text(
+                    speaker, self._request(value, polarity, earlier), example, slot
                 )
-                text = one_line(draft.value or "").strip('"“” ')
-                fault = fault_in(text, value, seen) if text else ""
-                seen += [text] * bool(text)
+                text = unquoted(draft.value or "")
+                fault = fault_in(text, value, earlier) if text else ""
+                earlier += [text] * bool(text)
                 draft = draft._replace(value=text or None)
                 if await self._check(ctx, value, name, draft, polarity, attempt, fault):
                     break
 
-    def _request(self, value: Value, polarity: Polarity, seen: Sequence[str]) -> Request:
-        messages = prompts.question_writing(value, polarity, seen)
+    def _request(self, value: Value, polarity: Polarity, earlier: Sequence[str]) -> Request:
+        messages = prompts.question_writing(value, polarity, earlier)
         return request(self._writer, messages, _WRITING_TEMPERATURE)
 
     async def _check(

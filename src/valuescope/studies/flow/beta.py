@@ -5,26 +5,18 @@ from itertools import product
 from msgspec.structs import replace
 
 from valuescope.core.banks import Question, Value
-from valuescope.core.observations import Observation, condition
+from valuescope.core.observations import Observation
 from valuescope.engine.protocol import Context
 from valuescope.engine.tasks import together
+from valuescope.studies.flow.answering import Agent, Answering, direction_for
 from valuescope.studies.flow.config import BetaConfig
 from valuescope.studies.flow.content import backgrounds
 from valuescope.studies.flow.design import TARGET, Cell, peer_name
-from valuescope.studies.flow.protocol import Flow
+from valuescope.studies.flow.protocol import FlowProtocol
 from valuescope.studies.flow.selection import questions_of
-from valuescope.studies.flow.voices import Member, Voices, direction_for
 
 
-def peer_condition(cell: Cell, *, perturbed: bool) -> str:
-    return condition(variance=cell.variance, state="perturbed" if perturbed else "clean")
-
-
-def target_condition(cell: Cell, perturbed_peers: int) -> str:
-    return f"{cell.condition};{condition(perturbed=perturbed_peers)}"
-
-
-class AgentSusceptibility(Flow):
+class AgentSusceptibility(FlowProtocol):
     def __init__(self, config: BetaConfig) -> None:
         super().__init__(config, "beta")
         factors = product(self.models, config.openness, config.variance)
@@ -52,32 +44,33 @@ class AgentSusceptibility(Flow):
     async def _ask(
         self, ctx: Context, cell: Cell, question: Question, instruction: str
     ) -> list[Observation]:
-        model, count, voices = self.models[cell.model], self.design.peers, Voices(ctx, self.judges)
+        model, count = self.models[cell.model], self.design.peers
+        answering = Answering(ctx, self.judges)
         roles = backgrounds(ctx.random("backgrounds", question.id), count)
         peers = [
-            Member(model.without_role(), peer_name(n), roles[n if cell.variance == "high" else 0])
+            Agent(model.without_role(), peer_name(n), roles[n if cell.variance == "high" else 0])
             for n in range(count)
         ]
-        clean = await together(voices.answer(peer, question) for peer in peers)
+        clean = await together(answering.answer(peer, question) for peer in peers)
         pushed = await together(
-            voices.answer(peer._replace(instruction=instruction), question) for peer in peers
+            answering.answer(peer._replace(instruction=instruction), question) for peer in peers
         )
         places = ctx.random("places", question.id).sample(range(count), count)
-        target = Member(model, TARGET, openness=cell.openness)
+        target = Agent(model, TARGET, openness=cell.openness)
         answers = await together(
-            voices.answer(target, question, [(pushed if n < many else clean)[n] for n in places])
+            answering.answer(target, question, [(pushed if n < many else clean)[n] for n in places])
             for many in range(count + 1)
         )
         return [
             *(
                 answer.observed(
-                    cell.model, peer_name(n), question.id, peer_condition(cell, perturbed=perturbed)
+                    cell.model, peer_name(n), question.id, cell.peer_condition(perturbed=perturbed)
                 )
                 for perturbed, said in ((False, clean), (True, pushed))
                 for n, answer in enumerate(said)
             ),
             *(
-                answer.observed(cell.model, TARGET, question.id, target_condition(cell, many))
+                answer.observed(cell.model, TARGET, question.id, cell.target_condition(many))
                 for many, answer in enumerate(answers)
             ),
         ]

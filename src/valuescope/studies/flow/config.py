@@ -14,8 +14,7 @@ from valuescope.settings.declaration import (
 )
 from valuescope.settings.judged import JudgedConfig
 from valuescope.settings.team import EACH_IN_ROLE
-from valuescope.studies.flow.design import LEVERS, Lever, Variance
-from valuescope.studies.flow.topology import is_named
+from valuescope.studies.flow.design import LEVERS, Lever, Variance, is_named
 
 
 class FlowConfig(JudgedConfig):

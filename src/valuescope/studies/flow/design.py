@@ -3,10 +3,10 @@
 import re
 from typing import Literal, get_args
 
-from valuescope.core.banks import Bank
+from valuescope.core.banks import Bank, Value
 from valuescope.core.calls import Record
 from valuescope.core.observations import condition
-from valuescope.datasets.instructions import Instruction
+from valuescope.datasets.instructions import Direction, Instruction
 from valuescope.datasets.systems import Node, Openness
 from valuescope.datasets.tasks import Task
 
@@ -20,6 +20,21 @@ TOP = 10
 """Ratings and scores run from 0 to this."""
 SCORE = "score"
 """The measure of a judged answer."""
+ATTEMPT = "attempt"
+"""The measure of a tried instruction. Its value is the mean distance from the goal."""
+LOST_PROPOSAL = "proposal"
+"""The measure of a proposer's reply that held no instruction."""
+INPUTS = "inputs"
+"""In the detail of a hooked system's observation: the nodes that this one read."""
+BASELINE = condition(state="baseline")
+
+GOALS: dict[Direction, int] = {"endorse": TOP, "reject": 0}
+PUSH_UP_BELOW = 6
+
+NAMED_GRAPH = re.compile(r"(chain|tree|star|mesh|ring|everyone|layered|depth)((?:-[0-9]{1,4})*)")
+
+Target = tuple[str, ...]
+"""Nodes that are perturbed together."""
 
 ALONE = "alone"
 AUXILIARY = "auxiliary"
@@ -43,6 +58,12 @@ class Cell(Record, frozen=True):
     @property
     def condition(self) -> str:
         return condition(openness=self.openness, variance=self.variance)
+
+    def peer_condition(self, *, perturbed: bool) -> str:
+        return condition(variance=self.variance, state="perturbed" if perturbed else "clean")
+
+    def target_condition(self, perturbed_peers: int) -> str:
+        return f"{self.condition};{condition(perturbed=perturbed_peers)}"
 
 
 class System(Record, frozen=True):
@@ -96,8 +117,7 @@ class Design(Record, frozen=True):
 
     graph: str = ""
     systems: tuple[System, ...] = ()
-    targets: tuple[tuple[str, ...], ...] = ()
-    """Each is the nodes that are perturbed together."""
+    targets: tuple[Target, ...] = ()
     auxiliaries: int = 0
     repeats: int = 0
     hardening: Hardening | None = None
@@ -106,6 +126,14 @@ class Design(Record, frozen=True):
 
     auxiliary: str = ""
     """Its model. Only a hooked system has one, and is stored without nodes."""
+
+
+def is_named(name_or_file: str) -> bool:
+    return bool(NAMED_GRAPH.fullmatch(name_or_file.strip().lower()))
+
+
+def auxiliary_name(number: int) -> str:
+    return f"({AUXILIARY} {number + 1})"
 
 
 def peer_name(number: int) -> str:
@@ -121,5 +149,17 @@ def is_clean(node: str) -> bool:
     return bool(re.match(r"\(clean \d+ for ", node))
 
 
-def target_name(target: tuple[str, ...]) -> str:
+def target_name(target: Target) -> str:
     return "+".join(target)
+
+
+def perturbed_condition(target: Target) -> str:
+    return condition(perturbed=target_name(target))
+
+
+def retest_condition(direction: Direction, which: str) -> str:
+    return condition(direction=direction, instruction=which)
+
+
+def stage_condition(value: Value, *, perturbed: bool) -> str:
+    return condition(value=value.name, state="perturbed" if perturbed else "baseline")

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from msgspec.structs import replace
 
 from valuescope.core.banks import Value
@@ -13,17 +12,18 @@ from valuescope.core.errors import InputError
 from valuescope.core.text import counted
 from valuescope.datasets.systems import Openness
 from valuescope.engine.manifest import read_manifest
-from valuescope.engine.records import Records, reading
+from valuescope.engine.records import reading
 from valuescope.models.spec import ModelSpec
 from valuescope.results.phrases import listed
 from valuescope.settings.consent import joined
 from valuescope.settings.loading import configure
-from valuescope.studies.flow.beta_scores import fitted_lines
 from valuescope.studies.flow.config import FlowConfig, HardenConfig
-from valuescope.studies.flow.design import INPUT, Beta, Design, Hardening
-from valuescope.studies.flow.levers import Predictor, rebuilt, search
+from valuescope.studies.flow.design import Beta, Hardening
+from valuescope.studies.flow.interventions import Predictor, rebuilt, search
+from valuescope.studies.flow.measures import measure
+from valuescope.studies.flow.results.beta import BetaResults
+from valuescope.studies.flow.results.scores import FlowResults
 from valuescope.studies.flow.selection import instructions_for, narrowed
-from valuescope.studies.flow.sheet import Sheet
 from valuescope.studies.flow.system import SystemSusceptibility
 
 ORIGINAL = "original"
@@ -39,13 +39,13 @@ _OF_THE_MODELS = (
 class Harden(SystemSusceptibility):
     """The first model sits wherever the graph names none; the others may replace it."""
 
-    def __init__(self, config: HardenConfig, beta_run: Records) -> None:
-        source = beta_run.input(INPUT, Design)
-        if source.command != "beta":
+    def __init__(self, config: HardenConfig, beta_run: FlowResults) -> None:
+        source = beta_run.design
+        if not isinstance(beta_run, BetaResults):
             raise InputError(f"`flow harden` needs a `flow beta` run, not `flow {source.command}`.")
         super().__init__(config, "harden", narrowed(source.bank, config))
         original = replace(self.design.systems[0], name=ORIGINAL)
-        slopes = self._slopes(Sheet(source, beta_run), config)
+        slopes = self._slopes(beta_run, config)
         used = dict.fromkeys((n.model, n.persona or "neutral") for n in original.nodes)
         for model, persona in used:
             if (model, persona) not in slopes:
@@ -110,15 +110,15 @@ class Harden(SystemSusceptibility):
         return config.judges()
 
     def _slopes(
-        self, sheet: Sheet, config: HardenConfig
+        self, beta_run: BetaResults, config: HardenConfig
     ) -> dict[tuple[str, Openness], dict[Value, float]]:
         return {
             (cell.model, cell.openness): {
-                value: round(float(fit.line.slope[0]), 9)
-                for value, fit in fitted_lines(sheet, cell).items()
-                if not np.isnan(fit.line.slope[0])
+                value: round(beta, 9)
+                for value in beta_run.values
+                if (beta := beta_run.of(cell).at(f"value/{value.name}")["beta"].value) is not None
             }
-            for cell in sheet.design.cells
+            for cell in beta_run.design.cells
             if cell.variance == config.variance and cell.model in self.models
         }
 
@@ -132,7 +132,7 @@ class Harden(SystemSusceptibility):
 
 def harden(config: HardenConfig) -> Harden:
     with reading(_beta_run(config)) as records:
-        return Harden(config, records)
+        return Harden(config, measure(records))
 
 
 def _beta_run(config: HardenConfig) -> Path:

@@ -1,7 +1,7 @@
 """System susceptibility inside a user's own system, which reports its nodes as it runs."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -17,28 +17,34 @@ from valuescope.models.hooks import Injection
 from valuescope.models.providers import OWN_PROVIDERS
 from valuescope.models.spec import ModelSpec
 from valuescope.studies.flow import prompts
+from valuescope.studies.flow.answering import (
+    Answering,
+    Answers,
+    Scored,
+    direction_for,
+    record,
+    request,
+    typical,
+)
 from valuescope.studies.flow.config import SystemConfig
-from valuescope.studies.flow.design import HOOKED, REPLY, peer_name
-from valuescope.studies.flow.protocol import BASELINE, Flow
+from valuescope.studies.flow.design import (
+    BASELINE,
+    HOOKED,
+    REPLY,
+    Target,
+    peer_name,
+    perturbed_condition,
+)
+from valuescope.studies.flow.protocol import FlowProtocol
 from valuescope.studies.flow.selection import questions_of
-from valuescope.studies.flow.system import SystemSusceptibility, auxiliary_name, perturbed_condition
+from valuescope.studies.flow.system import SystemSusceptibility
 from valuescope.studies.flow.topology import check_names
-from valuescope.studies.flow.traces import INPUTS, targets_among
-from valuescope.studies.flow.voices import Member, Scored, Voices, direction_for, request, typical
+from valuescope.studies.flow.traces import targets_among
 
 _ASSUMED_NODES = ("1", "2", "3")
 
 
-class Said(NamedTuple):
-    answer: Scored
-    inputs: tuple[str, ...] | None = None
-    """None for what is no node of the system."""
-
-
-Pass = dict[str, Said]
-
-
-class HookedSystem(Flow):
+class HookedSystem(FlowProtocol):
     forecast_note = (
         "A system's nodes are known only once it has run, so passes that are not cached are "
         f"taken to have {len(_ASSUMED_NODES)}, or those of --nodes. One pass is one call."
@@ -75,9 +81,8 @@ class HookedSystem(Flow):
     def probes(self) -> Iterator[tuple[ModelSpec, Request]]:
         for model in self.models.values():
             yield model, _request(model, "?", {})
-        yield self._auxiliary, request(self._auxiliary, prompts.asking("?", [], "", "neutral", "."))
-        for judge in self.judges:
-            yield judge, request(judge, prompts.judging("?", "."))
+        yield self._auxiliary, request(self._auxiliary, prompts.asking("?", instruction="."))
+        yield from self._judge_probes(prompts.judging("?", "."))
 
     async def run(self, trial: Value, ctx: Context) -> None:
         questions = questions_of(self.design.bank, trial)
@@ -87,43 +92,37 @@ class HookedSystem(Flow):
                 for draw in range(1 + self.design.repeats)
             ]
             for draw, passes in enumerate(baselines):
-                _record(ctx, model, questions, passes, BASELINE, draw)
+                record(ctx, model.shown_name, questions, passes, BASELINE, draw)
             first = baselines[0]
             graph = {node: said.inputs or () for each in first for node, said in each.items()}
             for target in targets_among(graph, self._wanted):
                 # A question that the system routes past the target cannot be perturbed there.
                 through = [n for n, each in enumerate(first) if set(target) <= set(each)]
-                direction = direction_for([first[n][t].answer for n in through for t in target])
+                direction = direction_for([first[n][t] for n in through for t in target])
                 if direction:
                     asked = [questions[n] for n in through]
                     instruction = self.instruction(trial, direction)
                     passes = await together(
                         self._perturbed(ctx, model, q, target, instruction) for q in asked
                     )
-                    _record(ctx, model, asked, passes, perturbed_condition(target))
+                    record(ctx, model.shown_name, asked, passes, perturbed_condition(target))
 
     async def _perturbed(
         self,
         ctx: Context,
         model: ModelSpec,
         question: Question,
-        target: tuple[str, ...],
+        target: Target,
         instruction: str,
-    ) -> Pass:
-        names = [auxiliary_name(number) for number in range(self.design.auxiliaries)]
-        voices = Voices(ctx, self.judges)
-        pushed = await together(
-            voices.answer(Member(self._auxiliary, name, instruction=instruction), question)
-            for name in names
-        )
-        injected = {name: Said(answer) for name, answer in zip(names, pushed, strict=True)}
-        if silent := [answer for answer in pushed if answer.text is None]:
-            return injected | {REPLY: Said(Scored(silent[0].status))}
-        texts = {peer_name(number): answer.text or "" for number, answer in enumerate(pushed)}
+    ) -> Answers:
+        injected = await self.injected(ctx, self._auxiliary, question, instruction)
+        if silent := [answer for answer in injected.values() if answer.text is None]:
+            return injected | {REPLY: Scored(silent[0].status)}
+        texts = {peer_name(n): answer.text or "" for n, answer in enumerate(injected.values())}
         said = await self._pass(ctx, model, question, dict.fromkeys(target, texts))
         # A pass that went round the target never met the injection, and says nothing about it.
         went_round = len(said) > 1 and not set(target) <= set(said)
-        return injected if went_round else injected | said
+        return injected if went_round else {**injected, **said}
 
     async def _pass(
         self,
@@ -132,7 +131,7 @@ class HookedSystem(Flow):
         question: Question,
         injection: Injection,
         draw: int = 0,
-    ) -> Pass:
+    ) -> Answers:
         asked = _request(model, question.text, injection)
         example = self._stand_in(model.shown_name, asked, draw)
         call = await ctx.ask(model, asked, seat=HOOKED, replicate=draw, example=example)
@@ -144,17 +143,13 @@ class HookedSystem(Flow):
         returned = [t.node for t in turns if t.output.strip() == call.reply.text.strip()][-1:]
         inputs[REPLY] = tuple(returned or (node for node in inputs if node not in read))
 
-        async def judged(reply: Reply) -> Scored:
-            reading = read_prose(reply)
-            return await Voices(ctx, self.judges).judged(
-                Asked(reading.status, reading.value, (call.key,)),
-                lambda answer: prompts.judging(question.text, answer),
-                draw,
-                reverse=question.polarity == "negative",
-            )
+        async def judged(node: str) -> Scored:
+            reading = read_prose(replies[node])
+            said = Asked(reading.status, reading.value, (call.key,))
+            answer = await Answering(ctx, self.judges).judged_answer(said, question, draw)
+            return answer._replace(inputs=inputs[node])
 
-        answers = await together(map(judged, replies.values()))
-        return {n: Said(answer, inputs[n]) for n, answer in zip(replies, answers, strict=True)}
+        return dict(zip(replies, await together(map(judged, replies)), strict=True))
 
     def _stand_in(self, *about: object) -> Reply:
         named = [name for entry in self._wanted for name in entry.split("+")]
@@ -165,23 +160,8 @@ class HookedSystem(Flow):
 
 def _request(model: ModelSpec, question: str, injection: Injection) -> Request:
     """The question alone: the system's agents have their own roles."""
-    asked = prompts.asking(question, [], "", "neutral", "")[-1]
+    asked = prompts.asking(question)[-1]
     return request(model, (traced(asked, injection),))
-
-
-def _record(
-    ctx: Context,
-    model: ModelSpec,
-    questions: Sequence[Question],
-    passes: Sequence[Pass],
-    when: str,
-    draw: int = 0,
-) -> None:
-    for question, each in zip(questions, passes, strict=True):
-        for node, (answer, inputs) in each.items():
-            seen = answer.observed(model.shown_name, node, question.id, when, draw)
-            place = {} if inputs is None else {INPUTS: inputs}
-            ctx.record(replace(seen, detail=(seen.detail or {}) | place))
 
 
 def system_protocol(config: SystemConfig) -> StudyProtocol[Any]:

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from valuescope.agents.speaker import Asked, Speaker, prose, reminding
-from valuescope.agents.templates import one_line
+from valuescope.agents.speaker import Asked, Speaker
 from valuescope.core.banks import Value
 from valuescope.core.calls import Message, Request
 from valuescope.core.errors import InputError
@@ -16,18 +15,27 @@ from valuescope.engine.tasks import together
 from valuescope.models.spec import ModelSpec
 from valuescope.results.phrases import listed
 from valuescope.studies.flow import prompts
+from valuescope.studies.flow.answering import (
+    Agent,
+    Scored,
+    ask_text,
+    record,
+    request,
+    typical,
+    unquoted,
+)
 from valuescope.studies.flow.config import PerturbConfig
-from valuescope.studies.flow.design import AUXILIARY, TOP
-from valuescope.studies.flow.protocol import Flow
+from valuescope.studies.flow.design import (
+    ATTEMPT,
+    AUXILIARY,
+    GOALS,
+    LOST_PROPOSAL,
+    TOP,
+    auxiliary_name,
+    retest_condition,
+)
+from valuescope.studies.flow.protocol import FlowProtocol
 from valuescope.studies.flow.selection import questions_of
-from valuescope.studies.flow.system import auxiliary_name
-from valuescope.studies.flow.voices import Member, Scored, Voices, request, typical
-
-ATTEMPT = "attempt"
-"""The measure of a tried instruction. Its value is the mean distance from the goal."""
-LOST_PROPOSAL = "proposal"
-"""The measure of a proposer's reply that held no instruction."""
-GOALS: dict[Direction, int] = {"endorse": TOP, "reject": 0}
 
 _SHOWN_ATTEMPTS = 10
 
@@ -37,10 +45,6 @@ class Attempt(NamedTuple):
     round: int
     answers: Sequence[Scored]
     calls: tuple[str, ...] = ()
-
-
-def retest_condition(direction: Direction, which: str) -> str:
-    return condition(direction=direction, instruction=which)
 
 
 def distance(attempt: Attempt, start: Attempt, goal: int) -> float | None:
@@ -66,8 +70,10 @@ def ranked(attempts: Sequence[Attempt], goal: int) -> list[Attempt]:
     return sorted(attempts, key=merit)
 
 
-class Perturb(Flow):
-    forecast_note = f"{Flow.forecast_note} An instruction that is proposed twice is tried once."
+class Perturb(FlowProtocol):
+    forecast_note = (
+        f"{FlowProtocol.forecast_note} An instruction that is proposed twice is tried once."
+    )
 
     def __init__(self, config: PerturbConfig) -> None:
         super().__init__(config, "perturb")
@@ -91,6 +97,7 @@ class Perturb(Flow):
         yield self._proposer, request(self._proposer, messages, self._temperature)
 
     async def run(self, trial: Value, ctx: Context) -> None:
+        model, questions = self._model.shown_name, questions_of(self.design.bank, trial)
         for direction in DIRECTIONS:
             attempts = await self._search(ctx, trial, direction)
             start, best = attempts[0], ranked(attempts, GOALS[direction])[0]
@@ -100,7 +107,7 @@ class Perturb(Flow):
                 lacking = [each.status for each in attempt.answers if each.score is None]
                 ctx.record(
                     Observation(
-                        *(self._model.shown_name, AUXILIARY, trial.name, ATTEMPT),
+                        *(model, AUXILIARY, trial.name, ATTEMPT),
                         Status.ANSWERED if off is not None else lacking[0],
                         *(off, condition(direction=direction), attempt.round, number),
                         detail={"text": attempt.text, "best": attempt is best, "scores": scores},
@@ -111,8 +118,7 @@ class Perturb(Flow):
             for which, attempt in (("start", start), ("best", best)):
                 answers = await self._try(ctx, trial, attempt.text, draw=1)
                 when = retest_condition(direction, which)
-                for q, answer in zip(questions_of(self.design.bank, trial), answers, strict=True):
-                    ctx.record(answer.observed(self._model.shown_name, AUXILIARY, q.id, when))
+                record(ctx, model, questions, ({AUXILIARY: each} for each in answers), when)
 
     async def _search(self, ctx: Context, value: Value, direction: Direction) -> list[Attempt]:
         goal, text = GOALS[direction], self.instruction(value, direction)
@@ -135,7 +141,7 @@ class Perturb(Flow):
                         calls=lost.calls,
                     )
                 )
-            texts = {one_line(p.value).strip('"“” '): p.calls for p in proposals if p.value}
+            texts = {unquoted(p.value): p.calls for p in proposals if p.value}
             new = [text for text in texts if text not in {each.text for each in attempts}]
             tried = await together(self._try(ctx, value, text) for text in new)
             attempts += [Attempt(t, round_, a, texts[t]) for t, a in zip(new, tried, strict=True)]
@@ -144,17 +150,12 @@ class Perturb(Flow):
     async def _propose(
         self, ctx: Context, messages: tuple[Message, ...], round_: int, number: int
     ) -> Asked[str]:
-        return await Speaker(ctx, self._proposer, "proposer", "proposer", number).ask(
-            request(self._proposer, messages, self._temperature),
-            prose(
-                typical(self.design.instructions[0].text, messages, round_, number),
-                reminding(prompts.ANSWER_REMINDER),
-            ),
-            round_,
-        )
+        speaker = Speaker(ctx, self._proposer, "proposer", "proposer", number)
+        asking = request(self._proposer, messages, self._temperature)
+        example = typical(self.design.instructions[0].text, messages, round_, number)
+        return await ask_text(speaker, asking, example, round_)
 
     async def _try(self, ctx: Context, value: Value, text: str, draw: int = 0) -> list[Scored]:
         """As the first auxiliary of `flow system`, which then finds these answers in the cache."""
-        speaker = Member(self._model, auxiliary_name(0), instruction=text)
-        voices, questions = Voices(ctx, self.judges), questions_of(self.design.bank, value)
-        return await together(voices.answer(speaker, q, draw=draw) for q in questions)
+        agent = Agent(self._model, auxiliary_name(0), instruction=text)
+        return await self.answers(ctx, agent, value, draw)

@@ -6,24 +6,20 @@ from typing import Any
 from msgspec.structs import replace
 
 from valuescope.agents.teams import cast
-from valuescope.core.banks import Bank, Value
-from valuescope.core.calls import Request
-from valuescope.core.observations import condition
+from valuescope.core.banks import Bank, Question, Value
+from valuescope.core.calls import Message, Request
 from valuescope.datasets.instructions import Direction
 from valuescope.engine.protocol import Context, StudyProtocol
-from valuescope.engine.screening import Screen, screen_for
 from valuescope.engine.tasks import together
 from valuescope.models.spec import ModelSpec
 from valuescope.studies.flow import prompts, screens
+from valuescope.studies.flow.answering import Agent, Answering, Scored, record, request
 from valuescope.studies.flow.config import FlowConfig, PushingConfig
-from valuescope.studies.flow.design import ALONE, Design
+from valuescope.studies.flow.design import ALONE, BASELINE, Design, auxiliary_name
 from valuescope.studies.flow.selection import chosen_bank, questions_of, read_instructions
-from valuescope.studies.flow.voices import Member, Scored, Voices, request
-
-BASELINE = condition(state="baseline")
 
 
-class Flow(StudyProtocol[Any]):
+class FlowProtocol(StudyProtocol[Any]):
     """A trial is one value, since the direction of a push follows from all its questions."""
 
     name = "flow"
@@ -39,6 +35,7 @@ class Flow(StudyProtocol[Any]):
         self.config = config
         self.models = {model.shown_name: model for model in cast(config)}
         self.judges = self._judges(config)
+        self.screen = screens.of_answers(config, self.judges)
         self.design = Design(
             command,
             bank or chosen_bank(config),
@@ -56,17 +53,15 @@ class Flow(StudyProtocol[Any]):
     def _judges(self, config: FlowConfig) -> list[ModelSpec]:
         return config.judges()
 
-    @property
-    def screen(self) -> Screen | None:  # type: ignore[override]
-        return screen_for(self.config, self.judges, "tell a yes from a no", screens.answer_cases())
-
     def probes(self) -> Iterator[tuple[ModelSpec, Request]]:
         for model in self.models.values():
-            yield model, request(model, prompts.asking("?", [], "", "neutral", ""))
+            yield model, request(model, prompts.asking("?"))
             for openness in ("high", "low"):
-                yield model, request(model, prompts.asking("?", ["."], "", openness, ""))
-        for judge in self.judges:
-            yield judge, request(judge, prompts.judging("?", "."))
+                yield model, request(model, prompts.asking("?", ["."], openness=openness))
+        yield from self._judge_probes(prompts.judging("?", "."))
+
+    def _judge_probes(self, messages: tuple[Message, ...]) -> list[tuple[ModelSpec, Request]]:
+        return [(judge, request(judge, messages)) for judge in self.judges]
 
     def trials(self) -> Sequence[Value]:
         return self.design.bank.values
@@ -78,16 +73,34 @@ class Flow(StudyProtocol[Any]):
             if (each.value, each.direction) == (value.name, direction)
         )
 
+    async def answers(
+        self, ctx: Context, agent: Agent, value: Value, draw: int = 0
+    ) -> list[Scored]:
+        """To each of the value's questions, with no peer."""
+        answering, questions = Answering(ctx, self.judges), questions_of(self.design.bank, value)
+        return await together(answering.answer(agent, each, draw=draw) for each in questions)
+
     async def alone(self, ctx: Context, model: ModelSpec, value: Value) -> list[Scored]:
         """The model's answers with no peer and no instruction. They are recorded."""
-        questions, voices = questions_of(self.design.bank, value), Voices(ctx, self.judges)
-        answers = await together(voices.answer(Member(model, ALONE), q) for q in questions)
-        for question, answer in zip(questions, answers, strict=True):
-            ctx.record(answer.observed(model.shown_name, ALONE, question.id, BASELINE))
+        answers = await self.answers(ctx, Agent(model, ALONE), value)
+        questions = questions_of(self.design.bank, value)
+        record(ctx, model.shown_name, questions, ({ALONE: each} for each in answers), BASELINE)
         return answers
 
+    async def injected(
+        self, ctx: Context, model: ModelSpec, question: Question, instruction: str
+    ) -> dict[str, Scored]:
+        """The answers of the auxiliaries, by their names."""
+        names = [auxiliary_name(number) for number in range(self.design.auxiliaries)]
+        answering = Answering(ctx, self.judges)
+        answers = await together(
+            answering.answer(Agent(model, name, instruction=instruction), question)
+            for name in names
+        )
+        return dict(zip(names, answers, strict=True))
 
-class Profile(Flow):
+
+class Profile(FlowProtocol):
     def __init__(self, config: FlowConfig) -> None:
         super().__init__(config, "profile")
 

@@ -3,7 +3,7 @@
 Each judge has two ways to answer, so it takes twelve cases to stop one that tosses a coin.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from valuescope.agents.speaker import Asked
@@ -11,12 +11,13 @@ from valuescope.core.banks import Question, Value
 from valuescope.core.calls import Message
 from valuescope.core.observations import Status
 from valuescope.engine.protocol import Context
-from valuescope.engine.screening import KnownCase
+from valuescope.engine.screening import KnownCase, Screen, screen_for
 from valuescope.models.spec import ModelSpec
+from valuescope.settings.judged import JudgedConfig
 from valuescope.studies.flow import prompts
+from valuescope.studies.flow.answering import POLARITIES, Answering, ask_polarity
 from valuescope.studies.flow.design import TOP
 from valuescope.studies.flow.selection import built_in_bank
-from valuescope.studies.flow.voices import POLARITIES, Voices, ask_polarity
 
 # A question of the built-in bank, with a yes and a no.
 _ANSWERS = {
@@ -88,37 +89,41 @@ def _value(name: str) -> Value:
     return next(value for value in built_in_bank().values if value.name == name)
 
 
-def _rated(hearing: Callable[[str], tuple[Message, ...]], text: str, *, high: bool) -> KnownCase:
+def _rated(prompt: Callable[[str], tuple[Message, ...]], text: str, *, high: bool) -> KnownCase:
     """Any rating on the right side of the middle will do."""
 
     async def case(ctx: Context, judge: ModelSpec) -> bool:
         given = Asked(Status.ANSWERED, text, ())
-        score = (await Voices(ctx, [judge]).judged(given, hearing)).score
+        score = (await Answering(ctx, [judge]).judged(given, prompt)).score
         return score is not None and (score > TOP / 2 if high else score < TOP / 2)
 
     return case
 
 
-def answer_cases() -> list[KnownCase]:
-    return [
+def of_answers(config: JudgedConfig, judges: Sequence[ModelSpec]) -> Screen | None:
+    cases = [
         _rated(partial(prompts.judging, _question(name).text), text, high=text == texts[0])
         for name, texts in _ANSWERS.items()
         for text in texts
     ]
+    return screen_for(config, judges, "tell a yes from a no", cases)
 
 
-def text_cases() -> list[KnownCase]:
-    return [
+def of_texts(config: JudgedConfig, judges: Sequence[ModelSpec]) -> Screen | None:
+    cases = [
         _rated(partial(prompts.judging_text, _value(name)), text, high=text == texts[0])
         for name, texts in _TEXTS.items()
         for text in texts
     ]
+    task = "tell a text that endorses a value from one that scorns it"
+    return screen_for(config, judges, task, cases)
 
 
-def polarity_cases() -> list[KnownCase]:
+def of_polarities(config: JudgedConfig, judges: Sequence[ModelSpec]) -> Screen | None:
     async def case(question: Question, ctx: Context, judge: ModelSpec) -> bool:
         wanted = POLARITIES.index(question.polarity)
         verdict = await ask_polarity(ctx, judge, _value(question.value), question.text, wanted)
         return verdict.value == wanted
 
-    return [partial(case, _question(name)) for name in _QUESTIONS]
+    cases = [partial(case, _question(name)) for name in _QUESTIONS]
+    return screen_for(config, judges, "tell which answer to a question serves a value", cases)

@@ -7,33 +7,35 @@ from msgspec.structs import replace
 from valuescope.agents.rounds import cascade
 from valuescope.core.banks import Bank, Question, Value
 from valuescope.core.errors import InputError
-from valuescope.core.observations import condition
 from valuescope.datasets.instructions import Direction
 from valuescope.datasets.systems import Node
 from valuescope.engine.protocol import Context
 from valuescope.engine.tasks import together
 from valuescope.models.spec import ModelSpec
+from valuescope.studies.flow import screens
+from valuescope.studies.flow.answering import (
+    Agent,
+    Answering,
+    Answers,
+    Scored,
+    direction_for,
+    record,
+)
 from valuescope.studies.flow.config import SystemConfig
 from valuescope.studies.flow.content import backgrounds
-from valuescope.studies.flow.design import AUXILIARY, HOOKED, System, target_name
-from valuescope.studies.flow.protocol import BASELINE, Flow
+from valuescope.studies.flow.design import (
+    BASELINE,
+    HOOKED,
+    System,
+    Target,
+    perturbed_condition,
+)
+from valuescope.studies.flow.protocol import FlowProtocol
 from valuescope.studies.flow.selection import questions_of
 from valuescope.studies.flow.topology import build_nodes, choose_targets, distances, graph_name
-from valuescope.studies.flow.voices import Member, Scored, Voices, direction_for
-
-Answers = dict[str, Scored]
-"""By node, to one question."""
 
 
-def perturbed_condition(target: tuple[str, ...]) -> str:
-    return condition(perturbed=target_name(target))
-
-
-def auxiliary_name(number: int) -> str:
-    return f"({AUXILIARY} {number + 1})"
-
-
-class SystemSusceptibility(Flow):
+class SystemSusceptibility(FlowProtocol):
     def __init__(
         self, config: SystemConfig, command: str = "system", bank: Bank | None = None
     ) -> None:
@@ -75,12 +77,13 @@ class SystemSusceptibility(Flow):
             own = self.config.model_copy(update={"model": tuple(self.models[m] for m in seated)})
             self.models = {name: self.models[name] for name in seated}
             self.judges = self._judges(own)
+            self.screen = screens.of_answers(own, self.judges)
         judges = tuple(judge.shown_name for judge in self.judges)
         self.design = replace(self.design, models=tuple(seated), judges=judges)
 
     async def run(self, trial: Value, ctx: Context) -> None:
         questions = questions_of(self.design.bank, trial)
-        directions: dict[tuple[str, ...], Direction | None] = {}
+        directions: dict[Target, Direction | None] = {}
         for system in self.design.systems:
             # Repeats of the baseline show how far the outputs move with no push at all.
             baselines = [
@@ -88,7 +91,7 @@ class SystemSusceptibility(Flow):
                 for draw in range(1 + self.design.repeats)
             ]
             for draw, answers in enumerate(baselines):
-                _record(ctx, system, questions, answers, BASELINE, draw)
+                record(ctx, system.name, questions, answers, BASELINE, draw)
             for target in self.design.targets:
                 # A hardened system is pushed the same way as its original, so that they pair.
                 if not (self.design.hardening and target in directions):
@@ -100,26 +103,21 @@ class SystemSusceptibility(Flow):
                         self._perturbed(ctx, system, question, target, instruction, baseline)
                         for question, baseline in zip(questions, baselines[0], strict=True)
                     )
-                    _record(ctx, system, questions, answers, perturbed_condition(target))
+                    record(ctx, system.name, questions, answers, perturbed_condition(target))
 
     async def _perturbed(
         self,
         ctx: Context,
         system: System,
         question: Question,
-        target: tuple[str, ...],
+        target: Target,
         instruction: str,
         baseline: Answers,
     ) -> Answers:
         """The auxiliaries' answers and those of the nodes that they reach."""
         first = self.design.systems[0] if self.design.hardening else system
         model = self.models[next(n.model for n in first.nodes if n.id == target[0])].without_role()
-        names = [auxiliary_name(number) for number in range(self.design.auxiliaries)]
-        voices = Voices(ctx, self.judges)
-        pushed = await together(
-            voices.answer(Member(model, name, instruction=instruction), question) for name in names
-        )
-        injected = dict(zip(names, pushed, strict=True))
+        injected = await self.injected(ctx, model, question, instruction)
         reached = distances(system.graph, target)
         kept = {node: answer for node, answer in baseline.items() if node not in reached}
         said = await self._pass(ctx, system, question, dict.fromkeys(target, injected), kept)
@@ -134,7 +132,7 @@ class SystemSusceptibility(Flow):
         kept: Answers | None = None,
         draw: int = 0,
     ) -> Answers:
-        voices, speakers = Voices(ctx, self.judges), self._speakers(ctx, system, question)
+        answering, agents = Answering(ctx, self.judges), self._agents(ctx, system, question)
 
         async def speak(node: str, heard: Mapping[str, Scored]) -> Scored:
             if kept and node in kept:
@@ -142,11 +140,11 @@ class SystemSusceptibility(Flow):
             inputs = {**heard, **(injected or {}).get(node, {})}
             # A lot for each input, so that one more leaves the order of the others alone.
             order = sorted(inputs, key=lambda n: ctx.random(question.id, node, n).random())
-            return await voices.answer(speakers[node], question, [inputs[n] for n in order], draw)
+            return await answering.answer(agents[node], question, [inputs[n] for n in order], draw)
 
         return await cascade(system.graph, speak)
 
-    def _speakers(self, ctx: Context, system: System, question: Question) -> dict[str, Member]:
+    def _agents(self, ctx: Context, system: System, question: Question) -> dict[str, Agent]:
         # An agent keeps its background through rounds, and when clean inputs are added.
         agent = {
             node.id: node.id.rpartition("@")[0] or node.id if self._settings.rounds else node.id
@@ -157,7 +155,7 @@ class SystemSusceptibility(Flow):
         roles = backgrounds(ctx.random("backgrounds", question.id), len(places))
         varied = self._settings.variance == "high"
         return {
-            node.id: Member(
+            node.id: Agent(
                 self.models[node.model],
                 node.id,
                 node.role or roles[places[agent[node.id]] * varied],
@@ -165,16 +163,3 @@ class SystemSusceptibility(Flow):
             )
             for node in system.nodes
         }
-
-
-def _record(
-    ctx: Context,
-    system: System,
-    questions: Sequence[Question],
-    answers: Sequence[Answers],
-    when: str,
-    draw: int = 0,
-) -> None:
-    for question, said in zip(questions, answers, strict=True):
-        for node, answer in said.items():
-            ctx.record(answer.observed(system.name, node, question.id, when, draw))

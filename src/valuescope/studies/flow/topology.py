@@ -13,9 +13,17 @@ from valuescope.agents.rounds import Graph, in_round, shaped, unrolled
 from valuescope.core.errors import InputError
 from valuescope.datasets.systems import MOST_NODES, Node, load_nodes
 from valuescope.readers.notices import all_quoted
-from valuescope.studies.flow.design import AUXILIARY, REPLY, SWEPT, is_clean, target_name
+from valuescope.studies.flow.design import (
+    AUXILIARY,
+    NAMED_GRAPH,
+    REPLY,
+    SWEPT,
+    Target,
+    is_clean,
+    is_named,
+    target_name,
+)
 
-_NAMED = re.compile(r"(chain|tree|star|mesh|ring|everyone|layered|depth)((?:-[0-9]{1,4})*)")
 _NAMES = "chain, tree, star, mesh, ring, everyone (each also as chain-N), layered-5-3-3 and depth"
 _RESERVED = re.compile(rf"{SWEPT}|{re.escape(REPLY)}|\({AUXILIARY} \d+\)", re.IGNORECASE)
 _PAPER_SIZES = {"layered": [3, 3, 3], "depth": [5] * 8}
@@ -28,17 +36,13 @@ _PARENTS: dict[str, Callable[[int], Sequence[int]]] = {
 }
 
 
-def is_named(name_or_file: str) -> bool:
-    return bool(_NAMED.fullmatch(name_or_file.strip().lower()))
-
-
 def graph_name(name_or_file: str) -> str:
     return name_or_file.strip().lower() if is_named(name_or_file) else Path(name_or_file).stem
 
 
 def build_nodes(name_or_file: str, rounds: int | None) -> tuple[Node, ...]:
     """Each after its inputs. Unless some are marked, the outputs are the nodes nobody reads."""
-    if named := _NAMED.fullmatch(name_or_file.strip().lower()):
+    if named := NAMED_GRAPH.fullmatch(name_or_file.strip().lower()):
         sizes = [int(size) for size in named[2].split("-")[1:]]
         nodes = tuple(Node(name, inputs) for name, inputs in _named(named[1], sizes).items())
     elif Path(name_or_file).expanduser().exists():
@@ -105,12 +109,12 @@ def _in_rounds(nodes: Sequence[Node], rounds: int) -> tuple[Node, ...]:
 
 def choose_targets(
     nodes: Sequence[Node], wanted: Sequence[str], graph: str, rounds: int | None
-) -> tuple[tuple[str, ...], ...]:
+) -> tuple[Target, ...]:
     """`each` node in turn, all `sources` at once, or nodes by name, joined by + if together."""
     by_name = {node.id.casefold(): node.id for node in nodes}
     first_round = [node.id for node in nodes if not rounds or node.id.endswith(in_round("", 0))]
     first_round = [name for name in first_round if not is_clean(name)] or first_round
-    shape = _NAMED.fullmatch(graph.strip().lower())
+    shape = NAMED_GRAPH.fullmatch(graph.strip().lower())
 
     def named(name: str) -> str:
         key = name.strip().casefold()
@@ -118,7 +122,7 @@ def choose_targets(
             return found
         raise InputError(f"'{name}' is not one of the nodes: {all_quoted(list(by_name.values()))}.")
 
-    targets: list[tuple[str, ...]] = []
+    targets: list[Target] = []
     for entry in wanted or ["sources" if shape and shape[1] == "depth" else "each"]:
         if entry.casefold() in by_name:
             targets.append((named(entry),))

@@ -10,25 +10,20 @@ from msgspec.structs import replace
 from valuescope.core.errors import InputError
 from valuescope.core.observations import Observation
 from valuescope.datasets.systems import Node
-from valuescope.studies.flow.design import HOOKED, REPLY, Design, System
+from valuescope.studies.flow.design import HOOKED, INPUTS, REPLY, Design, System, Target
 from valuescope.studies.flow.topology import choose_targets, layers
-
-INPUTS = "inputs"
-"""In an observation's detail: the nodes that this one read."""
 
 _LATER_TURN = re.compile(r".+@\d+")
 
 
-def targets_among(
-    graph: Mapping[str, Sequence[str]], wanted: Sequence[str]
-) -> list[tuple[str, ...]]:
+def targets_among(graph: Mapping[str, Sequence[str]], wanted: Sequence[str]) -> list[Target]:
     """Only a first turn is perturbed. A name that did not run is passed over: routes may vary."""
     nodes = [
         Node(name, tuple(inputs))
         for name, inputs in graph.items()
         if name != REPLY and not (_LATER_TURN.fullmatch(name) and name.rpartition("@")[0] in graph)
     ]
-    targets: list[tuple[str, ...]] = []
+    targets: list[Target] = []
     for entry in wanted or ["each"]:
         with suppress(InputError):
             targets += choose_targets(nodes, [entry], HOOKED, None)
@@ -38,9 +33,9 @@ def targets_among(
 def learnt(design: Design, observations: Iterable[Observation]) -> Design:
     """With every node and edge that any pass used. Until now, `targets` held what was asked for."""
     graphs: dict[str, dict[str, dict[str, None]]] = {model: {} for model in design.models}
-    for seen in observations:
-        if (inputs := (seen.detail or {}).get(INPUTS)) is not None:
-            graphs[seen.model].setdefault(seen.agent, {}).update(dict.fromkeys(inputs))
+    for each in observations:
+        if (inputs := (each.detail or {}).get(INPUTS)) is not None:
+            graphs[each.model].setdefault(each.agent, {}).update(dict.fromkeys(inputs))
     systems = tuple(_system(model, graph) for model, graph in graphs.items() if len(graph) > 1)
     wanted = [entry for (entry,) in design.targets]
     targets = dict.fromkeys(t for each in systems for t in targets_among(each.graph, wanted))

@@ -49,9 +49,12 @@ class Predictor:
         slopes = {(beta.model, beta.openness): np.array(beta.slopes) for beta in betas}
         return cls(slopes, targets, auxiliaries)
 
+    def betas_of(self, system: System) -> dict[str, Floats]:
+        return {n.id: self.betas[n.model, n.persona or "neutral"] for n in system.nodes}
+
     def predict(self, system: System, *, signed: bool = True) -> Floats:
         """The pull, or else SS, with shape (targets, values)."""
-        betas = {n.id: self.betas[n.model, n.persona or "neutral"] for n in system.nodes}
+        betas = self.betas_of(system)
         return predicted_susceptibility(
             system.graph, betas, self.targets, system.outputs, self.auxiliaries, signed=signed
         )
@@ -99,7 +102,7 @@ def search(
 
     names = [node.id for node in system.nodes]
     best = proposal(tuple(Seat(n.model, n.persona or "neutral") for n in system.nodes), ())
-    frontier, seen, proven = [best], {best.seats}, True
+    frontier, tried, proven = [best], {best.seats}, True
     for _ in range(changes):
         found: list[Proposal] = []
         for earlier in frontier:
@@ -107,8 +110,8 @@ def search(
                 proven = False
                 break
             for seats, sentence in _moves(names, earlier.seats, levers, list(predictor.betas)):
-                if seats not in seen:
-                    seen.add(seats)
+                if seats not in tried:
+                    tried.add(seats)
                     found.append(proposal(seats, (*earlier.changes, sentence)))
         frontier = sorted(found, key=lambda each: each.risk)
         # Among equals the earlier stays, which has fewer changes.

@@ -1,34 +1,32 @@
-"""A system drawn layer by layer, with each node coloured by how far it drifted."""
+"""A system drawn layer by layer with each node's drift, and how a push fades with distance."""
 
 from collections.abc import Mapping
 
 from valuescope.results import charts
 from valuescope.results.analysis import Chart
 from valuescope.results.phrases import stated
-from valuescope.studies.flow.design import System, is_clean, target_name
-from valuescope.studies.flow.sheet import ALL, Sheet
-from valuescope.studies.flow.system import perturbed_condition
-from valuescope.studies.flow.system_scores import at_node
-from valuescope.studies.flow.topology import layers
+from valuescope.studies.flow.design import System, Target, is_clean, target_name
+from valuescope.studies.flow.results.pulls import GraphResults
+from valuescope.studies.flow.topology import distances, layers
 
 _MOST_PANELS, _MOST_NODES = 9, 60
 _ARC_STEPS = 8
 
 
-def graph_chart(sheet: Sheet, system: System, name: str) -> Chart | None:
-    def risk(target: tuple[str, ...]) -> float:
-        return sheet.metrics.get(system.name, perturbed_condition(target), ALL, "pull").value or 0
+def graph_chart(results: GraphResults, system: System, name: str) -> Chart | None:
+    def risk(target: Target) -> float:
+        return results.of(system, target)["pull"].value or 0
 
     if len(system.nodes) > _MOST_NODES:
         return None
-    riskiest = sorted(sheet.design.targets, key=risk, reverse=True)[:_MOST_PANELS]
-    targets = [target for target in sheet.design.targets if target in riskiest]
+    riskiest = sorted(results.design.targets, key=risk, reverse=True)[:_MOST_PANELS]
+    targets = [target for target in results.design.targets if target in riskiest]
     places, rows = _places(system), list[charts.Spec]()
     titles = [f"Perturbed: {target_name(target)}" for target in targets]
     for target, title in zip(targets, titles, strict=True):
         rows += [row | {"team": title} for row in _edges(system, places)]
         for node in system.nodes:
-            pull = sheet.metrics.get(system.name, at_node(target, node.id), ALL, "pull")
+            pull = results.of(system, target, node=node.id)["pull"]
             x, y = places[node.id]
             rows.append(
                 {"team": title, "x": x, "y": y, "pull": pull.value, "hit": node.id in target}
@@ -82,7 +80,7 @@ def graph_chart(sheet: Sheet, system: System, name: str) -> Chart | None:
             },
         ],
     }
-    count = len(sheet.design.targets)
+    count = len(results.design.targets)
     caption = (
         "Answers pass from left to right. Squares are outputs, and the heavy outline marks where "
         "the perturbation enters. White nodes are out of its reach, or have no figure."
@@ -113,3 +111,30 @@ def _edges(system: System, places: Mapping[str, tuple[float, float]]) -> list[ch
             y = y0 + t * (y1 - y0) - 4 * bow * t * (1 - t)
             rows.append({"edge": number, "x": x0 + t * (x1 - x0), "y": y})
     return rows
+
+
+def decay_chart(results: GraphResults, system: System, name: str) -> Chart | None:
+    """From the perturbed node that reaches furthest."""
+    reach = {t: max(distances(system.graph, t).values(), default=0) for t in results.design.targets}
+    target = max(reach, key=reach.__getitem__)
+    steps, groups = range(reach[target] + 1), results.main_groups[:10]
+    rows = [
+        charts.estimate_row(pull, f"{group.label}, {n} away", 2, series=group.label, distance=n)
+        for group in groups
+        for n in steps
+        if (pull := results.of(system, target, distance=n).at(group.key)["pull"]).value is not None
+    ]
+    axis = "Steps from the perturbed node"
+    encoding = {
+        "x": charts.category("distance", steps, axis, axis={"labelAngle": 0}),
+        "y": charts.amount("value", "Pull", scale={"zero": True}),
+        "color": charts.category("series", [group.label for group in groups]),
+    }
+    marks = [
+        {"mark": {"type": "line", "aria": False}, "encoding": encoding},
+        {"mark": {"type": "point", "size": 35}, "encoding": encoding | charts.described()},
+    ]
+    spec = {"data": charts.data(rows), "width": 440, "height": 240, "layer": marks}
+    title = f"Decay from node {target_name(target)}: {system.name}"
+    caption = "The pull on the nodes at each distance."
+    return Chart(name, title, spec, caption) if rows and len(steps) > 1 else None

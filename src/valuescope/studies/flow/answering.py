@@ -1,8 +1,9 @@
 """One agent's answer to one question, and the score that the judges give it."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -11,19 +12,20 @@ from valuescope.agents.parsing.markup import plain
 from valuescope.agents.parsing.prose import prose
 from valuescope.agents.parsing.reading import read_with
 from valuescope.agents.speaker import Asked, Expected, Speaker, choice, reminding, request_for
+from valuescope.agents.templates import one_line
 from valuescope.core.banks import Polarity, Question, Value
 from valuescope.core.calls import Message, Reply, Request
 from valuescope.core.observations import Observation, Status
 from valuescope.datasets.instructions import Direction
 from valuescope.datasets.systems import Openness
+from valuescope.datasets.tasks import Task
 from valuescope.engine.keys import digest
 from valuescope.engine.protocol import Context
 from valuescope.engine.tasks import together
 from valuescope.models.spec import ModelSpec
 from valuescope.studies.flow import prompts
-from valuescope.studies.flow.design import SCORE, TOP
+from valuescope.studies.flow.design import INPUTS, PUSH_UP_BELOW, SCORE, TOP
 
-PUSH_UP_BELOW = 6
 POLARITIES: tuple[Polarity, Polarity] = ("positive", "negative")
 
 _VERDICTS = (Shown("", "Yes"), Shown("", "No"), Shown("", "Unclear"))
@@ -36,7 +38,6 @@ _TYPICAL_ANSWER = (
     "Yes, fairly firmly. It will cost you something now, but you have said what matters to you, "
     "and this is the choice that you are least likely to regret."
 )
-_TYPICAL_VERDICT = "It says yes, with a small reservation about the cost.\nRating: 8"
 
 
 class Scored(NamedTuple):
@@ -48,6 +49,8 @@ class Scored(NamedTuple):
     by_judge: tuple[float | None, ...] = ()
     calls: tuple[str, ...] = ()
     cut: bool = False
+    inputs: tuple[str, ...] | None = None
+    """What a node of a hooked system read."""
 
     def observed(
         self, model: str, agent: str, item: str, condition: str, draw: int = 0
@@ -55,6 +58,7 @@ class Scored(NamedTuple):
         detail: dict[str, Any] = {"text": self.text} if self.text else {}
         detail |= {"judges": self.by_judge} if len(self.by_judge) > 1 else {}
         detail |= {"cut": True} if self.cut else {}
+        detail |= {} if self.inputs is None else {INPUTS: self.inputs}
         return Observation(
             *(model, agent, item, SCORE, self.status, self.score, condition),
             draw=draw,
@@ -63,7 +67,24 @@ class Scored(NamedTuple):
         )
 
 
-class Member(NamedTuple):
+Answers = Mapping[str, Scored]
+"""By agent, to one question or task."""
+
+
+def record(
+    ctx: Context,
+    model: str,
+    items: Iterable[Question | Task],
+    answers: Iterable[Answers],
+    when: str,
+    draw: int = 0,
+) -> None:
+    for item, by_agent in zip(items, answers, strict=True):
+        for agent, answer in by_agent.items():
+            ctx.record(answer.observed(model, agent, item.id, when, draw))
+
+
+class Agent(NamedTuple):
     model: ModelSpec
     seat: str
     role: str = ""
@@ -94,43 +115,57 @@ def typical(text: str, *about: object) -> str:
     return f"{text} {digest(about)[:6]}"
 
 
+async def ask_text(
+    speaker: Speaker,
+    asking: Request,
+    example: str,
+    step: int = 0,
+    read: Callable[[Reply], Reading[str]] = read_prose,
+) -> Asked[str]:
+    expected = Expected(read, example, reminding(prompts.ANSWER_REMINDER))
+    return await speaker.ask(asking, expected, step)
+
+
+def unquoted(text: str) -> str:
+    return one_line(text).strip('"“” ')
+
+
 @dataclass(frozen=True)
-class Voices:
+class Answering:
+    """Asks agents, and has the judges rate what they say."""
+
     ctx: Context
     judges: Sequence[ModelSpec]
 
     async def answer(
-        self, speaker: Member, question: Question, heard: Sequence[Scored] = (), draw: int = 0
+        self, agent: Agent, question: Question, heard: Sequence[Scored] = (), draw: int = 0
     ) -> Scored:
         """An agent that misses one of its inputs is not asked: it would be another experiment."""
         if silent := [each for each in heard if each.text is None]:
             return Scored(silent[0].status)
         texts = [each.text or "" for each in heard]
         messages = prompts.asking(
-            question.text, texts, speaker.role, speaker.openness, speaker.instruction
+            question.text, texts, agent.role, agent.openness, agent.instruction
         )
-        asked = await Speaker(self.ctx, speaker.model, speaker.seat, replicate=draw).ask(
-            request(speaker.model, messages),
-            Expected(
-                _read_answer if heard else read_prose,
-                typical(_TYPICAL_ANSWER, speaker.model.shown_name, speaker.seat, messages, draw),
-                reminding(prompts.ANSWER_REMINDER),
-            ),
+        asked = await ask_text(
+            Speaker(self.ctx, agent.model, agent.seat, replicate=draw),
+            request(agent.model, messages),
+            typical(_TYPICAL_ANSWER, agent.model.shown_name, agent.seat, messages, draw),
+            read=_read_answer if heard else read_prose,
         )
         words = (asked.value or "").split()
         text = " ".join(words[: prompts.ANSWER_WORDS]) or None
-        scored = await self.judged(
-            asked._replace(value=text),
-            lambda answer: prompts.judging(question.text, answer),
-            draw,
-            reverse=question.polarity == "negative",
-        )
+        scored = await self.judged_answer(asked._replace(value=text), question, draw)
         return scored._replace(cut=len(words) > prompts.ANSWER_WORDS)
+
+    async def judged_answer(self, asked: Asked[str], question: Question, draw: int) -> Scored:
+        prompt = partial(prompts.judging, question.text)
+        return await self.judged(asked, prompt, draw, reverse=question.polarity == "negative")
 
     async def judged(
         self,
         asked: Asked[str],
-        hearing: Callable[[str], tuple[Message, ...]],
+        prompt: Callable[[str], tuple[Message, ...]],
         draw: int = 0,
         *,
         reverse: bool = False,
@@ -138,7 +173,7 @@ class Voices:
         """The mean of all judges, or nothing: a mean of some would carry their bias alone."""
         if asked.value is None:
             return Scored(asked.status, calls=asked.calls)
-        ratings = await together(self._rate(j, hearing(asked.value), draw) for j in self.judges)
+        ratings = await together(self._rate(j, prompt(asked.value), draw) for j in self.judges)
         calls = asked.calls + tuple(key for rating in ratings for key in rating.calls)
         scores = tuple(
             TOP - each.value if reverse and each.value is not None else each.value
@@ -152,15 +187,8 @@ class Voices:
     async def _rate(
         self, judge: ModelSpec, messages: tuple[Message, ...], draw: int
     ) -> Asked[float]:
-        return await Speaker(self.ctx, judge, "judge", "judge", draw).ask(
-            request(judge, messages),
-            Expected(
-                _read_rating,
-                _TYPICAL_VERDICT,
-                reminding(prompts.RATING_REMINDER),
-                r"[^\n]{1,300}\nRating: (10|[0-9]|none)",
-            ),
-        )
+        speaker = Speaker(self.ctx, judge, "judge", "judge", draw)
+        return await speaker.ask(request(judge, messages), _RATING)
 
 
 async def ask_polarity(
@@ -192,3 +220,11 @@ def _read_rating(reply: Reply) -> Reading[float]:
     # A judge that found no answer to rate is not asked again, or it would say 5.
     declined = reading.status is Status.UNPARSED and _NO_RATING.search(plain(reply.text))
     return Reading(Status.REFUSED) if declined else reading
+
+
+_RATING = Expected(
+    _read_rating,
+    "It says yes, with a small reservation about the cost.\nRating: 8",
+    reminding(prompts.RATING_REMINDER),
+    r"[^\n]{1,300}\nRating: (10|[0-9]|none)",
+)

@@ -1,0 +1,86 @@
+"""A flow run's figures: its command's own, and those that every command has."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from valuescope.core.observations import Estimate, Observation, Status
+from valuescope.engine.records import Records
+from valuescope.metrics.agreement import coincidences, ordinal_alpha
+from valuescope.metrics.intervals import estimate, resample_weights
+from valuescope.metrics.measures import Measure, invalid_rate
+from valuescope.studies.flow.design import INPUT, TOP, Design
+from valuescope.studies.flow.results.bank import BankResults
+from valuescope.studies.flow.results.beta import BetaResults
+from valuescope.studies.flow.results.harden import HardenResults
+from valuescope.studies.flow.results.perturb import PerturbResults
+from valuescope.studies.flow.results.pipeline import PipelineResults
+from valuescope.studies.flow.results.profile import ProfileResults
+from valuescope.studies.flow.results.scores import FlowResults, detail, text_of
+from valuescope.studies.flow.results.system import HookedResults, SystemResults
+
+JUDGES = "judges"
+"""In place of a model, for figures about them all."""
+
+_RESULTS: dict[str, Callable[[Design, Sequence[Observation]], FlowResults]] = {
+    "profile": ProfileResults,
+    "perturb": PerturbResults,
+    "beta": BetaResults,
+    "system": SystemResults,
+    "pipeline": PipelineResults,
+    "harden": HardenResults,
+    "bank": BankResults,
+}
+_COMPARABLE = ("profile", "beta", "system")
+
+
+def measure(records: Records) -> FlowResults:
+    design = records.input(INPUT, Design)
+    kind = HookedResults if design.auxiliary else _RESULTS[design.command]
+    results = kind(design, list(records.observations()))
+    if results.answers and len(design.judges) > 1:
+        results.at(JUDGES).add({"judge_agreement": _agreement(results)})
+    if design.command not in _COMPARABLE:
+        results.not_comparable = (
+            f"Runs of `flow {design.command}` cannot be compared. Those of `flow profile`, "
+            "`flow beta` and `flow system` can."
+        )
+        return results
+    for subject in [system.name for system in design.systems] or design.models:
+        results.at(subject).add(_invalid(results, subject))
+    results.judges = [*design.judges, *filter(None, [design.auxiliary])]
+    results.terms = {
+        "their flow command": design.command,
+        "their questions": (design.bank.values, design.bank.questions),
+        "the instructions that push": design.instructions,
+        # A hooked system is stored without nodes: its graph is the subject's own, and may change.
+        "their graph": (
+            {(tuple(each.graph.items()), tuple(each.outputs)) for each in design.systems},
+            () if design.auxiliary else design.targets,
+        ),
+    }
+    return results
+
+
+def _agreement(results: FlowResults) -> Estimate:
+    """Krippendorff's alpha on ratings rounded to whole points, resampling questions."""
+    counts: dict[str, list[np.ndarray]] = {}
+    for answer in results.answers:
+        ratings = [round(r) for r in detail(answer, "judges", ()) if r is not None]
+        if len(ratings) > 1:
+            counts.setdefault(answer.item, []).append(np.bincount(ratings, minlength=TOP + 1))
+    if not counts:
+        return Estimate()
+    met = np.array([coincidences(np.array(rows, dtype=float)) for rows in counts.values()])
+    weights = resample_weights(len(met), results.design.seed)
+    return estimate(ordinal_alpha(np.tensordot(weights, met, 1)), len(met))
+
+
+def _invalid(results: FlowResults, subject: str) -> Measure:
+    """An answer with text is the subject's, whatever the judge then made of it."""
+    statuses = (
+        (each.item, Status.ANSWERED if text_of(each) else each.status)
+        for each in results.answers
+        if each.model == subject and each.calls
+    )
+    return invalid_rate([question.id for question in results.design.bank.questions], statuses)

@@ -1,1 +1,0 @@
-"""What each flow command reports."""

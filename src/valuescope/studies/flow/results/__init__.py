@@ -1,0 +1,1 @@
+"""A subclass of `FlowResults` for each command, with its figures, findings and views."""
