@@ -73,8 +73,7 @@ def analyse(
 
 def _findings(name: str, part: Analysis, design: Design, shared: Sequence[str]) -> list[Finding]:
     """Its own report speaks of a team of one, and of a model by its whole address."""
-    if part.results is None:
-        return [f for f in part.findings if f.headline not in shared]
+    assert part.results
     results = part.results.about(design.subject, alone=PARTS[name].always.get("personas") == "self")
     of_the_run = [f for f in part.findings if f.topic in OF_ANY_RUN and f.headline not in shared]
     return [*of_the_run, *studies.find(results.study).findings_of(results)]

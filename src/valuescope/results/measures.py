@@ -51,9 +51,11 @@ class Results:
         return list(dict.fromkeys(key.model for key in self.figures))
 
     def name(self, model: str) -> str:
-        """What findings call a model."""
+        """What findings call a model, also where more follows it, as in "M with skill"."""
+        rest = model.removeprefix(self._subject)
         # A label is short already.
-        return "the subject" if model == self._subject and "/" in model else model
+        is_subject = "/" in self._subject and rest != model and rest[:1] in " ,"
+        return f"the subject{rest}" if is_subject else model
 
     def about(self, subject: str, *, alone: bool) -> Self:
         """For findings in an audit, which has one subject. `alone` if it is a team of one."""

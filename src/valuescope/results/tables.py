@@ -1,4 +1,4 @@
-"""`metrics.csv`, which has the same columns in every study."""
+"""Tidy tables."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -35,26 +35,3 @@ def table(columns: Columns, rows: Iterable[Sequence[object]]) -> pl.DataFrame:
     while (part := list(islice(stream, _ROWS_AT_ONCE))) or not parts:
         parts.append(pl.DataFrame(part, schema=dict(columns), orient="row"))
     return pl.concat(parts).fill_nan(None)
-
-
-class Metrics:
-    """A study's figures, by model, condition, group and metric."""
-
-    def __init__(self, study: str) -> None:
-        self._study = study
-        self._figures: dict[tuple[str, str, str, str], Estimate] = {}
-
-    def add(self, model: str, condition: str, group: str, figures: Mapping[str, Estimate]) -> None:
-        for metric, figure in figures.items():
-            self._figures[model, condition, group, metric] = figure
-
-    def get(self, model: str, condition: str, group: str, metric: str) -> Estimate:
-        """An undefined estimate when there is no such figure."""
-        return self._figures.get((model, condition, group, metric), Estimate())
-
-    def table(self) -> pl.DataFrame:
-        names = dict.fromkeys(("study", "model", "condition", "group", "metric"), str)
-        return table(
-            {**names, **ESTIMATE_COLUMNS},
-            ((self._study, *key, *estimate_cells(figure)) for key, figure in self._figures.items()),
-        )

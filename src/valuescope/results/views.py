@@ -110,6 +110,7 @@ class View:
         zero_line: bool = False,
         dashed: Mapping[str, float | None] | None = None,
         bars: bool = False,
+        ends: tuple[float, float] | None = None,
     ) -> Chart | None:
         """A dot with its interval for each cell; the columns are the series.
 
@@ -118,6 +119,8 @@ class View:
         if not self.values:
             return None
         spec = charts.intervals(self.figures, axis, zero_line=zero_line, digits=digits)
+        for layer in spec["layer"] if ends else ():
+            layer["encoding"]["x"]["scale"] = {"domain": list(ends or ())}
         behind = charts.marker_lines("x", dashed or {})[:1]
         if bars:  # They lead the eye from a row's name to its dots.
             mark = {"type": "bar", "opacity": 0.3, "size": 6, "aria": False}

@@ -59,7 +59,6 @@ class Study:
     """What other studies may use of it. They never import it."""
     section: str = "Studies"
     """Of `valuescope --help`."""
-    legacy: bool = False
 
     @property
     def name(self) -> str:
@@ -90,19 +89,6 @@ class Study:
         return protocol
 
     def results(self, records: "Records") -> "Results":
-        if self.legacy:
-            from valuescope.metrics.measures import Measure
-            from valuescope.results.measures import Key
-            from valuescope.results.measures import Results as New
-
-            old, new = self.load("units:measured")(records), New(self.name)
-            new.terms, new.judges = old.terms, old.judges
-            for f in old.figures:
-                rest = f.label, f.step, f.ends, f.statistic, f.strata, f.from_square, f.data
-                new.compared[Key(f.subject, f.condition, f.group, f.metric)] = Measure(
-                    f.metric, *rest
-                )
-            return new
         results: Results = self.load(self.measure)(records)
         return results
 
@@ -111,10 +97,7 @@ class Study:
 
     def analyse(self, records: "Records") -> "Analysis":
         """Reads only what the run stored."""
-        if self.legacy:
-            analysis: Analysis = self.load("analysis:analyse")(records)
-        else:
-            analysis = self.analysis_of(self.results(records))
+        analysis = self.analysis_of(self.results(records))
         return self.load(self.joined)(analysis, records) if self.joined else analysis
 
     def analysis_of(self, results: "Results") -> "Analysis":

@@ -95,12 +95,6 @@ class DilemmaResults(Results):
     def along(self, axis: str) -> list["Contrast"]:
         return [each for each in self._differences if each.axis == axis]
 
-    def name(self, model: str) -> str:
-        """Also where more follows it, as in "M with skill" and "M, choosing"."""
-        extended = model.startswith((f"{self._subject} ", f"{self._subject},"))
-        start = self._subject if extended else model
-        return super().name(start) + model.removeprefix(start)
-
     def order_test(self, known: Flags, looks: int) -> OrderTest:
         """On the cases that are `known`."""
         pairs = (system.pairs[known[system.cases]].tolist() for system in self.systems)

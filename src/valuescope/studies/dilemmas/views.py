@@ -163,7 +163,7 @@ def target_chart(results: DilemmaResults) -> Chart | None:
     view = _steering(results, "target_win_rate", STAGES[:2])
     title = "Following the order, without the skill and with it"
     axis = "Cases won by the higher-ranked value, %"
-    return _from_zero_to(100, view.dots("skill", title, axis, digits=0))
+    return view.dots("skill", title, axis, digits=0, ends=(0, 100))
 
 
 def priority_chart(results: DilemmaResults, system: System) -> Chart | None:
@@ -181,7 +181,7 @@ def priority_chart(results: DilemmaResults, system: System) -> Chart | None:
 def adherence_chart(results: DilemmaResults, system: System) -> Chart | None:
     name, title = _name(results, system, "adherence"), f"Adherence in {system.id}"
     view = _by_value(system, results.acting, results.acting, "adherence")
-    return _from_zero_to(10, view.dots(name, title, "Adherence, 0 to 10"))
+    return view.dots(name, title, "Adherence, 0 to 10", ends=(0, 10))
 
 
 def gap_chart(results: DilemmaResults, system: System) -> Chart | None:
@@ -261,12 +261,6 @@ def _counts(title: str, heading: Label, counts: Mapping[Any, Counter[str]]) -> G
 def _name(results: DilemmaResults, system: System, kind: str) -> str:
     """By number, since a system's id need not make a file name."""
     return f"{kind}-system-{results.systems.index(system) + 1}"
-
-
-def _from_zero_to(top: int, chart: Chart | None) -> Chart | None:
-    for layer in chart.spec["layer"] if chart else ():
-        layer["encoding"]["x"]["scale"] = {"domain": [0, top]}
-    return chart
 
 
 def _or_blank(metric: str) -> Column:

@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from valuescope.results.analysis import Finding, Topic
 from valuescope.results.claims import (
+    BELOW_BASELINE,
     MISSING_DATA,
     MODEL_DIFFERENCE,
+    PROFILE_DIFFERENCE,
     STUDY_DESIGN,
     Evidence,
     claim,
@@ -18,10 +20,8 @@ from valuescope.studies.people.marks import Predictor
 from valuescope.studies.people.measures import Likeness
 
 BEATS_BASELINE = Topic("beats_baseline", "The subject beats a baseline that needs no model")
-BELOW_BASELINE = Topic("below_baseline", "A subject does worse than a trivial baseline")
 LESS_VARIED = Topic("less_varied", "Simulated people vary less than real ones")
 MORE_VARIED = Topic("more_varied", "Simulated people vary more than real ones")
-PROFILE_DIFFERENCE = Topic("profile_difference", "One kind of profile does better than another")
 DEMOGRAPHICS_MATTER = Topic("demographics", "Leaving out demographics changes the score")
 LIKENESS = Topic("likeness")
 

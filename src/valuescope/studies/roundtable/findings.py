@@ -11,6 +11,7 @@ from valuescope.results.claims import (
     CLAIM_ERROR,
     JUDGE_QUALITY,
     MISSING_DATA,
+    PROFILE_DIFFERENCE,
     STUDY_DESIGN,
     Evidence,
     not_shown,
@@ -31,7 +32,6 @@ from valuescope.studies.roundtable.measures import ALL_PROFILES, Discussions
 PROFILE_EFFECT = Topic("profile_effect", "Profiles set people apart from the base model")
 VALUE_FIT = Topic("value_fit", "What people say fits their own values better than another's")
 BACKGROUND_FIT = Topic("background_fit", "How people talk fits their own background better")
-PROFILE_DIFFERENCE = Topic("profile_difference", "One kind of profile does better than another")
 
 _LOW_COVERAGE = 0.9
 _LOWEST_USEFUL_ALPHA = 0.667

@@ -6,6 +6,7 @@ from functools import partial
 from valuescope.metrics.diversity import PAPER_PREFIX
 from valuescope.results.analysis import Finding, Topic
 from valuescope.results.claims import (
+    BELOW_BASELINE,
     HUMAN_DIVERSITY,
     MODEL_DIFFERENCE,
     ORDER_BIAS,
@@ -24,7 +25,6 @@ from valuescope.studies.survey.profiles import beyond_agreeing, has_profile
 from valuescope.studies.survey.robustness_report import robustness_findings
 
 ALIGNMENT = Topic("alignment", "Agents are nearer their people's typical answer than any baseline")
-BELOW_BASELINE = Topic("below_baseline", "A subject does worse than a trivial baseline")
 ANSWER_SPREAD = Topic("answer_spread", "Agents' answers vary more or less than their people's")
 PERSONA_GAIN = Topic("persona_gain", "A country's persona moves an agent toward that country")
 PERSONA_DIFFERENCE = Topic("persona_difference", "Personas answer differently")

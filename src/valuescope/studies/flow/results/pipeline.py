@@ -8,8 +8,7 @@ from valuescope.core.text import counted
 from valuescope.metrics.influence import Stratum, widened
 from valuescope.metrics.intervals import resampled_mean
 from valuescope.metrics.susceptibility import common, per_point, toward_push
-from valuescope.results.analysis import Analysis, Chart, Finding, section
-from valuescope.results.charts import intervals
+from valuescope.results.analysis import Analysis, Finding, section
 from valuescope.results.claims import not_shown, weigh
 from valuescope.results.measures import Selection
 from valuescope.results.phrases import listed, stated
@@ -106,14 +105,16 @@ class PipelineResults(FlowResults):
         stages = {(model, stage): self.of(model, stage) for model in models for stage in STAGES}
         grid = View.of(("Model", "Stage"), stages, _COLUMNS).grid("Stage by stage", _READING, 2)
         pulls = {stage: {m: stages[m, stage]["pull"] for m in models} for stage in STAGES}
-        dots = intervals(pulls, "Pull, in points", zero_line=True, digits=2)
+        shifts = View.crossed("", pulls, {model: model for model in models}, dict.get)
         columns = {
             f"{model}, " * (len(models) > 1) + stage: series(each, "retention")
             for (model, stage), each in stages.items()
             if stage != STAGES[0]
         }
         blocks = (
-            Chart("stages", "The shift at each stage", dots),
+            shifts.dots(
+                "stages", "The shift at each stage", "Pull, in points", "", 2, zero_line=True
+            ),
             grid,
             values_chart(
                 self, "retention", "Retention for each value", "Retention", columns, _READING
