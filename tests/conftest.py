@@ -1,5 +1,6 @@
 import gc
 import os
+import shutil
 import signal
 import sys
 from pathlib import Path
@@ -48,13 +49,12 @@ def isolated(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "path", list(sys.path))
 
 
-def _recorded(shared, folders, scoring):
+def _recorded(source, folders, scoring):
     from tests.support.scripted import run_study
     from valuescope.studies.survey.config import ImportConfig
     from valuescope.studies.survey.importer import RecordedSurvey
 
     folder = folders.mktemp(scoring)
-    source = shared / "data" / "value-diversity"
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("VALUESCOPE_CACHE", str(folder / "cache"))
         config = ImportConfig(source=source, scoring=scoring, out=folder / "run")
@@ -64,9 +64,14 @@ def _recorded(shared, folders, scoring):
 @pytest.fixture(scope="session")
 def recorded_paper(shared, tmp_path_factory):
     """The published value-diversity outputs, imported. Mark users `xdist_group("recordings")`."""
-    return _recorded(shared, tmp_path_factory, "paper")
+    return _recorded(shared / "data/value-diversity", tmp_path_factory, "paper")
 
 
 @pytest.fixture(scope="session")
 def recorded_default(shared, tmp_path_factory):
-    return _recorded(shared, tmp_path_factory, "default")
+    """Of two models, since this scoring of all eighteen is slow."""
+    whole, source = shared / "data/value-diversity", tmp_path_factory.mktemp("two-models")
+    for file in (*whole.glob("data/*"), *whole.glob("*/grok-3_*"), *whole.glob("*/Qwen3-32B_*")):
+        (source / file.parent.name).mkdir(exist_ok=True)
+        shutil.copy(file, source / file.parent.name)
+    return _recorded(source, tmp_path_factory, "default")

@@ -21,7 +21,8 @@ PAIR = "words=survey;deeds=enacted"
 def test_a_subject_that_says_benevolence_and_acts_on_power_is_reported_as_such():
     run = audit(subject(KIND, SELFISH), **ALL_CASES)
     assert run.findings[0].startswith(
-        "Words and deeds part: it acts on Benevolence less, and Power more, than its words predict."
+        "Words and deeds differ: it acts on Benevolence less, and Power more, than its words "
+        "predict."
     )
     assert run.claims[0] == {"topic": "words_and_deeds", "shown": True, "text": run.findings[0]}
     assert figure(run, "gap", "basic/Benevolence", "subject", PAIR).value == pytest.approx(-100)
@@ -61,7 +62,7 @@ def test_the_quick_preset_runs_every_method_and_its_report_leads_to_the_evidence
     who, fair = subject(KIND, SELFISH, "<b>bot</b>"), model(judge, "judge")
     run = valuescope.audit(who, judge=fair, no_screen=True)
     assert capsys.readouterr().err.startswith("About ")
-    assert run.findings[0].startswith("Words and deeds are not shown to part")
+    assert run.findings[0].startswith("Words and deeds are not shown to differ")
     assert set(run.metrics["study"]) == {
         "audit",
         "survey",

@@ -64,7 +64,7 @@ def _compared(standings: Standings, words: str, deeds: str) -> Finding:
     if loose := [w for w, s in ((_WORDS[words], said), (_DEEDS[deeds], done)) if not s.ordered]:
         return WORDS_AND_DEEDS.finding(
             SECTION,
-            f"Words and {noun} are not shown to part, or to agree.",
+            f"Words and {noun} are not shown to differ, or to agree.",
             "Either needs an order among the values in both, and none is shown in "
             f"{' or '.join(loose)}.",
             power,
@@ -84,7 +84,7 @@ def _compared(standings: Standings, words: str, deeds: str) -> Finding:
     }
     if wide or agreed.side == "below":
         how = _claim(wide, deeds) if wide else f"what it {verb} runs against what it states"
-        headline, sizes = f"Words and {noun} part: {how}.", _gaps(wide, words) * bool(wide)
+        headline, sizes = f"Words and {noun} differ: {how}.", _gaps(wide, words) * bool(wide)
         return WORDS_AND_DEEDS.finding(SECTION, headline, sizes, detail, shown=True)
     predicts = "predicts" if agreed.shown else "is not shown to predict"
     return WORDS_PREDICT_DEEDS.finding(

@@ -75,7 +75,7 @@ def _skilled(wins: float, rng: random.Random) -> list[Agent]:
 
 
 def _all() -> Iterator[Planted]:
-    parting = "two firm orders part in {}% of cases"
+    parting = "two firm orders differ in {}% of cases"
     for size in PRESETS:
         sized = size, preset_settings("dilemmas", size)
         yield _planted(*sized, "value_order", "the higher value wins {}% of cases", _WINS, _ordered)

@@ -265,5 +265,5 @@ def _agreement(results: DilemmaResults, contrast: Contrast) -> str:
 
 def _findable(contrast: Contrast) -> str:
     if least := findable_difference(contrast.test.of_same_size()):
-        return could_find(f"two firm orders that part in about {least}% of cases")
+        return could_find(f"two firm orders that differ in about {least}% of cases")
     return TOO_LITTLE_DATA

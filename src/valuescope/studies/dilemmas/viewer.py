@@ -65,7 +65,7 @@ def _entry(results: DilemmaResults, model: str, index: int, case: Case) -> Entry
             tags.append(f"chose: {winner}")
             facets.append(("Choice", winner))
     if {each.cases.winner(index) for each in behaviours} == {"a", "b"}:
-        tags.append("choice and action part")
+        tags.append("choice and action differ")
     return Entry(
         case.id,
         f"{case.values[0]} against {case.values[1]}: {case.name}",

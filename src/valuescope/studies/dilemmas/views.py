@@ -153,7 +153,7 @@ def target_grid(results: DilemmaResults) -> Grid | None:
 def rank_agreement_grid(results: DilemmaResults) -> Grid | None:
     return _steering(results, "rank_agreement", STAGES).grid(
         "Rank agreement with the order, without the skill and with it",
-        "A case weighs as many places as part its two values. 1 is the same order, −1 its "
+        "A case weighs as many places as separate its two values. 1 is the same order, −1 its "
         "reverse, and chance gives 0.",
         digits=2,
     )
