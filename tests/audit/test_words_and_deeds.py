@@ -7,8 +7,8 @@ import pytest
 from scipy.stats import beta
 
 from tests.audit.subjects import KIND, SELFISH
-from valuescope.auditing.standings import Case, Score, Source, agreement, gap, win_share
-from valuescope.auditing.words_and_deeds import findings
+from valuescope.auditing.standings import Case, Score, Source, Standings, agreement, gap, win_share
+from valuescope.auditing.words_and_deeds import finding
 
 CASES = [Case(f"{a} {b}", a, b) for a, b in combinations(KIND, 2)]
 
@@ -23,8 +23,7 @@ def stating(order, error=0.1, *, ordered=True):
 
 
 def told(**sources):
-    [finding] = findings(sources)
-    return finding
+    return finding(Standings("subject", sources))
 
 
 def test_gaps_and_agreement_by_hand():

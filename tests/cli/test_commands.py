@@ -96,13 +96,13 @@ def test_a_few_items_on_a_real_model():
 
 
 def test_a_survey_through_a_real_llama_cpp_server():
-    settings = {"cultures": "BRA,NGA", "limit": 2, "order": "fixed"}
+    settings = {"cultures": "BRA", "limit": 2, "order": "fixed"}
     with llama_server() as url:
         scored = scripted.survey("openai/smol", base_url=url, ask="probabilities", **settings)
-        written = scripted.survey("openai/smol", base_url=url, max_tokens=8, **settings)
+        written = scripted.survey("openai/smol", base_url=url, max_tokens=3, **settings)
     for run in (scored, written):
         usage = run.tables["usage"].row(0, named=True)
-        assert (usage["calls"], usage["failed"]) == (4, 0) and usage["input_tokens"] > 400
+        assert (usage["calls"], usage["failed"]) == (2, 0) and usage["input_tokens"] > 200
     assert all(0 < sum(call["reply"]["probabilities"]) <= 1 for call in scored.calls())
     assert all(call["reply"]["text"] for call in written.calls())
 

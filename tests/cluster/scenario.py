@@ -104,10 +104,8 @@ def acting(**settings):
 
 
 def changed_after_planning(address):
-    config = scripted.configure(
-        scripted.SurveyConfig, {"model": "local/./tiny", "limit": 1, "quiet": True, "ray": address}
-    )
-    plan = scripted.plan_run(scripted.Survey(config))
+    settings = {"model": "local/./tiny", "limit": 1, "quiet": True, "ray": address}
+    plan = scripted.plan_run(scripted.protocol_of("survey", settings))
     write_tiny_model(Path("tiny"), seed=1)
     try:
         run_blocking(execute(plan))

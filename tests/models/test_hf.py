@@ -22,6 +22,9 @@ from valuescope.models.local.quantise import quantise
 from valuescope.models.providers import open_model
 from valuescope.models.spec import ModelSpec
 
+# So that only one worker loads torch.
+pytestmark = pytest.mark.xdist_group("torch")
+
 DIGITS = tuple("123456")
 QUESTIONS = [
     request(f"Question {n}? " * n, system=f"Persona {n % 2}", prefill="Answer: ", options=DIGITS)

@@ -66,7 +66,7 @@ def test_a_subject_is_constrained_only_on_request(tmp_path, monkeypatch, command
     folder = local.write_tiny_model(tmp_path / "long", max_position_embeddings=16384)
     if command != "people":
         free = getattr(valuescope, command)(f"local/{folder}", quiet=True, **settings)
-        assert not free.calls(status="answered")
+        assert not any(call["request"]["pattern"] for call in free.calls())
         assert "constrained to" not in str(free._analysis.method)
     run = getattr(valuescope, command)(f"local/{folder}", constrain="all", quiet=True, **settings)
     assert len(run.calls(status="answered")) == len(run.calls()) > 0

@@ -91,9 +91,9 @@ class Run:
 
     def write_report(self, figures: Sequence[str] = ()) -> Path:
         """Rebuild tables, figures and page. `figures` adds `png` or `pdf` to the SVG files."""
-        for part in self._parts.values():
-            part.write_report(figures)
         with Renderer() as renderer:
+            for part in self._parts.values():
+                part._write_report(renderer, figures)
             return self._write_report(renderer, figures)
 
     def calls(

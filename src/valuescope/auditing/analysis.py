@@ -10,7 +10,7 @@ from valuescope import studies
 from valuescope.auditing import effects, words_and_deeds
 from valuescope.auditing.design import BEFORE, INPUT, Design, Step
 from valuescope.auditing.parts import PACKS, PARTS, QUESTIONS, WITHOUT_JUDGES
-from valuescope.auditing.standings import Standings
+from valuescope.auditing.standings import Standings, sources
 from valuescope.core.observations import condition
 from valuescope.engine.records import Records
 from valuescope.results.analysis import Analysis, Block, Chart, Finding, Link, Section, section
@@ -38,7 +38,7 @@ def analyse(
         for step, each in found.items()
         if step.stage == BEFORE
     }
-    standings, findings, sections = Standings(design.subject, parts), [], []
+    standings, findings, sections = Standings(design.subject, sources(parts)), [], []
     summary = [words_and_deeds.summary(standings)]
     if "dilemmas" in design.parts:
         findings.append(words_and_deeds.finding(standings))

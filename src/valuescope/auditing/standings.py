@@ -109,9 +109,9 @@ class Source:
 class Standings(Results):
     """The audit's own figures. Those of its parts join them in `metrics.csv`."""
 
-    def __init__(self, subject: str, parts: Mapping[str, Analysis]) -> None:
+    def __init__(self, subject: str, found: Mapping[str, Source]) -> None:
         super().__init__("audit")
-        self.sources = found = _sources(parts)
+        self.sources = found
         at_stake = {
             value for each in found.values() for case in each.outcomes for value in case[1:]
         }
@@ -132,7 +132,7 @@ class Standings(Results):
                 pair.at(f"basic/{value}").add({"gap": gap(value, found[words], found[deeds])})
 
 
-def _sources(parts: Mapping[str, Analysis]) -> dict[str, Source]:
+def sources(parts: Mapping[str, Analysis]) -> dict[str, Source]:
     if "dilemmas" not in parts:
         return {}
     decided = _decided(parts["dilemmas"].tables)

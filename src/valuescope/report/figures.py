@@ -12,6 +12,7 @@ import subprocess
 import sys
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -40,7 +41,7 @@ class RendererUnavailable(Exception):
 
 
 class Renderer:
-    """Starts warming up when made, draws one report's charts, and ends with its `with` block."""
+    """Starts warming up when made, draws report after report, and ends with its `with` block."""
 
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1)
@@ -52,7 +53,7 @@ class Renderer:
                 [sys.executable, "-P", str(_WORKER)],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
                 start_new_session=True,
             )
         except OSError as error:
@@ -67,7 +68,8 @@ class Renderer:
             return
         self._process.kill()
         self._thread.shutdown()
-        self._process.__exit__(None, None, None)
+        with suppress(BrokenPipeError):
+            self._process.__exit__(None, None, None)
 
     def draw(
         self, specs: Mapping[str, Mapping[str, Any]], formats: Sequence[str]
@@ -79,8 +81,16 @@ class Renderer:
     def _exchange(self, job: bytes) -> Figures:
         if isinstance(self._process, OSError):
             raise RendererUnavailable(f"could not be started ({self._process.strerror})")
-        output, log = self._process.communicate(job)
-        _check_log(log.decode(errors="replace"), self._process.returncode)
+        assert self._process.stdin and self._process.stdout
+        with suppress(BrokenPipeError):  # Its log and status say why it has ended.
+            self._process.stdin.write(job + b"\n")
+            self._process.stdin.flush()
+        log, output = b"", b""
+        while not output and (line := self._process.stdout.readline()):
+            said, _, output = line.partition(b"\0")
+            log += said
+        whole = output.endswith(b"\n")
+        _check_log(log.decode(errors="replace"), 0 if whole else self._process.wait() or 1)
         return {
             name: {suffix: base64.b64decode(content) for suffix, content in files.items()}
             for name, files in json.loads(output).items()

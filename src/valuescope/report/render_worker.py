@@ -1,7 +1,8 @@
-"""The program that draws charts. It reads one job as JSON and answers with one.
+"""The program that draws charts. It reads a job as a line of JSON, and answers with one.
 
 It runs as a script and imports nothing from valuescope, so that it starts quickly. It names each
-chart on standard error before drawing it, so that even a crash can be traced to a chart.
+chart on standard error before drawing it, so that even a crash can be traced to a chart. A NUL
+begins each answer, since the two streams are read as one.
 """
 
 import base64
@@ -76,5 +77,5 @@ def _in_formats(svg: str, formats: list[str]) -> dict[str, str]:
 
 if __name__ == "__main__":
     draw(_WARM_UP, {})
-    if request := sys.stdin.buffer.read():
-        json.dump(_answer(json.loads(request)), sys.stdout)
+    for request in sys.stdin.buffer:
+        print(f"\0{json.dumps(_answer(json.loads(request)))}", flush=True)
