@@ -22,7 +22,7 @@ def _words(given: object) -> object:
 class Harness(BaseModel):
     """A known name, or a command template. A plain string is accepted for either."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     name: str
     command: Annotated[tuple[str, ...], BeforeValidator(_words)] = ()

@@ -21,7 +21,7 @@ Strings = Annotated[
 class Price(BaseModel):
     """US dollars per million tokens. Prompt-cache tokens cost as input unless priced here."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
     input: float = Field(ge=0)
     output: float = Field(ge=0)
@@ -46,7 +46,7 @@ class Price(BaseModel):
 class ModelSpec(BaseModel):
     """A model and its settings. A plain `provider/name` string is accepted wherever this is."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
     name: str
     label: str | None = None

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -27,7 +27,7 @@ def write_report(
     """Write `tables/`, `figures/` and `report.html`, and return the path of the page.
 
     Figures are always written as SVG, and in any other format named. A `renderer` made before the
-    run or its analysis has started up by now, which saves about a second; it is used up here.
+    run or its analysis has started up by now, which saves about a second.
     """
     blocks = [block for section in analysis.sections for block in section.blocks]
     charts = [block for block in blocks if isinstance(block, Chart)]
@@ -36,7 +36,7 @@ def write_report(
     _check_names([chart.name for chart in charts])
     _check_names(list(analysis.tables))
 
-    with renderer or Renderer() as renderer:
+    with nullcontext(renderer) if renderer else Renderer() as renderer:
         specs = {chart.name: chart.spec for chart in charts}
         drawing = renderer.draw(specs, figure_formats) if charts else None
         for name, table in analysis.tables.items():
