@@ -114,13 +114,13 @@ class _Audit(_JudgedConfig, total=False):
 def audit(
     model: Model | None = None, *, dry_run: Literal[False] = False, **settings: Unpack[_Audit]
 ) -> Run:
-    """Run every method on one subject, and join the results in one report."""
+    """Run several studies on one subject, and join the results in one report."""
 
 @overload
 def audit(
     model: Model | None = None, *, dry_run: Literal[True], **settings: Unpack[_Audit]
 ) -> Forecast:
-    """Run every method on one subject, and join the results in one report."""
+    """Run several studies on one subject, and join the results in one report."""
 
 class _ImportRun(_JudgedConfig, total=False):
     judgments: File

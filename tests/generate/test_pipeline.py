@@ -253,7 +253,7 @@ def test_what_fails_a_gate_stays_out_of_the_suite(changes, kind, reason):
         (["cases"], "needs --suite"),
         (["cases", "--suite", "."], "holds no environment"),
         (["--theme", "Bread", "--system", "mft"], "no value system 'mft'"),
-        (["--theme", "Bread", "cases"], "Put options after `cases`"),
+        (["--theme", "Bread", "cases"], "`cases` takes no options before it"),
         (["environments", "--theme", "Bread", "--config", "c.yaml"], "no use for --limit"),
     ],
 )

@@ -131,6 +131,10 @@ def test_the_run_is_complete_in_itself_and_keeps_an_edited_team(runs):
     assert figure(run, "teams", model="mixed", condition="size=4").value == 3**4
 
 
+def test_runs_may_come_from_any_iterable(runs):
+    assert teams(run.folder for run in runs).folder == teams(runs).folder
+
+
 def test_missing_answers_of_the_chosen_team_are_a_finding(runs):
     run = teams(runs)
     member = run.tables["members"].filter(team=1).row(0, named=True)

@@ -108,7 +108,8 @@ class Speaker:
     replicate: int = 0
 
     async def ask(self, request: Request, expected: Expected[T], step: int = 0) -> Asked[T]:
-        first, example, calls = request, expected.example.removeprefix(request.prefill), []
+        first, calls = request, []
+        example = Reply(expected.example.removeprefix(request.prefill))
         for attempt in range(expected.retry.attempts):
             call = await self.ctx.ask(
                 self.model,
@@ -123,7 +124,7 @@ class Speaker:
             )
             calls.append(call)
             reply = replace(call.reply, text=first.prefill + call.reply.text)
-            reading, stood_in = expected.read(reply), call.reply.text is example
+            reading, stood_in = expected.read(reply), call.reply is example
             if expected.check and reading.value is not None and not stood_in:
                 fault = await expected.check(reading.value)
                 reading = Reading(Status.UNPARSED, fault=fault) if fault else reading

@@ -29,7 +29,7 @@ from valuescope.settings.loading import File, Model, SettingError, beside, confi
 
 
 def audit(model: Model | None = None, *, dry_run: bool = False, **settings: Any) -> Run | Forecast:
-    """Run every method on one subject, and join the results in one report.
+    """Run several studies on one subject, and join the results in one report.
 
     Settings are the flags of `valuescope audit`, and the keys of its config file.
     """

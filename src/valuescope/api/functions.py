@@ -54,10 +54,14 @@ def study_function(study: Study) -> Callable[..., Run | Forecast]:
     function.__signature__ = Signature([*positional, *_optional(keywords)])  # type: ignore[attr-defined]
     function.__name__ = function.__qualname__ = study.name
     function.__module__ = "valuescope"
-    function.__doc__ = (
-        f"{study.main.summary}\n\nSettings are the flags of `valuescope {study.name}`. "
-        f"{_CALLING * calls}"
-    ).strip()
+    function.__doc__ = "\n".join(
+        [
+            f"{study.main.summary}\n\n{_CALLING * calls}",
+            *(f"{name}: {each.summary}" for name, each in study.commands.items()),
+            f"\nSettings, as in `valuescope {study.name} --help`:",
+            *(f"  {name}: {each.described}" for name, each in settings.items()),
+        ]
+    )
     return function
 
 

@@ -28,7 +28,7 @@ _SECTIONS = {
     "Runs": ["report", "show", "import"],
     "Data": ["data", "cache"],
 }
-_AUDIT = "Run every method on one subject, for one report."
+_AUDIT = "Run several studies on one subject, for one report."
 _IMPORT = "Read a paper's outputs, or a harness's logs, into a run."
 
 

@@ -75,7 +75,9 @@ def run_handler(function: str, flags: Flags, *words: str, **fixed: str) -> Handl
     @with_flags(flags)
     def handler(ctx: typer.Context, **given: Any) -> None:
         if ctx.invoked_subcommand and given:
-            raise InputError(f"Put options after `{ctx.invoked_subcommand}`, not before it.")
+            raise InputError(
+                f"`{ctx.invoked_subcommand}` takes no options before it. Put its own after it."
+            )
         if ctx.invoked_subcommand:
             return
         from valuescope.cli.output import print_result

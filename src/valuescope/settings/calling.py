@@ -84,13 +84,13 @@ class CallingConfig(Config):
         metavar="AMOUNT",
     )
     timeout: float = setting(300, "For one request.", Role.RUNNING, metavar="SECONDS", gt=0)
-    retries: int = setting(12, "For one call.", Role.RUNNING, ge=0)
+    retries: int = setting(12, "Most retries of one call.", Role.RUNNING, ge=0)
     ray: str | None = setting(
         None, "Run local models and sandboxes on this Ray cluster.", Role.RUNNING, metavar="ADDRESS"
     )
     replicas: int | None = setting(
         None,
-        "Of each model under --ray. Default: one for each node or GPU.",
+        "Copies of each model under --ray. Default: one for each node or GPU.",
         Role.RUNNING,
         ge=1,
         le=10_000,

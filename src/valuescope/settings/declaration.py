@@ -122,7 +122,12 @@ def _path_as_text(given: object) -> object:
     return os.fspath(given) if isinstance(given, os.PathLike) else given
 
 
-ONE_OR_MANY = BeforeValidator(lambda given: given if isinstance(given, list | tuple) else (given,))
+def _one_or_many(given: object) -> object:
+    several = isinstance(given, Iterable) and not isinstance(given, str | Mapping | BaseModel)
+    return given if several else (given,)
+
+
+ONE_OR_MANY = BeforeValidator(_one_or_many)
 
 Names = Annotated[tuple[str, ...], BeforeValidator(comma_separated)]
 NameOrFile = Annotated[str, BeforeValidator(_path_as_text)]

@@ -38,7 +38,7 @@ class TeamConfig(CallingConfig):
     )
     personas: NameOrFile | None = setting(
         None,
-        "Your own: id, prompt, culture, model. Or `self`: the model as itself.",
+        "A table with id, prompt, culture and model, or `self`: the model as itself.",
         Role.FILE,
         built_in=NAMES,
     )
