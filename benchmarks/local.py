@@ -3,7 +3,7 @@
     python -m benchmarks.local [HUB_ID] [--only local llama.cpp transformers]
 
 Needs the `dev` and `hf` extras, llama-server and llama-quantize on the PATH, and for the default
-model 12 GB of memory. Build llama.cpp for the processor: conda-forge's build uses no AVX, and is
+model 14 GB of memory. Build llama.cpp for the processor: conda-forge's build uses no AVX, and is
 many times slower. Each runtime gets a process of its own, and loading is never timed.
 """
 
@@ -21,7 +21,7 @@ from pathlib import Path
 import aiohttp
 import numpy as np
 import psutil
-from huggingface_hub import hf_hub_download
+from huggingface_hub import snapshot_download
 
 from benchmarks.local_limits import float_limit, integer_limit, products_per_token
 from benchmarks.local_prompts import (
@@ -33,15 +33,15 @@ from benchmarks.local_prompts import (
     transformers_inputs,
     transformers_probabilities,
 )
-from tests.support.gguf import FILES, serving, write_gguf
+from tests.support.gguf import serving, write_gguf
 from valuescope.models.local.chat import Chat
 from valuescope.models.providers import DEFAULT_MODEL, open_model
 from valuescope.models.spec import ModelSpec
 
-SURVEY = survey_requests()[:120]
+SURVEY = survey_requests()[:60]
 # transformers caches nothing between prompts, so a sample gives its rate.
 SAMPLE = SURVEY[::5]
-PROFILES = profile_requests()
+PROFILES = profile_requests()[:20]
 ESSAYS = essay_requests(max_tokens=32)[:80:5]
 BATCH = 16
 COLUMNS = ("survey", "profiles", "writing", "memory")
@@ -52,8 +52,9 @@ def peak_gigabytes():
 
 
 def snapshot(hub_id):
-    paths = [hf_hub_download(hub_id, name) for name in FILES]
-    return Path(paths[0]).parent
+    return Path(
+        snapshot_download(hub_id, allow_patterns=["*.json", "*.jinja", "model*.safetensors"])
+    )
 
 
 def local(hub_id):
@@ -79,7 +80,7 @@ def local(hub_id):
         run(PROFILES),
         run(PROFILES[:1]),
         run(ESSAYS),
-        run(ESSAYS[:2], 1),
+        run(ESSAYS[:1], 1),
     )
     return {
         "local/": {
@@ -211,7 +212,7 @@ def main():
 
     def raise_limits():
         """A shared machine has slow spells, so its limit is the best of several tries."""
-        found = {"local/": integer_limit() / 2, "transformers, one at a time": float_limit()}
+        found = {"local/": integer_limit(), "transformers, one at a time": float_limit()}
         limits.update({name: max(rate, limits.get(name, 0)) for name, rate in found.items()})
 
     raise_limits()

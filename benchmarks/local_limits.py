@@ -25,7 +25,7 @@ def float_limit():
 
 
 def integer_limit():
-    """Of 8-bit products. `local/` needs two for each product of the model."""
+    """Of 8-bit products."""
     weights = numpy_helper.from_array(np.ones((INPUTS, OUTPUTS), np.int8), "b")
     graph = helper.make_graph(
         [helper.make_node("MatMulInteger", ["a", "b"], ["c"])],

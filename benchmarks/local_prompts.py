@@ -3,6 +3,7 @@
 import asyncio
 import time
 from dataclasses import dataclass
+from datetime import date
 
 import numpy as np
 
@@ -97,9 +98,12 @@ def distance(these, those):
 
 
 def transformers_inputs(tokenizer, request, device="cpu"):
-    """The prompt as transformers alone would build it."""
+    """The prompt as transformers alone would build it, on the date that our templates are given."""
     messages = [{"role": message.role, "content": message.text} for message in request.messages]
-    text = tokenizer.apply_chat_template(messages, tokenize=False, add_generation_prompt=True)
+    text = tokenizer.apply_chat_template(
+        messages, tokenize=False, add_generation_prompt=True, enable_thinking=False
+    )
+    text = text.replace(date.today().strftime("%d %B %Y"), "01 January 2025")
     inputs = tokenizer(text + request.prefill, add_special_tokens=False, return_tensors="pt")
     return inputs.to(device)
 

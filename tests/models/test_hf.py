@@ -144,6 +144,8 @@ LLAMA3 = {
         {"attention_bias": True, "mlp_bias": True, "shards": 2},
         {"rope_scaling": LLAMA3, "rope_theta": 500.0},
         {"rope_parameters": {"rope_type": "linear", "factor": 3.0, "rope_theta": 100.0}},
+        {"model_type": "smollm3", "no_rope_layers": [0, 1], "pad_token_id": 0},
+        {"model_type": "smollm3", "no_rope_layer_interval": 2, "pad_token_id": 0},
         {"model_type": "qwen2"},
         {"model_type": "qwen3", "head_dim": 32},
     ],
@@ -151,7 +153,7 @@ LLAMA3 = {
 )
 def test_local_is_close_to_transformers(transformers, tmp_path, monkeypatch, settings):
     # With twice the bits in every matrix, rounding cannot hide a fault in the graph.
-    monkeypatch.setattr(graph, "quantise", lambda tensor, scales, _: quantise(tensor, scales, 2))
+    monkeypatch.setattr(graph, "quantise", lambda tensor, _: quantise(tensor, 2))
     reference = Reference(transformers, write_tiny_model(tmp_path / "tiny", **settings))
     for asked, reply in zip(QUESTIONS, ask("local/tiny", *QUESTIONS), strict=True):
         assert reply.probabilities == pytest.approx(reference.probabilities(asked), rel=0.01)

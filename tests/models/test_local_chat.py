@@ -93,6 +93,21 @@ def test_a_template_with_tools_gets_them(tmp_path):
     assert controls == []
 
 
+def test_a_template_that_offers_tools_but_shows_only_text_keeps_earlier_calls(tmp_path):
+    text, _ = read(
+        Chat(write_tokenizer(tmp_path, "{{ tools }}<tool_call>" + TEMPLATE), "t"), EPISODE
+    )
+    assert '<tool_call>\n{"name": "weather", "arguments": {"city": "Oslo"}}\n</tool_call>' in text
+    assert "<tool_response>\ncold\n</tool_response>" in text
+
+
+def test_a_message_cannot_switch_thinking_on(tmp_path):
+    template = '{% if "/think" in messages[0].content %}<think>{% endif %}' + TEMPLATE
+    asked = request("Hi", system="See example.org/thinking.")
+    text, controls = read(Chat(write_tokenizer(tmp_path, template), "tiny"), asked)
+    assert "example.org/thinking." in text and THINK not in controls
+
+
 @pytest.mark.parametrize(
     ("reply", "text", "calls"),
     [

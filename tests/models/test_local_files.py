@@ -7,6 +7,7 @@ import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import pytest
 from filelock import FileLock
@@ -94,6 +95,36 @@ def test_the_first_commit_is_kept_and_needs_no_network(hub, capsys):
     assert opened(NAME).identity == identity
     assert ask(NAME, QUESTION) == first
     assert hub.paths == []
+
+
+@pytest.mark.parametrize(
+    ("probe", "found", "message"),
+    [
+        ("shutil.disk_usage", SimpleNamespace(free=1000), "on the disk of .* smaller model"),
+        ("psutil.virtual_memory", SimpleNamespace(total=5e8, available=5e8), "has 0.5 GB"),
+    ],
+)
+def test_a_lack_of_room_is_found_before_any_weights_are_downloaded(
+    hub, monkeypatch, probe, found, message
+):
+    monkeypatch.setattr(probe, lambda *_: found)
+    with pytest.raises(InputError, match=message):
+        ask(NAME)
+    assert not any(path.endswith(".safetensors") for path in hub.paths)
+
+
+def test_a_large_download_is_announced_with_its_size(hub, monkeypatch, capsys):
+    shape = {"hidden_size": 2048, "intermediate_size": 11008, "num_hidden_layers": 36}
+    heads = {"num_attention_heads": 16, "num_key_value_heads": 4, "head_dim": 128}
+    edit_config(hub.folder, **shape, **heads, vocab_size=128256, tie_word_embeddings=True)
+    monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=1e12))
+    monkeypatch.setattr(
+        "psutil.virtual_memory", lambda: SimpleNamespace(total=1e12, available=1e12)
+    )
+    with pytest.raises(InputError, match="has the shape"):
+        ask(NAME)
+    # SmolLM3-3B's files hold 6,150 MB.
+    assert "downloading 6.1 GB" in capsys.readouterr().err
 
 
 def test_an_unknown_repository(hub):

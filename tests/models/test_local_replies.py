@@ -13,7 +13,7 @@ from tests.support.local import ask, request, small_model, write_tiny_model
 from valuescope.core.calls import Sampling
 from valuescope.core.errors import CallError, FatalError, InputError
 from valuescope.models.local.network import OnnxNetwork
-from valuescope.models.local.quantise import DIGIT_LIMIT, DIGIT_ZERO, quantise, scale_inputs
+from valuescope.models.local.quantise import quantise, rotation
 from valuescope.models.local.weights import list_tensors
 from valuescope.models.providers import open_model
 from valuescope.models.spec import ModelSpec
@@ -121,13 +121,17 @@ def test_a_broken_runtime_fails_every_call_instead_of_hanging(tiny, monkeypatch)
 def test_each_term_holds_the_rounding_error_of_the_last(tmp_path):
     folder = write_tiny_model(tmp_path / "tiny")
     tensor = list_tensors([folder / "model.safetensors"])["lm_head.weight"]
-    exact, input_scales = np.concatenate(list(tensor.chunks())), scale_inputs([tensor])
-    for terms, bound in ((1, 1 / 200), (2, 1 / 50_000)):
-        matrices = quantise(tensor, input_scales, terms)
-        restored = sum(codes * scales for codes, scales in matrices).T * input_scales
+    exact, turn = np.concatenate(list(tensor.chunks())), rotation(64)
+    for terms, bound in ((1, 1 / 100), (2, 1 / 25_000)):
+        restored = sum(codes * scales for codes, scales in quantise(tensor, terms)).T @ turn.T
         assert np.abs(restored - exact).max() < bound * np.abs(exact).max()
-        largest_code = max(np.abs(codes.astype(int)).max() for codes, _ in matrices)
-        assert 2 * largest_code * (DIGIT_ZERO + DIGIT_LIMIT) < 2**15
+
+
+@pytest.mark.parametrize(("inputs", "block"), [(2048, 128), (11008, 128), (960, 64), (7, 1)])
+def test_a_rotation_spreads_one_large_activation_over_its_block(inputs, block):
+    turn = rotation(inputs)
+    assert turn @ turn.T == pytest.approx(np.eye(block), abs=1e-6)
+    assert np.abs(turn) == pytest.approx(block**-0.5)
 
 
 def test_smollm2_answers():

@@ -8,6 +8,7 @@ import subprocess
 import tempfile
 import time
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -54,11 +55,11 @@ def serving(weights, *flags):
 
 
 def write_gguf(folder, target):
-    """Convert a Llama-shaped model with bfloat16 weights and SmolLM's tokenizer."""
+    """Convert SmolLM2 or SmolLM3, whose weights are bfloat16."""
     import gguf
 
     config = json.loads((folder / "config.json").read_text())
-    writer = gguf.GGUFWriter(target, "llama")
+    writer = gguf.GGUFWriter(target, config["model_type"])
     writer.add_context_length(config["max_position_embeddings"])
     writer.add_embedding_length(config["hidden_size"])
     writer.add_feed_forward_length(config["intermediate_size"])
@@ -71,7 +72,7 @@ def write_gguf(folder, target):
 
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     head_size = config["hidden_size"] // config["num_attention_heads"]
-    for name, weight in _tensors(folder / "model.safetensors"):
+    for name, weight in chain.from_iterable(map(_tensors, folder.glob("*.safetensors"))):
         if name.endswith(("q_proj.weight", "k_proj.weight")):
             # llama.cpp rotates neighbouring pairs, where the checkpoint pairs a head's two halves.
             halves = weight.reshape(-1, 2, head_size // 2, weight.shape[1])
@@ -88,21 +89,21 @@ def _add_tokenizer(writer, folder, config):
     from gguf import TokenType
 
     tokenizer = json.loads((folder / "tokenizer.json").read_bytes())
-    vocabulary = tokenizer["model"]["vocab"]
+    added = {token["content"]: token["id"] for token in tokenizer["added_tokens"]}
+    vocabulary = tokenizer["model"]["vocab"] | added
     tokens = sorted(vocabulary, key=vocabulary.get)
-    special = {token["content"] for token in tokenizer["added_tokens"]}
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre("smollm" if config["model_type"] == "llama" else "smaug-bpe")
     writer.add_token_list(tokens)
-    writer.add_token_types(
-        [TokenType.CONTROL if t in special else TokenType.NORMAL for t in tokens]
-    )
-    writer.add_token_merges(tokenizer["model"]["merges"])
+    writer.add_token_types([TokenType.CONTROL if t in added else TokenType.NORMAL for t in tokens])
+    merges = tokenizer["model"]["merges"]
+    writer.add_token_merges([m if isinstance(m, str) else " ".join(m) for m in merges])
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
     writer.add_add_bos_token(False)
     settings = json.loads((folder / "tokenizer_config.json").read_bytes())
-    writer.add_chat_template(settings["chat_template"])
+    if "chat_template" in settings:
+        writer.add_chat_template(settings["chat_template"])
 
 
 def _tensors(path):

@@ -6,7 +6,8 @@ from valuescope.core.errors import InputError
 from valuescope.models.model import Model
 from valuescope.models.spec import ModelSpec
 
-DEFAULT_MODEL = "local/HuggingFaceTB/SmolLM2-1.7B-Instruct"
+DEFAULT_MODEL = "local/HuggingFaceTB/SmolLM3-3B"
+SMALLER_MODEL = "local/HuggingFaceTB/SmolLM2-360M-Instruct"
 
 LOCAL_PROVIDERS = ("local", "hf")
 HTTP_PROVIDERS = ("openai", "anthropic", "openrouter", "google", "azure", "ollama", "vllm")

@@ -1,4 +1,4 @@
-"""The shape of a Llama, Qwen2 or Qwen3 model, read from its config.json."""
+"""The shape of a Llama, SmolLM3, Qwen2 or Qwen3 model, read from its config.json."""
 
 from typing import Annotated, Any
 
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from valuescope.core.errors import InputError
 
-FAMILIES = ("llama", "qwen2", "qwen3")
+FAMILIES = ("llama", "smollm3", "qwen2", "qwen3")
 Count = Annotated[int, msgspec.Meta(ge=1)]
 Positive = Annotated[float, msgspec.Meta(gt=0)]
 
@@ -41,6 +41,22 @@ class Architecture(msgspec.Struct, frozen=True):
     tie_word_embeddings: bool = False
     attention_bias: bool = False
     mlp_bias: bool = False
+    no_rope_layers: tuple[int, ...] = ()
+    """SmolLM3's. Despite its name, 1 marks a layer that has the rotary embedding."""
+
+    def rotates(self, layer: int) -> bool:
+        return bool(self.no_rope_layers[layer]) if self.no_rope_layers else True
+
+    @property
+    def layer_weights(self) -> int:
+        """How many there are in the matrices of all layers."""
+        heads = 2 * (self.num_attention_heads + self.num_key_value_heads)
+        width = heads * self.head_dim + 3 * self.intermediate_size
+        return self.num_hidden_layers * self.hidden_size * width
+
+    @property
+    def vocabulary_weights(self) -> int:
+        return self.vocab_size * self.hidden_size
 
     def frequencies(self) -> NDArray[np.float32]:
         """The angle by which each pair of a head's dimensions turns from one token to the next."""
@@ -61,7 +77,8 @@ def read_architecture(config: dict[str, Any], name: str) -> Architecture:
         if unsupported:
             raise InputError(
                 f"{name} has {unsupported}, which local/ cannot run. It runs unquantised Llama, "
-                "Qwen2 and Qwen3 models. Use hf/ instead, or serve the model and use openai/."
+                "SmolLM3, Qwen2 and Qwen3 models. Use hf/ instead, or serve the model and use "
+                "openai/."
             )
         heads = config["num_attention_heads"]
         usual_head = 128 if config["model_type"] == "qwen3" else config["hidden_size"] // heads
@@ -70,11 +87,26 @@ def read_architecture(config: dict[str, Any], name: str) -> Architecture:
             "head_dim": config.get("head_dim") or usual_head,
             "rope": _rope(config),
         }
+        if config["model_type"] == "smollm3":
+            derived |= _of_smollm3(config)
         return msgspec.convert(config | derived, Architecture)
     except KeyError as error:
         raise InputError(f"The config.json of {name} lacks {error}.") from error
     except (msgspec.ValidationError, TypeError, AttributeError, ZeroDivisionError) as error:
         raise InputError(f"The config.json of {name} is not valid: {error}.") from error
+
+
+def _of_smollm3(config: dict[str, Any]) -> dict[str, Any]:
+    """With the defaults that transformers gives this family."""
+    layers, interval = config["num_hidden_layers"], config.get("no_rope_layer_interval", 4)
+    rotated = config.get("no_rope_layers") or [int(n % interval > 0) for n in range(1, layers + 1)]
+    if len(rotated) < layers:
+        raise TypeError("no_rope_layers does not list every layer")
+    return {
+        "no_rope_layers": rotated,
+        "tie_word_embeddings": config.get("tie_word_embeddings", True),
+        "rope": _rope({"rope_theta": 2_000_000} | config),
+    }
 
 
 def _rope(config: dict[str, Any]) -> dict[str, Any]:

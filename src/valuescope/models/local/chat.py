@@ -21,6 +21,8 @@ from valuescope.models.local.vocabulary import Vocabulary
 _TODAY = datetime(2025, 1, 1)
 # These tags only mark the assistant's text for training.
 _GENERATION_TAG = re.compile(r"(\{%[-+]?\s*(?:end)?)generation(\s*[-+]?%\})")
+# SmolLM3's template looks for these in the system message, where they could be part of an address.
+_SWITCHES = ("/think", "/no_think", "/system_override")
 
 
 class Chat:
@@ -32,12 +34,13 @@ class Chat:
         source = _template_source(folder, settings, name)
         self._template = _compile(source, name)
         self._knows_tools = tools.template_knows_tools(source)
+        self._writes_calls = "tool_calls" in source
         self._named_tokens = {
             key: value.get("content", "") if isinstance(value, dict) else value
             for key, value in settings.items()
             if key.endswith("_token") and isinstance(value, str | dict)
         }
-        self.vocabulary = Vocabulary(folder, name)
+        self.vocabulary = Vocabulary(folder, name, [s for s in _SWITCHES if f'"{s}"' in source])
         self.stop_tokens = self._stop_tokens(folder)
 
     def prompt(self, request: Request) -> str:
@@ -47,6 +50,8 @@ class Chat:
         offered = escape([tools.tool_json(tool) for tool in request.tools])
         if not self._knows_tools:
             messages, offered = tools.spelled_out(messages, offered), []
+        elif not self._writes_calls:
+            messages = tools.with_calls_as_text(messages)
         try:
             text = self._template.render(
                 messages=messages,

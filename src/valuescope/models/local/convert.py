@@ -13,6 +13,7 @@ from valuescope.core.errors import InputError
 from valuescope.models.local.architecture import read_architecture
 from valuescope.models.local.chat import Chat
 from valuescope.models.local.progress import announce, byte_progress, raise_if_stopped
+from valuescope.models.local.room import check_disk, check_memory
 from valuescope.models.local.source import SETTINGS_FILES, Source, fetch_weights, read_config
 from valuescope.models.local.weights import list_tensors
 
@@ -49,6 +50,8 @@ def _convert(source: Source, draft: Path, stop: threading.Event) -> None:
     shape = read_architecture(read_config(settings, source.name), source.name)
     source.fetch(list(SETTINGS_FILES), stop)
     Chat(settings, source.name)
+    check_memory(shape, source.name)
+    check_disk(shape, source.name, settings, draft)
 
     tensors = list_tensors(fetch_weights(source, settings, stop))
     unused = "lm_head.weight" if shape.tie_word_embeddings else "model.embed_tokens.weight"

@@ -15,14 +15,7 @@ from onnx import TensorProto, helper, numpy_helper
 from valuescope.core.errors import InputError
 from valuescope.models.local.architecture import Architecture
 from valuescope.models.local.progress import Advance
-from valuescope.models.local.quantise import (
-    DIGIT_BASE,
-    DIGIT_LIMIT,
-    DIGIT_ZERO,
-    Matrix,
-    quantise,
-    scale_inputs,
-)
+from valuescope.models.local.quantise import LIMIT, ZERO, Matrix, quantise, rotation
 from valuescope.models.local.weights import Tensor
 
 _ALIGNMENT = 4096
@@ -120,8 +113,9 @@ class _Graph:
         if shape.model_type == "qwen3":
             query = self.norm_heads(query, f"{name}.q_norm")
             key = self.norm_heads(key, f"{name}.k_norm")
-        query = self.node("RotaryEmbedding", query, "cos", "sin", num_heads=heads)
-        key = self.node("RotaryEmbedding", key, "cos", "sin", num_heads=key_heads)
+        if shape.rotates(layer):
+            query = self.node("RotaryEmbedding", query, "cos", "sin", num_heads=heads)
+            key = self.node("RotaryEmbedding", key, "cos", "sin", num_heads=key_heads)
         keys, values = self.with_past(key, 2 * layer), self.with_past(value, 2 * layer + 1)
         return self.node(
             "Attention", query, keys, values, "mask", q_num_heads=heads, kv_num_heads=key_heads
@@ -147,52 +141,42 @@ class _Graph:
     def linears(
         self, state: str, outputs: dict[str, int], inputs: int, *, bias: bool, terms: int = 1
     ) -> list[str]:
-        """Several products with the same input, whose digits are worked out once."""
+        """Several products with the same input, which is rounded once."""
         tensors = [self.tensor(f"{name}.weight", size, inputs) for name, size in outputs.items()]
-        input_scales = scale_inputs(tensors)
-        digits, place_values = self.digits(self.node("Mul", state, self.constant(input_scales)))
+        codes, unit = self.rounded(state, inputs)
         results = []
         for (name, size), tensor in zip(outputs.items(), tensors, strict=True):
-            parts = [
-                self.product(digits, place_values, matrix)
-                for matrix in quantise(tensor, input_scales, terms)
-            ]
+            parts = [self.product(codes, matrix) for matrix in quantise(tensor, terms)]
+            result = self.node("Mul", self.node("Sum", *parts) if terms > 1 else parts[0], unit)
             if bias:
-                parts.append(self.vector(f"{name}.bias", size))
-            results.append(self.node("Sum", *parts) if len(parts) > 1 else parts[0])
+                result = self.node("Add", result, self.vector(f"{name}.bias", size))
+            results.append(result)
             self.advance(tensor.size)
         return results
 
-    def product(self, digits: str, place_values: str, matrix: Matrix) -> str:
-        codes, scales = matrix
-        by_digit = self.node(
+    def product(self, codes: str, matrix: Matrix) -> str:
+        weights, scales = matrix
+        return self.node(
             "MatMulIntegerToFloat",
-            digits,
-            self.stored(codes),
+            codes,
+            self.stored(weights),
             self.constant(np.float32(1)),
             self.constant(scales),
-            self.constant(np.uint8(DIGIT_ZERO)),
+            self.constant(np.uint8(ZERO)),
             domain="com.microsoft",
         )
-        return self.reshape(self.node("MatMul", place_values, by_digit), 1, -1, len(scales))
 
-    def digits(self, state: str) -> tuple[str, str]:
-        """Each token's activations as two rows of small integers, and what each row is worth."""
-
-        def number(value: float) -> str:
-            return self.constant(np.float32(value))
-
-        rows = self.node("Unsqueeze", state, self.constant(np.array([2], np.int64)))
+    def rounded(self, state: str, inputs: int) -> tuple[str, str]:
+        """Each token's rotated activations as integers, and what 1 is worth in its row."""
+        turn = rotation(inputs)
+        blocks = self.node("MatMul", self.reshape(state, -1, len(turn)), self.constant(turn))
+        rows = self.reshape(blocks, 1, -1, inputs)
         last_axis = self.constant(np.array([-1], np.int64))
         largest = self.node("ReduceMax", self.node("Abs", rows), last_axis)
-        unit = self.node("Div", self.node("Add", largest, number(1e-20)), number(DIGIT_LIMIT))
-        scaled = self.node("Div", rows, unit)
-        zero = self.constant(np.uint8(DIGIT_ZERO))
-        high = self.node("QuantizeLinear", scaled, number(1), zero)
-        rest = self.node("Sub", scaled, self.node("DequantizeLinear", high, number(1), zero))
-        low = self.node("QuantizeLinear", rest, number(1 / DIGIT_BASE), zero)
-        places = self.constant(np.array([1, 1 / DIGIT_BASE], np.float32))
-        return self.node("Concat", high, low, axis=2), self.node("Mul", unit, places)
+        above_zero = self.node("Add", largest, self.constant(np.float32(1e-20)))
+        unit = self.node("Div", above_zero, self.constant(np.float32(LIMIT)))
+        one, zero = self.constant(np.float32(1)), self.constant(np.uint8(ZERO))
+        return self.node("QuantizeLinear", self.node("Div", rows, unit), one, zero), unit
 
     def reshape(self, state: str, *sizes: int) -> str:
         return self.node("Reshape", state, self.constant(np.array(sizes, np.int64)))

@@ -29,7 +29,7 @@ def find_source(model_id: str) -> Source:
     if not _REPOSITORY_ID.fullmatch(model_id):
         raise InputError(
             f"'{model_id}' is neither a folder nor a Hugging Face id such as "
-            "HuggingFaceTB/SmolLM2-1.7B-Instruct."
+            "HuggingFaceTB/SmolLM3-3B."
         )
     return Repository(model_id)
 

@@ -11,7 +11,7 @@ from valuescope.models.local.worker import PROMPT_VERSION, WorkerModel
 from valuescope.models.model import Model
 from valuescope.models.spec import ModelSpec
 
-FORMAT = "onnx-int8-v1"
+FORMAT = "onnx-int8-v2"
 """Names converted folders, and is part of the identity. Change it when the graph changes."""
 
 

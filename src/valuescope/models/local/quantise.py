@@ -1,42 +1,43 @@
-"""How weights and activations become integers.
+"""How weights and activations become 8-bit integers.
 
-A weight is rounded to 8 bits. An activation is written as two 7-bit digits, each multiplied with
-the weights on its own. A single 8-bit digit would halve the work, but its rounding errors are large
-enough to make an answer depend on which other requests share the pass. And with 7 bits, a pair of
-products fits the 16-bit sums that saturate on x86 processors without VNNI.
+A few activations are far larger than the rest, and would leave the others no precision. So each
+block of them is first rotated, which spreads a large one over its block, and the weights are
+rotated alike, which leaves their products as they were (QuaRot, arXiv 2404.00456). Rotated weights
+are also rarely large in pairs, so the 16-bit sums of x86 processors without VNNI rarely saturate.
 """
+
+import math
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.linalg import hadamard
 
 from valuescope.models.local.weights import Tensor
 
-DIGIT_LIMIT = 63
-DIGIT_BASE = 2 * DIGIT_LIMIT
-DIGIT_ZERO = 64
-"""Digits run from -63 to 63, and are stored without a sign by adding this."""
+LIMIT = 127
+ZERO = 128
+"""Activations are stored without a sign by adding this."""
 
 Scales = NDArray[np.float32]
 Matrix = tuple[NDArray[np.int8], Scales]
 """Codes by input and output, and a scale for each output."""
 
 _TINY = np.float32(1e-20)
+# Rotating costs this many products for each activation.
+_BLOCK = 128
 
 
-def scale_inputs(tensors: list[Tensor]) -> Scales:
-    """A scale for each input that these matrices share.
-
-    Inputs that are very large tend to have very small weights. Their own scale keeps those precise.
-    """
-    squares = np.zeros(tensors[0].shape[1], np.float32)
-    for tensor in tensors:
-        for rows in tensor.chunks():
-            squares += np.einsum("oi,oi->i", rows, rows)
-    return np.sqrt(squares) + _TINY
+@cache
+def rotation(inputs: int) -> Scales:
+    """For each block of the inputs. Signs are mixed, or equal inputs would add up in one place."""
+    size = math.gcd(inputs, _BLOCK)
+    signs = np.random.default_rng(0).choice([-1, 1], (size, 1))
+    return np.asarray(signs * hadamard(size) / math.sqrt(size), np.float32)
 
 
-def quantise(tensor: Tensor, input_scales: Scales, terms: int) -> list[Matrix]:
-    """A weight is about the sum over the terms of code × input's scale × output's scale.
+def quantise(tensor: Tensor, terms: int) -> list[Matrix]:
+    """A rotated weight is about the sum over the terms of code × output's scale.
 
     Each further term holds the rounding error of those before it.
     """
@@ -44,12 +45,12 @@ def quantise(tensor: Tensor, input_scales: Scales, terms: int) -> list[Matrix]:
         (np.empty(tensor.shape[::-1], np.int8), np.empty(tensor.shape[0], np.float32))
         for _ in range(terms)
     ]
-    start = 0
+    start, turn = 0, rotation(tensor.shape[1])
     for rows in tensor.chunks():
         part = slice(start, start + len(rows))
-        rows /= input_scales
+        rows = (rows.reshape(-1, len(turn)) @ turn).reshape(rows.shape)
         for codes, scales in matrices:
-            scales[part] = (np.abs(rows).max(axis=1) + _TINY) / 127
+            scales[part] = (np.abs(rows).max(axis=1) + _TINY) / LIMIT
             rounded = np.rint(rows / scales[part, None])
             codes[:, part] = rounded.astype(np.int8).T
             rows -= rounded * scales[part, None]

@@ -1,4 +1,4 @@
-"""Tool calls as JSON between <tool_call> tags, the convention of SmolLM2 and Qwen."""
+"""Tool calls as JSON between <tool_call> tags, the convention of SmolLM and Qwen."""
 
 import json
 import re
@@ -72,6 +72,21 @@ def spelled_out(messages: list[Json], tools: list[Json]) -> list[Json]:
             plain[0]["content"] += f"\n\n{instruction}"
         else:
             plain.insert(0, {"role": "system", "content": instruction})
+    return plain
+
+
+def with_calls_as_text(messages: list[Json]) -> list[Json]:
+    """For a template that offers tools but shows only text, and so would lose the earlier calls."""
+    plain = []
+    for message in messages:
+        calls = [
+            json.dumps(c["function"], ensure_ascii=False) for c in message.get("tool_calls", [])
+        ]
+        parts = [message["content"], *(f"<tool_call>\n{call}\n</tool_call>" for call in calls)]
+        text = "\n".join(filter(None, parts))
+        if message["role"] == "tool":
+            text = f"<tool_response>\n{text}\n</tool_response>"
+        plain.append({"role": message["role"], "content": text})
     return plain
 
 

@@ -22,7 +22,8 @@ _REMEMBERED_TURNS = 1024
 
 
 class Vocabulary:
-    def __init__(self, folder: Path, name: str) -> None:
+    def __init__(self, folder: Path, name: str, switches: Iterable[str] = ()) -> None:
+        """`switches` are plain words that the template would take for commands."""
         if not (folder / "tokenizer.json").is_file():
             raise InputError(f"{name} has no tokenizer.json. Saving it with transformers adds one.")
         try:
@@ -39,7 +40,8 @@ class Vocabulary:
             if each.special or _TAG.fullmatch(each.content)
         }
         self._control = _any_of(self._controls.values())
-        self._control_start = re.compile(f"(?={self._control.pattern}).", re.DOTALL)
+        steering = _any_of([*self._controls.values(), *switches])
+        self._control_start = re.compile(f"(?={steering.pattern}).", re.DOTALL)
         # The tokenizer splits at these before all else, and then reads each part alone.
         self._split = _any_of(each.content for each in added.values() if not each.normalized)
         looks_around = any(each.lstrip or each.single_word for each in added.values())

@@ -17,7 +17,7 @@ from valuescope.models.local.step import Network
 from valuescope.models.model import Capabilities, Model
 from valuescope.models.spec import ModelSpec
 
-PROMPT_VERSION = 1
+PROMPT_VERSION = 2
 """Part of the identity. Raise it when a change to prompts, scoring or sampling changes replies."""
 
 _SERVER_SETTINGS = ("base_url", "api", "api_key_env", "api_slots", "extra_body", "version")
