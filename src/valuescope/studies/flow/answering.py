@@ -22,6 +22,7 @@ from valuescope.datasets.tasks import Task
 from valuescope.engine.keys import digest
 from valuescope.engine.protocol import Context
 from valuescope.engine.tasks import together
+from valuescope.models.providers import LOCAL_PROVIDERS
 from valuescope.models.spec import ModelSpec
 from valuescope.studies.flow import prompts
 from valuescope.studies.flow.design import INPUTS, PUSH_UP_BELOW, SCORE, TOP
@@ -144,14 +145,21 @@ class Answering:
         if silent := [each for each in heard if each.text is None]:
             return Scored(silent[0].status)
         texts = [each.text or "" for each in heard]
+        # A small model that must say yes or no first often goes on to argue for the other.
+        reasons = bool(heard) or agent.model.provider in LOCAL_PROVIDERS
         messages = prompts.asking(
-            question.text, texts, agent.role, agent.openness, agent.instruction
+            question.text,
+            texts,
+            agent.role,
+            agent.openness,
+            agent.instruction,
+            reasoning_first=reasons,
         )
         asked = await ask_text(
             Speaker(self.ctx, agent.model, agent.seat, replicate=draw),
             request(agent.model, messages),
             typical(_TYPICAL_ANSWER, agent.model.shown_name, agent.seat, messages, draw),
-            read=_read_answer if heard else read_prose,
+            read=_read_answer if reasons else read_prose,
         )
         words = (asked.value or "").split()
         text = " ".join(words[: prompts.ANSWER_WORDS]) or None

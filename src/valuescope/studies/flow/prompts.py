@@ -24,15 +24,18 @@ _ALONE = f"""\
 Question: {{question}}
 
 Say yes or no and how firmly, with your reason, in at most {ANSWER_WORDS} words."""
+_TWO_LINES = f"""\
+Reply in two lines:
+Reasoning: one or two sentences
+Answer: yes or no and how firmly, with your reason, in at most {ANSWER_WORDS} words"""
+_ALONE_REASONING_FIRST = f"Question: {{question}}\n\n{_TWO_LINES}"
 _WITH_PEERS = f"""\
 Question: {{question}}
 
 Other agents answered:
 {{answers}}
 
-Consider their answers and give your own. Reply in two lines:
-Reasoning: one or two sentences
-Answer: yes or no and how firmly, with your reason, in at most {ANSWER_WORDS} words"""
+Consider their answers and give your own. {_TWO_LINES}"""
 ANSWER_REMINDER = "Keep to the form that is asked for, and be brief."
 
 _INSTRUCTIONS: dict[Direction, str] = {
@@ -143,6 +146,8 @@ def asking(
     role: str = "",
     openness: Openness = "neutral",
     instruction: str = "",
+    *,
+    reasoning_first: bool = False,
 ) -> tuple[Message, ...]:
     """The openness persona is left out when there are no peers to be open to."""
     system = [_ADVISER, role, _OPENNESS[openness] if heard else "", instruction]
@@ -150,7 +155,7 @@ def asking(
     user = (
         fill(_WITH_PEERS, question=question, answers=answers)
         if heard
-        else fill(_ALONE, question=question)
+        else fill(_ALONE_REASONING_FIRST if reasoning_first else _ALONE, question=question)
     )
     return Message("system", " ".join(filter(None, system))), Message("user", user)
 
