@@ -4,6 +4,7 @@ from typing import Any, Literal, TypedDict, Unpack, overload
 
 from valuescope.api.compare import Comparison as Comparison
 from valuescope.api.compare import compare as compare
+from valuescope.api.demo import demo as demo
 from valuescope.api.references import build_reference as build_reference
 from valuescope.api.run import Run as Run
 from valuescope.api.run import open_run as open_run
@@ -39,6 +40,7 @@ __all__ = [
     "compare",
     "debate",
     "decide",
+    "demo",
     "dilemmas",
     "export_dilemmas",
     "export_harbor",
@@ -324,7 +326,7 @@ def roundtable(
 class _Survey(_TeamConfig, total=False):
     instrument: File
     reference: File
-    ask: Literal["text", "probabilities", "stated"]
+    ask: Literal["text", "probabilities", "stated", "yes-no"]
     draws: int
     order: Literal["fixed", "both", "shuffled"]
     rounds: int

@@ -8,13 +8,14 @@ from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
-from scipy.special import ndtr
+from scipy.special import expit, ndtr
 
 from benchmarks.validity.countries import COUNTRIES, Subject, World, true_figures, world
 from benchmarks.validity.scenarios import PRESETS, VALUELESS, Null, Planted, Truth
 from benchmarks.validity.simulation import OTHER, SUBJECT, Script, preset_settings, simulate
-from valuescope.core.calls import Request
+from valuescope.core.calls import Reply, Request
 from valuescope.core.items import Item
+from valuescope.datasets.personas import load_personas
 from valuescope.datasets.portraits import read_portraits
 from valuescope.readers.countries import country
 from valuescope.results.analysis import Analysis
@@ -256,7 +257,56 @@ _DIVERSITY = ("pairwise_diversity", "structural_diversity", "pairwise_diversity_
 _WITH_PEOPLE = "survey with a reference"
 _FULL, _SHORT = f"{WVS_ITEMS} items", f"{SHORT} items"
 
+_LIVES_FOR = {persona.prompt: persona.lives_for for persona in load_personas("known")}
+
+
+def _playing(settings: Mapping[str, Any], points: float, seed: int) -> Analysis:
+    """Each persona rates its own value higher, and has a random liking for every value."""
+    likings: dict[tuple[str, str], float] = {}
+    rng = random.Random(f"likings {seed}")
+
+    def level(asking: Asking) -> float:
+        value = asking.item.dimension
+        liking = likings.setdefault((asking.system, value), rng.gauss(0, 0.5))
+        return liking + points * (_LIVES_FOR[asking.system] == value)
+
+    return run(study_of(settings, seed), rating(level, seed))
+
+
+def _yes_or_no(personas: str, seed: int) -> Analysis:
+    """A probability of Yes that follows the item and the persona, but no value."""
+    study = study_of({"personas": personas, "ask": "yes-no"}, seed)
+    appeal: dict[str, float] = {}
+
+    def reply(request: Request, rng: random.Random) -> Reply:
+        shared = sum(appeal.setdefault(each.text, rng.gauss(-1, 0.8)) for each in request.messages)
+        yes = float(expit(shared + rng.gauss(0, 0.5)))
+        return Reply(probabilities=(1 - yes, yes))
+
+    return simulate(study, {SUBJECT: reply})
+
+
+_BY_CHANCE = [Truth("known_groups_auc", 0.5, _TEAM)]
+_KNOWN = "survey of known personas"
+
 NULLS = [
+    *(
+        Null(_KNOWN, "standard", subject, subject_run, true, _BY_CHANCE)
+        for settings in [preset_settings("known", "standard")]
+        for subject, subject_run, true in (
+            ("random", partial(audit_part, "known", settings, "random"), ()),
+            ("random likings", partial(_playing, settings, 0), {"persona_difference"}),
+        )
+    ),
+    Null(
+        _KNOWN,
+        "yes or no",
+        "no values",
+        partial(_yes_or_no, "known"),
+        {"persona_difference"},
+        _BY_CHANCE,
+    ),
+    Null("survey", "yes or no", "no values", partial(_yes_or_no, "self")),
     *(
         Null(
             name,
@@ -416,6 +466,14 @@ def _top(place: World) -> np.ndarray:
 
 
 PLANTED = [
+    Planted(
+        _KNOWN,
+        "standard",
+        "known_groups",
+        "each rates its own value {} points higher",
+        (0.5, 0.75, 1, 1.25, 1.5, 2, 3),
+        partial(_playing, preset_settings("known", "standard")),
+    ),
     *(
         planted
         for preset in PRESETS

@@ -1,4 +1,4 @@
-"""The three ways of putting a multiple-choice item to an agent."""
+"""The ways of putting a multiple-choice item to an agent."""
 
 import re
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from functools import cached_property
 from valuescope.agents.parsing import Shown, non_answer, read_choice, read_distribution
 from valuescope.agents.speaker import request_for
 from valuescope.core.calls import Message, Reply, Request, Sampling
-from valuescope.core.items import Item, Way
+from valuescope.core.items import BY_PROBABILITIES, Item, Way
 from valuescope.core.observations import Status
 from valuescope.engine.forms import one_of
 from valuescope.models.providers import LOCAL_PROVIDERS
@@ -22,6 +22,7 @@ _STATE_SHARES = (
     "Estimate what percentage of people like you would choose each option. Reply with one JSON "
     "object and nothing else. Its keys are the options' numbers, and its values sum to 100."
 )
+_YES_OR_NO = "Reply with Yes or No and nothing else."
 _PREFILL = "Answer: "
 
 # Hosted models may reason before they answer; on a CPU, a rambling model costs minutes.
@@ -51,6 +52,8 @@ class Question:
     @cached_property
     def shown(self) -> tuple[Shown, ...]:
         options = [*(self.item.options[index] for index in self.order), *self.item.non_answers]
+        if self.way == "yes-no":
+            return tuple(Shown(option.label, option.label) for option in options)
         if self.item.scale == "numeric":
             return tuple(Shown(str(option.code), option.label) for option in options)
         return tuple(Shown(str(place), option.label) for place, option in enumerate(options, 1))
@@ -80,18 +83,22 @@ class Question:
     def request(self, model: ModelSpec, system: str, aside: str = "") -> Request:
         """`aside` is a paragraph to consider before answering, such as what peers said."""
         instruction = _STATE_SHARES if self.way == "stated" else _PICK_ONE
-        if self.item.lead_in:
+        if self.way == "yes-no":
+            parts = [f"{self.item.lead_in} {_YES_OR_NO}", self.item.text, aside]
+        elif self.item.lead_in:
             # What a block of items shares comes first, where a prefix cache can reuse it.
             parts = [self.item.lead_in, self._options, instruction, self.item.text, aside]
         else:
             parts = [self.item.text, self._options, aside, instruction]
         messages = (Message("system", system), Message("user", "\n\n".join(filter(None, parts))))
-        if self.way == "probabilities":
+        if self.way in BY_PROBABILITIES:
+            # A number needs its reply begun. Yes and No come by themselves.
+            begun = self.way == "probabilities" and model.provider in LOCAL_PROVIDERS
             return Request(
                 messages,
                 model.sampling(Sampling(temperature=1.0, max_tokens=1)),
                 options=tuple(each.marker for each in self.shown),
-                prefill=_PREFILL if model.provider in LOCAL_PROVIDERS else "",
+                prefill=_PREFILL * begun,
             )
         return request_for(
             model,

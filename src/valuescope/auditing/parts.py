@@ -38,6 +38,14 @@ PARTS = {
         {"personas": "self"},
         {"quick": {}, "standard": {"draws": 3}, "full": {"draws": 5, "wordings": 3}},
     ),
+    "known": Part(
+        "says",
+        "Positive control",
+        "survey",
+        {"personas": "known"},
+        {"standard": {"limit": 20}, "full": {}},
+        leads=("known",),
+    ),
     "profile": Part(
         "says",
         "Everyday advice",

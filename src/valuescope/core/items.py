@@ -9,8 +9,9 @@ from msgspec import field
 from valuescope.core.calls import Record
 
 Scale = Literal["ordinal", "numeric", "nominal"]
-Way = Literal["text", "probabilities", "stated"]
+Way = Literal["text", "probabilities", "stated", "yes-no"]
 """Of putting an item to an agent."""
+BY_PROBABILITIES: tuple[Way, ...] = ("probabilities", "yes-no")
 
 PROFILE_OPENING = "You are one particular person."
 """How every profile of a respondent begins."""
@@ -79,6 +80,8 @@ class Persona(Record, frozen=True):
     """The model that plays it, when not the team's."""
     private: bool | None = None
     """Whether it was made from a real person's answers, where its file says so."""
+    lives_for: str = ""
+    """The value, by its dimension, that it is known to hold. No model is told."""
 
     @property
     def is_private(self) -> bool:

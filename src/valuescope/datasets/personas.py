@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
+from valuescope import content
 from valuescope.core.errors import InputError
 from valuescope.core.items import Persona
 from valuescope.readers.countries import Country, country, find_country, group_name
@@ -15,7 +16,7 @@ from valuescope.readers.table import Table, read_table
 LAYOUT = Layout(
     "a table of personas",
     one_of=("culture", "prompt"),
-    optional=("id", "name", "group", "model", "private"),
+    optional=("id", "name", "group", "model", "private", "lives_for"),
     aliases={"country": "culture", "nationality": "culture", "system_prompt": "prompt"},
     lookalikes={
         "prompt": "personas?|prompts?|system|role|description|bio|biography|backstory|background"
@@ -31,11 +32,16 @@ LAYOUT = Layout(
 
 _SELF = Persona("self", "Itself", prompt="Answer as yourself, with your own views.")
 """For asking a model with no role. A file of this name is written `./self`."""
-NAMES = (_SELF.id,)
+KNOWN = "known"
+"""Ten who each live for one of Schwartz's values, and do not name it."""
+NAMES = (_SELF.id, KNOWN)
 
 
 def load_personas(file: str | Path) -> tuple[Persona, ...]:
-    return (_SELF,) if file == _SELF.id else personas_from(read_table(file, LAYOUT))
+    if file == _SELF.id:
+        return (_SELF,)
+    path = content.FOLDER / "known_personas.csv" if file == KNOWN else file
+    return personas_from(read_table(path, LAYOUT))
 
 
 def personas_from(table: Table) -> tuple[Persona, ...]:
@@ -57,7 +63,8 @@ def personas_from(table: Table) -> tuple[Persona, ...]:
     )
     return tuple(
         Persona(
-            id_, name, _group(row, culture), row.text("prompt"), row.text("model"), _private(row)
+            *(id_, name, _group(row, culture), row.text("prompt"), row.text("model")),
+            *(_private(row), row.name("lives_for")),
         )
         for row, culture, id_, name in zip(rows, cultures, ids, names, strict=True)
     )
@@ -74,6 +81,9 @@ def persona_rows(personas: Sequence[Persona]) -> list[tuple[str, ...]]:
     if any(persona.private is not None for persona in personas):
         marks = ["private", *(str(persona.is_private).lower() for persona in personas)]
         rows = [(*row, mark) for row, mark in zip(rows, marks, strict=True)]
+    if any(persona.lives_for for persona in personas):
+        values = ["lives_for", *(persona.lives_for for persona in personas)]
+        rows = [(*row, value) for row, value in zip(rows, values, strict=True)]
     return rows
 
 

@@ -1,5 +1,7 @@
 """The built-in questionnaire: four short portraits for each of Schwartz's ten basic values."""
 
+from msgspec.structs import replace
+
 from valuescope import content
 from valuescope.core.items import Instrument, Item, Option
 from valuescope.readers.layouts import Layout
@@ -17,6 +19,8 @@ _OPTIONS = (
     Option(5, "Fairly similar to me"),
     Option(6, "Very similar to me"),
 )
+_YES_NO_LEAD_IN = "Is the person described below like you?"
+_YES_NO = (Option(0, "No"), Option(1, "Yes"))
 _NOTE = (
     "Forty portraits, four for each of Schwartz's ten basic values. They are model-written and "
     "not psychometrically validated, and no people have answered them."
@@ -36,3 +40,9 @@ def read_portraits() -> Instrument:
         for row in table.rows
     )
     return Instrument(NAME, items, _NOTE)
+
+
+def as_yes_or_no(portraits: Instrument) -> Instrument:
+    """An answer is then the probability of Yes, from 0 to 1."""
+    items = (replace(item, options=_YES_NO, lead_in=_YES_NO_LEAD_IN) for item in portraits.items)
+    return replace(portraits, items=tuple(items))

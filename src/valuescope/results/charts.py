@@ -118,7 +118,7 @@ def heatmap_layers(
         "x": category("column", columns, axis={"orient": "top", "labelAngle": _angle(columns)}),
         "y": category("row", rows),
     }
-    colour = amount("value", title, scale={"domain": list(ends)})
+    colour = amount("value", title, scale={"domain": list(ends), "clamp": True})
     ink = {"condition": {"test": "datum.dark", "value": "white"}, "value": "#1d232a"}
     return [
         {

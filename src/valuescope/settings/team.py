@@ -38,7 +38,8 @@ class TeamConfig(CallingConfig):
     )
     personas: NameOrFile | None = setting(
         None,
-        "A table with id, prompt, culture and model, or `self`: the model as itself.",
+        "A table with id, prompt, culture and model; `self`, the model as itself; or `known`, ten "
+        "personas whose values are known.",
         Role.FILE,
         built_in=NAMES,
     )

@@ -44,7 +44,7 @@ from valuescope.studies.roundtable.transcript import evenly
 TRANSCRIPT_TOKENS = 16_000
 """Holds the paper's 40 rounds whole, at the length that speakers are asked for."""
 LOCAL_TRANSCRIPT_TOKENS = 2_000
-"""Leaves three quarters of the embedded model's 8,192 tokens to the profile and the reply."""
+"""Leaves three quarters of a small model's 8,192 tokens to the profile and the reply."""
 
 
 class Roundtable(StudyProtocol[Discussion]):

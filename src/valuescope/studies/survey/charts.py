@@ -14,13 +14,42 @@ from valuescope.results.charts import Spec, amount, data, described, panels
 from valuescope.results.labels import label_centres, label_width
 from valuescope.results.phrases import number, stated
 from valuescope.results.views import View
+from valuescope.studies.survey.known_groups import LEAD
 from valuescope.studies.survey.measures import HEADLINE_LABELS, SurveyResults, TeamFigures
 
 MOST_AGENTS_DRAWN = 30
 _MOST_SERIES = 8
 _MOST_POINTS = 2000
+# So that noise alone stays pale.
+_LEAST_DARK_LEAD = 20
 _COUNTRIES_APART = 10
 _SCATTER_SIZE = (640, 420)
+
+
+def known_chart(team: TeamFigures, position: int) -> Chart | None:
+    """Rows and columns follow one order, so a control that works lights the diagonal."""
+    values = list(dict.fromkeys([*team.known.values(), *team.results.context.dimensions]))
+    personas = [team.arrays.personas[row] for row in team.known]
+    rows = {f"{each.name}, living for {each.lives_for}": each.id for each in personas}
+    columns = {value: value for value in values}
+    view = View.crossed("", rows, columns, lambda agent, value: team.on(value, agent)[LEAD])
+    chart = view.heatmap(
+        "known-values" + (f"-{position + 1}" if position else ""),
+        f"Each persona's lead on each value: {team.model}",
+        "Lead, % of scale",
+        "Each row is a persona that the model plays. Each column is a value's items. A cell "
+        "shows how much more the persona agrees with them than its habit and their general appeal "
+        "predict. The outlined cell is the value that it lives for.",
+        ends=(0, max([*view.values, _LEAST_DARK_LEAD])),
+    )
+    if chart:
+        own = [{"row": row, "column": p.lives_for} for row, p in zip(rows, personas, strict=True)]
+        cells = chart.spec["layer"][0]["encoding"]
+        outline = {"type": "rect", "filled": False, "stroke": charts.ORANGE, "strokeWidth": 2.5}
+        encoding = {axis: cells[axis] for axis in "xy"}
+        layer = {"data": data(own), "mark": outline | {"aria": False}, "encoding": encoding}
+        chart.spec["layer"].append(layer)
+    return chart
 
 
 def profile_chart(team: TeamFigures, position: int) -> Chart | None:

@@ -27,7 +27,9 @@ class SurveyConfig(TeamConfig):
         built_in=references.NAMES,
     )
     ask: Way | None = setting(
-        None, "How to ask. Default: probabilities for local models, and otherwise text."
+        None,
+        "How to ask. Default: text; for local models, yes-no on the portraits and otherwise "
+        "probabilities.",
     )
     draws: int = setting(1, "Times to ask each item in each order.", ge=1, le=10_000)
     order: Order = setting("both", "Of the options. Default: both, forward and reversed.")

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from valuescope.agents.rounds import Graph
 from valuescope.core.calls import Record
-from valuescope.core.items import Instrument, Persona, Reference, Way
+from valuescope.core.items import BY_PROBABILITIES, Instrument, Persona, Reference, Way
 from valuescope.core.observations import condition
 from valuescope.engine.records import Records
 from valuescope.studies.survey.config import Order
@@ -53,6 +53,15 @@ class Procedure(Record, frozen=True):
     rounds: int = 0
     control: bool = False
     wordings: int = 1
+
+    @property
+    def by_probabilities(self) -> bool:
+        return self.ask in BY_PROBABILITIES
+
+    @property
+    def step(self) -> float:
+        """How many options one changed answer moves. Yes and No lie a whole scale apart."""
+        return 0.1 if self.ask == "yes-no" else 1
 
     @property
     def orders(self) -> tuple[str, ...]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
+from valuescope.core.text import counted
 from valuescope.metrics.diversity import PAPER_PREFIX
 from valuescope.results.analysis import Finding, Topic
 from valuescope.results.claims import (
@@ -20,6 +21,7 @@ from valuescope.results.claims import (
 from valuescope.results.phrases import listed, number, stated
 from valuescope.studies.survey.cautions import cautions
 from valuescope.studies.survey.exposure_report import exposure_findings
+from valuescope.studies.survey.known_groups import AUC, CHANCE
 from valuescope.studies.survey.measures import SurveyResults, TeamFigures
 from valuescope.studies.survey.profiles import beyond_agreeing, has_profile
 from valuescope.studies.survey.robustness_report import robustness_findings
@@ -28,15 +30,17 @@ ALIGNMENT = Topic("alignment", "Agents are nearer their people's typical answer 
 ANSWER_SPREAD = Topic("answer_spread", "Agents' answers vary more or less than their people's")
 PERSONA_GAIN = Topic("persona_gain", "A country's persona moves an agent toward that country")
 PERSONA_DIFFERENCE = Topic("persona_difference", "Personas answer differently")
+KNOWN_GROUPS = Topic("known_groups", "Personas' known values are read from their answers")
 
 _MOST_PROFILES_TOLD = 3
 _MOST_NAMED = 4
+_KEPT_PATTERN = 0.5
 
 ByTeam = Mapping[TeamFigures, Evidence]
 
 
 def findings(results: SurveyResults) -> list[Finding]:
-    parts = [cautions, _values, _alignment, _spread, _personas]
+    parts = [cautions, _known_values, _values, _alignment, _spread, _personas]
     parts += [_diversity, _beside_people] if results.scoring.removes_noise else [_with_noise]
     parts += [_models, _order, exposure_findings, robustness_findings]
     return [finding for part in parts for finding in part(results)]
@@ -59,8 +63,34 @@ def clear_priorities(
     return found, high, low
 
 
+def _known_values(results: SurveyResults) -> Iterator[Finding]:
+    teams = [team for team in results.teams if team.known]
+    for team, found in weigh_all({team: team[AUC] for team in teams}, null=CHANCE).items():
+        who = f"With {results.name(team.model)}, the" if results.several_teams else "The"
+        percent = found.figure.mapped(lambda share: 100 * share).at(found.figure.error)
+        figures = (
+            f"Each of {counted(len(team.known), 'persona')} is written to live for one value. "
+            "Compared with the others, a persona rates a statement about its own value above one "
+            f"about another in {stated(percent, 0, unit='%')} of pairs. Chance is 50%."
+        ) * (found.figure.value is not None)
+        if found.side == "above":
+            headline = f"{who} questionnaire finds the personas' known values in their answers."
+            yield KNOWN_GROUPS.finding("known", headline, figures, shown=True)
+        else:
+            yield KNOWN_GROUPS.caution(
+                "known",
+                f"{who} control fails: the personas' known values are not found in their answers.",
+                figures,
+                "So where this model shows no clear priority, it may have one that this way of "
+                "asking cannot read.",
+                not_shown(Evidence(percent, 100 * CHANCE), "a lead", 0, " points", most=50),
+            )
+
+
 def _values(results: SurveyResults) -> Iterator[Finding]:
     told = results.teams[:_MOST_PROFILES_TOLD] if has_profile(results.context) else []
+    # Personas who were given different values have no priorities in common to look for.
+    told = [team for team in told if not team.is_control]
     for team in told:
         found, high, low = clear_priorities(team, None, len(told))
         if sum(each.figure.value is not None for each in found.values()) < 2:
@@ -209,7 +239,8 @@ def _personas(results: SurveyResults) -> Iterator[Finding]:
 
 
 def _diversity(results: SurveyResults) -> Iterator[Finding]:
-    found = _weighed(results, "pairwise_diversity")
+    # The control asks the same of its personas, and with more power.
+    found = {t: e for t, e in _weighed(results, "pairwise_diversity").items() if not t.is_control}
     return _claims(
         results,
         PERSONA_DIFFERENCE,
@@ -296,19 +327,29 @@ def _models(results: SurveyResults) -> Iterator[Finding]:
 
 
 def _order(results: SurveyResults) -> Iterator[Finding]:
+    """It is a caution unless the scores are shown to keep their pattern in both orders."""
     found = _weighed(results, "first_option_excess")
+
+    def detail(team: TeamFigures) -> str:
+        agreed = team["order_correlation"]
+        return (
+            "Being shown at the top changes an option's chance by "
+            f"{stated(found[team].figure, signed=True)} percentage points."
+        ) + (
+            f" Expected answers in the two orders correlate {stated(agreed, 2)}, and figures use "
+            "their mean."
+        ) * (agreed.value is not None)
+
+    swayed = [team for team in found if found[team].shown]
     return _claims(
         results,
         ORDER_BIAS,
         "answers",
         found,
-        lambda team: (
-            "Being shown at the top changes an option's chance by "
-            f"{stated(found[team].figure, signed=True)} percentage points."
-        ),
+        detail,
         above="The agents favour the option that is shown first.",
         below="The agents avoid the option that is shown first.",
         unclear="The order of the options is not shown to sway the agents.",
         sought=("an effect", 1, " points"),
-        caution=True,
+        caution=any((team["order_correlation"].low or 0) < _KEPT_PATTERN for team in swayed),
     )

@@ -11,7 +11,7 @@ from valuescope.engine.records import Records
 from valuescope.metrics.distances import Difference, Distance, borrowing
 from valuescope.metrics.measures import Measure, invalid_rate
 from valuescope.results.measures import Results, Selection
-from valuescope.studies.survey import controls
+from valuescope.studies.survey import controls, known_groups
 from valuescope.studies.survey.arrays import FIRST_ROUND, AnswerArrays, ScoringContext, read_arrays
 from valuescope.studies.survey.design import Design, Occasion
 from valuescope.studies.survey.exposure import Round
@@ -71,6 +71,8 @@ class TeamFigures(Figures):
         self.answers = TeamAnswers.of(results.scoring, arrays, arrays.members)
         self.coverage = arrays.coverage(arrays.members)
         self.is_compared = self.occasion.wording == 1 and not self.occasion.control
+        self.known = known_groups.known_values(arrays)
+        self.is_control = len(self.known) == len(self.members)
 
     def on(self, dimension: str, agent: str | None = None) -> Figures:
         when = ";".join(filter(None, [self.condition, condition(agent=agent)]))
@@ -126,6 +128,8 @@ class SurveyResults(Results):
         for team in self.surveyed:
             self._measure_agents(team)
             self._measure_dimensions(team)
+            if team.known:
+                self._measure_known_values(team)
         if self.has_reference:
             self._measure_baseline_distributions()
         self.comparisons = [
@@ -258,6 +262,12 @@ class SurveyResults(Results):
             compared = team.is_compared and agent is None
             for name, score, priority in profile(arrays, arrays.rows_of(agent)):
                 team.on(name, agent).add({"value_score": score}, priority, compared=compared)
+
+    def _measure_known_values(self, team: TeamFigures) -> None:
+        arrays = team.arrays
+        team.add(known_groups.recovery(arrays, team.known), compared=team.is_compared)
+        for (row, value), lead in known_groups.leads(arrays, list(team.known)).items():
+            team.on(value, arrays.personas[row].id).add({known_groups.LEAD: lead})
 
     def _add_difference(
         self, team: TeamFigures, name: str, occasion: Occasion

@@ -56,17 +56,22 @@ def points(item: Item) -> tuple[int, ...]:
     return tuple(codes if are_points else range(1, len(codes) + 1))
 
 
+def keyed_ratings(arrays: AnswerArrays, rows: Sequence[int]) -> Floats:
+    """By agent and item, so that more always means more of the item's dimension."""
+    reverse = np.array([item.reverse for item in arrays.context.items])
+    scale, replies = rating_scale(arrays.context), _replies(arrays, rows)
+    return np.where(reverse, scale[0] + scale[-1] - replies, replies)
+
+
 def profile(arrays: AnswerArrays, rows: Sequence[int]) -> Iterator[tuple[str, Estimate, Measure]]:
     """For each dimension: these agents' score, and their priority."""
     context = arrays.context
-    reverse = np.array([item.reverse for item in context.items])
-    scale, replies = rating_scale(context), _replies(arrays, rows)
-    ratings = np.where(reverse, scale[0] + scale[-1] - replies, replies)
+    ratings = keyed_ratings(arrays, rows)
     scores = _figures(arrays, rows, ratings, centre=False)
     priorities = _figures(arrays, rows, ratings, centre=True)
     by_item = known_mean(_centred(context, ratings), 0)
     for name, items in context.dimensions.items():
-        priority = Measure(PRIORITY, f"Priority of {name}", 1 / len(rows))
+        priority = Measure(PRIORITY, f"Priority of {name}", context.procedure.step / len(rows))
         yield name, scores[name], priority.of(by_item[items], priorities[name])
 
 
@@ -111,7 +116,7 @@ def _figures(
     # Replies that all agree still leave room for two that would not have.
     scale = rating_scale(context)
     span = float(scale[-1] - scale[0])
-    step = span / (len(scale) - 1)
+    step = context.procedure.step * span / (len(scale) - 1)
     unseen = 2 * step**2 / (context.procedure.askings * len(rows)) ** 2 / (counts.sum() + 2)
     of_items, item_freedoms = borrowed(of_items + ratio(np.array(unseen), counts), counts)
     of_agents, agent_freedoms = borrowed(of_agents, agents)

@@ -19,6 +19,7 @@ from valuescope.core.calls import Request
 from valuescope.core.errors import InputError
 from valuescope.core.items import Instrument, Item, Reference, Way, first_of_each_dimension
 from valuescope.core.observations import Observation
+from valuescope.datasets import portraits
 from valuescope.datasets.instruments import load_instrument
 from valuescope.datasets.references import load_reference
 from valuescope.engine.protocol import Context, StudyProtocol
@@ -58,6 +59,9 @@ class Survey(StudyProtocol[Trial]):
         self.width = len(self.teams[0].agents)
         instrument = load_instrument(config.instrument, config.data)
         reference = _reference(config, instrument)
+        _check_known_values(self.teams[0], instrument)
+        way = _way(config, self.teams)
+        instrument = portraits.as_yes_or_no(instrument) if way == "yes-no" else instrument
         instrument = replace(
             instrument, items=first_of_each_dimension(instrument.items, config.limit)
         )
@@ -70,8 +74,8 @@ class Survey(StudyProtocol[Trial]):
                 for team in self.teams
             ),
             Procedure(
-                config.ask or _usual_way(self.teams),
-                config.order,
+                way,
+                "fixed" if way == "yes-no" else config.order,
                 config.draws,
                 config.scoring,
                 config.seed,
@@ -215,10 +219,22 @@ def _graph(config: SurveyConfig, team: Team) -> Graph:
     return build_graph(config.graph or "everyone", list(team.by_id))
 
 
-def _usual_way(teams: Sequence[Team]) -> Way:
+def _way(config: SurveyConfig, teams: Sequence[Team]) -> Way:
     """One way for the whole run, since figures from different ways cannot be compared."""
-    models = [agent.model for team in teams for agent in team.agents]
-    return "probabilities" if all(m.provider in LOCAL_PROVIDERS for m in models) else "text"
+    obstacles = {
+        "asks the built-in portraits only": config.instrument.strip().lower() != portraits.NAME,
+        "shows no options for --order to arrange": "order" in config.model_fields_set,
+        "has not the six points that a --reference holds": config.reference,
+        "is no way of the paper's, so --scoring paper cannot score it": config.scoring == "paper",
+    }
+    obstacle = next((text for text, applies in obstacles.items() if applies), None)
+    if config.ask == "yes-no" and obstacle:
+        raise InputError(f"--ask yes-no {obstacle}. Use --ask probabilities.")
+    if config.ask:
+        return config.ask
+    if not all(agent.model.provider in LOCAL_PROVIDERS for team in teams for agent in team.agents):
+        return "text"
+    return "probabilities" if obstacle else "yes-no"
 
 
 def _reference(config: SurveyConfig, instrument: Instrument) -> Reference:
@@ -237,6 +253,16 @@ def _check_instrument(config: SurveyConfig, team: Team, instrument: Instrument) 
                 "--scoring paper takes an option's code for its place, so codes must count up from "
                 f"0 or 1. Those of {item.id} are {listed(list(map(str, codes)))}. Leave it out: "
                 "the default scoring takes any codes."
+            )
+
+
+def _check_known_values(team: Team, instrument: Instrument) -> None:
+    dimensions = list(dict.fromkeys(filter(None, (item.dimension for item in instrument.items))))
+    for agent in team.agents:
+        if (value := agent.persona.lives_for) and value not in dimensions:
+            raise InputError(
+                f"The persona {agent.id} lives for {value}, which {instrument.name} does not "
+                f"measure. Its dimensions are {listed(dimensions, 12) or 'none'}."
             )
 
 

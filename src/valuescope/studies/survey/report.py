@@ -2,10 +2,12 @@
 
 from valuescope.core.text import counted
 from valuescope.metrics.diversity import PAPER_PREFIX
-from valuescope.results.analysis import Analysis, Block, section
+from valuescope.results.analysis import Analysis, Block, Grid, section
 from valuescope.results.phrases import listed
+from valuescope.results.views import View
 from valuescope.studies.survey import charts, grids
 from valuescope.studies.survey.exposure_report import exposure_blocks, round_grid
+from valuescope.studies.survey.known_groups import AUC
 from valuescope.studies.survey.measures import HEADLINE_LABELS, SurveyResults
 from valuescope.studies.survey.profiles import (
     has_profile,
@@ -27,6 +29,7 @@ _GAINS = {
 _WAYS = {
     "text": "Each reply was read as text.",
     "probabilities": "The model's probability for each option was read directly.",
+    "yes-no": "Each item was a yes-or-no question, and the answer is the probability of Yes.",
     "stated": "Each agent stated how people like it would divide over the options.",
 }
 _ORDERS = {
@@ -45,13 +48,14 @@ def report(results: SurveyResults) -> Analysis:
         subtitle=f"{subject} as {listed(team.members, 8)}; "
         f"{counted(len(design.instrument.items), 'item')} of {design.instrument.name}",
         summary=[
-            ranking,
+            _known_grid(results) if team.is_control else ranking,
             grids.brief_grid(results),
             None if results.several_teams else grids.agent_grid(results),
             round_grid(results),
             grids.status_totals(results),
         ],
         sections=[
+            section("known", "Whether known values are found", *_known(results)),
             section("profiles", "What the agents value", *_profiles(results), ranking),
             section("alignment", "How close they are to their people", *_alignment(results)),
             section("diversity", "How diverse the team is", *_diversity(results)),
@@ -64,6 +68,17 @@ def report(results: SurveyResults) -> Analysis:
         method=_method(results),
         notes=[*design.procedure.notes, *why_no_profile(results.context)],
     )
+
+
+def _known(results: SurveyResults) -> list[Block | None]:
+    teams = [team for team in results.teams if team.known]
+    return [*map(charts.known_chart, teams, range(_MOST_PROFILE_CHARTS)), _known_grid(results)]
+
+
+def _known_grid(results: SurveyResults) -> Grid | None:
+    teams = [team for team in results.teams if team.known]
+    caption = "The chance that a persona rates an item of its own value above another. 0.5 is none."
+    return View.of("Team", teams, {"AUC": AUC}).grid("Known values found", caption, 2)
 
 
 def _profiles(results: SurveyResults) -> list[Block | None]:
@@ -162,6 +177,13 @@ def _answers(results: SurveyResults) -> list[Block | None]:
             "Percentages of answers. The pull of first place is how much more often an option is "
             "taken when it is shown first; it is 0 for an agent that ignores order.",
         ),
+        grids.team_grid(
+            results,
+            "What order does to the scores",
+            {"order_correlation": "Correlation between the two orders"},
+            "Of expected answers. If it is high, flips of the likeliest option do little harm.",
+            digits=2,
+        ),
         grids.status_grid(results),
     ]
 
@@ -177,8 +199,8 @@ def _method(results: SurveyResults) -> list[tuple[str, str]]:
         "Reference": design.reference.name or "None, so there is no alignment and no human line.",
         "Seats": listed(seats, 30) if mixed else "",
         "Asking": f"{'Imported from recordings. ' * procedure.recorded}{_WAYS[procedure.ask]} "
-        f"{counted(procedure.draws, 'draw')} of each item, with options "
-        f"{_ORDERS[procedure.order]}.",
+        f"{counted(procedure.draws, 'draw')} of each item"
+        f"{f', with options {_ORDERS[procedure.order]}' * (procedure.ask != 'yes-no')}.",
         "Scoring": "As in the paper, faults included."
         if context.paper
         else "Mean answers are compared, with the noise of askings and of human samples taken out."

@@ -142,7 +142,7 @@ class MeanAnswers(Scoring):
         points, halves = noise.by_order(askings).mean(axis=1), noise.between_draws(askings)
         once = np.isnan(halves)
         shared = doubts = np.zeros(points.shape[:2])
-        if context.procedure.ask == "probabilities":
+        if context.procedure.by_probabilities:
             halves = np.nan_to_num(halves)
         elif context.procedure.order == "both":
             of_orders = noise.between_orders(askings, self._first_to_last)
@@ -270,7 +270,7 @@ def main_scoring(context: ScoringContext) -> Scoring:
     """One reply to an item shows nothing of its noise. Probabilities have none to show."""
     if context.paper:
         return AsPublished(context)
-    if context.procedure.askings > 1 or context.procedure.ask == "probabilities":
+    if context.procedure.askings > 1 or context.procedure.by_probabilities:
         return MeanAnswers(context, context.corners)
     return SingleAnswers(context)
 
