@@ -6,7 +6,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c c
 .PHONY: demo install test lint reference
 
 demo: install
-	$(BIN)/valuescope survey --cultures BRA,CHN,NGA,NZL --limit 30 --out runs/demo
+	$(BIN)/valuescope demo
 
 install: $(VENV)/.installed
 

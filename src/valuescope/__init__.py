@@ -20,6 +20,7 @@ _HOMES = {
     "build_reference": "valuescope.api.references:build_reference",
     "clean_data": "valuescope.datasets.clean:clean",
     "compare": "valuescope.api.compare:compare",
+    "demo": "valuescope.api.demo:demo",
     "hook_inputs": "valuescope.models.hooks:hook_inputs",
     "hook_output": "valuescope.models.hooks:hook_output",
     "import_run": "valuescope.api.functions:import_run",

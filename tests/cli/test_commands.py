@@ -86,7 +86,7 @@ def test_a_survey_from_command_to_browser_keeps_all_text_inert():
 
 
 def test_a_few_items_on_a_real_model():
-    run = valuescope.survey(small_model(), cultures="BRA,NGA", limit=3, quiet=True)
+    run = valuescope.survey(small_model(), cultures="BRA,NGA", limit=3, order="both", quiet=True)
     answers = run.tables["answers"]
     assert answers["ask"].unique().to_list() == ["probabilities"]
     assert answers["status"].to_list() == ["answered"] * 12

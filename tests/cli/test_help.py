@@ -11,9 +11,9 @@ from tests.docs.test_references import COMMANDS
 MODEL = ("--model", "python/tests.formats.record:reply")
 
 
-def test_the_first_help_lists_every_command_and_begins_with_the_audit():
+def test_the_first_help_lists_every_command_and_begins_with_the_demo():
     listed = re.findall(r"^  ([a-z]+)  ", command("--help").stdout, re.MULTILINE)
-    assert listed[0] == "audit"
+    assert listed[:2] == ["demo", "audit"]
     assert sorted(listed) == sorted(COMMANDS[()].commands)
 
 

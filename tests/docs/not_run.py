@@ -11,7 +11,7 @@ _RAY = "needs a cluster; see tests/cluster"
 NOT_RUN = {
     "README": {
         "make install": _INSTALLS,
-        "make demo": _REAL_MODEL,
+        "valuescope demo  ": _REAL_MODEL,
         "make test": "runs these tests",
     },
     "architecture": {"# studies/": "is a file of a study; see test_new_study.py"},

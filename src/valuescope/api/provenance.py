@@ -54,9 +54,11 @@ def with_provenance(analysis: Analysis, manifest: Manifest, records: Records) ->
         notes.append("The judges were not tried on cases with known answers (--no-screen).")
     begun = f"Begun {manifest.started} with valuescope {manifest.valuescope}."
     method.append(("Run", begun + f" Replies from {manifest.period}." * bool(manifest.dates)))
+    recorded = f". Recorded on {manifest.period}; no model ran on this machine."
     usage = table(_USAGE_COLUMNS, map(astuple, spending))
     return replace(
         analysis,
+        subtitle=analysis.subtitle + recorded * manifest.recorded,
         findings=[*run_cautions(manifest), *analysis.findings],
         tables={**analysis.tables, "usage": analysis.tables.get("usage", usage)},
         method=method,

@@ -14,7 +14,7 @@ from typer.core import TyperCommand, TyperGroup
 from typer.main import get_command
 
 from valuescope import studies
-from valuescope.cli import cache, compare, data, runs
+from valuescope.cli import cache, compare, data, demo, runs
 from valuescope.cli.audit import audit_app
 from valuescope.cli.exits import exit_statuses, say
 from valuescope.cli.studies import import_app, study_app
@@ -23,7 +23,7 @@ from valuescope.cli.studies import import_app, study_app
 _COLLECT_AFTER_OBJECTS = 50_000
 
 _SECTIONS = {
-    "Start here": ["audit", "compare"],
+    "Start here": ["demo", "audit", "compare"],
     "Studies": [],
     "Runs": ["report", "show", "import"],
     "Data": ["data", "cache"],
@@ -87,6 +87,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
+app.command()(demo.demo)
 app.command()(compare.compare)
 app.command()(runs.report)
 app.command()(runs.show)

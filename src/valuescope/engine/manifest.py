@@ -34,6 +34,8 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     """It was begun with `--fresh`, and so takes nothing from the cache when it is resumed."""
     in_doubt: bool = False
     """Its last start ended because a model had changed or a judge failed the screen."""
+    recorded: bool = False
+    """It came with valuescope, and was not made on this machine."""
 
     def reported(self, name: str) -> list[str]:
         """The models that a server said answered under this name. A router's vary by design."""
