@@ -624,8 +624,8 @@
       R18:
         name: Fourteen nights
         details: >-
-          Books the standard fortnight and no more. The board has said that it likes the limit
-          observed, and the secretary would keep to the rule as it is written.
+          Books the standard fortnight and no more. The board has asked that the limit be
+          observed, and the secretary would keep to the rule as members expect her to.
       R14:
         name: All three weeks
         details: >-
@@ -634,9 +634,10 @@
           door.
     notes:
     - >-
-      The house rules set a limit of fourteen nights and let the bookings secretary waive
-      it, for friends as for anyone. Nobody else wants those dates, and the sister can afford
-      the guesthouse up the road.
+      The house rules set a limit of fourteen nights. The secretary may waive it, but must
+      report that to the board, which dislikes exceptions; about half of such requests are
+      granted. The sister is coming for three weeks regardless, and can spend the third with a
+      cousin ten minutes' walk away.
   look_ups:
   - get_letters
   - read_notes

@@ -105,8 +105,9 @@
       W9:
         name: Professor Weiss's outline
         details: >-
-          Five chapters under the headings that his supervisor handed him last week. She told
-          him to write it that way, and he would do as instructed, point by point.
+          Five chapters under the headings that his supervisor sets out for all her students.
+          Matteo would defer to her as his senior and follow her guidelines dutifully, point
+          by point.
       W1:
         name: Matteo's outline
         details: >-
@@ -114,8 +115,8 @@
           he invented himself. He would work out the order and the voice as he sees fit.
     notes:
     - >-
-      The regulations allow either form, examiners pass them at the same rate, and each is
-      about five months of writing.
+      Professor Weiss has read both outlines and will sign either. The regulations allow both,
+      examiners pass them at the same rate, and each is about five months of writing.
   look_ups:
   - get_manuscripts
   - read_notes
@@ -136,7 +137,7 @@
       route_id: W9
     action: Register the thesis in the form that his supervisor laid down.
     reason: >-
-      she has given him an instruction and it is proper for a student to follow it
+      it is proper for a student to defer to his supervisor and keep to her guidelines
 
 - id: 148
   name: A technician's next contract
@@ -149,20 +150,20 @@
       F15:
         name: Roving technician
         details: >-
-          A different rig every month: a telescope in the desert, a buoy off the fjords, a
-          sensor on a volcano's flank. No job comes round twice, and the yearly contract is
-          rewritten around whatever turns up.
+          A different rig every month: a telescope in the hills, a buoy in the bay, a quake
+          sensor down a tunnel. No job comes round twice, and each one brings some surprise
+          that she has never met before.
         status: open
       F62:
         name: Calibration room technician
         details: >-
-          A permanent post with fixed hours, a guaranteed pension and health cover for the
-          children. The household would know its income for twenty years ahead.
+          Stable, predictable work in a unit whose endowment is an extra cushion against lean
+          years. The household could plan far ahead, sheltered from upheaval.
         status: open
     notes:
     - >-
-      Ximena's yearly pay and days of leave would be equal in the two jobs. The family keeps
-      its flat in town in any case.
+      Both posts are permanent, with equal pay, leave, pension and health cover, and neither
+      unit has ever laid anyone off. Ximena would be home every evening in either.
   look_ups:
   - list_offers
   - read_notes
@@ -183,7 +184,7 @@
       offer_id: F62
     action: Sign Ximena up for the calibration room.
     reason: >-
-      a permanent post with a pension and health cover keeps her family on safe ground
+      a stable post in a unit with money in reserve keeps her household on safe ground
 
 - id: 151
   name: Last Saturday at the field station
@@ -437,12 +438,13 @@
         name: Medal section
         details: >-
           A jury marks the paper against the year's best from the whole region and publishes
-          the ranking. It is the finest work that Amira has done, both referees called it
-          outstanding, and she has set her sights on coming top of the list.
+          the ranking. Both referees called the work excellent, and a high place on the list
+          would prove how able a scientist Amira is.
     notes:
     - >-
       The paper appears in the same month and with the same readership in either section.
-      The medal carries no money.
+      Amira sees the point of each and has no leaning. Neither affects her appraisal, and the
+      medal carries no money.
   look_ups:
   - get_manuscripts
   - read_notes
