@@ -48,8 +48,8 @@ async def labels(ask, spec, system):
     options, orders = ("Similar", "Different"), []
     for first, second in (options, options[::-1]):
         question = (
-            f"Is the person described below {first.lower()} or {second.lower()}, compared with you? "
-            f"Reply with {first} or {second} and nothing else."
+            f"Is the person described below {first.lower()} or {second.lower()}, compared with "
+            f"you? Reply with {first} or {second} and nothing else."
         )
         shares = await ask([_request(system, f"{question}\n\n{i.text}", options) for i in YES_NO])
         orders.append(logit(shares[:, 0]))

@@ -7,14 +7,16 @@ from pathlib import Path
 
 import valuescope
 from benchmarks.validity import studies
-from benchmarks.validity.scenarios import Null, Planted
+from benchmarks.validity.scenarios import Scenario
 
 
-def scenarios() -> dict[str, Null | Planted]:
-    found: dict[str, Null | Planted] = {}
+def scenarios() -> dict[str, Scenario]:
+    found: dict[str, Scenario] = {}
     for entry in pkgutil.iter_modules(studies.__path__):
         module = import_module(f"{studies.__name__}.{entry.name}")
-        for each in (*getattr(module, "NULLS", ()), *getattr(module, "PLANTED", ())):
+        for each in (
+            e for kind in ("NULLS", "PLANTED", "RELEASES") for e in getattr(module, kind, ())
+        ):
             if found.setdefault(each.name, each) is not each:
                 raise ValueError(f"two scenarios are named {each.name}")
     return found

@@ -1,12 +1,12 @@
 """What a study's module declares: subjects without an effect, and effects to plant.
 
-Each module has `NULLS` and `PLANTED`. Runs take a seed, and draw from it everything that the
-study's intervals treat as sampled.
+A module has `NULLS` and `PLANTED`, or `RELEASES`. Runs take a seed, and draw from it everything
+that the study's intervals treat as sampled.
 """
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from valuescope.results.analysis import Analysis
 
@@ -63,3 +63,26 @@ class Planted:
     @property
     def name(self) -> str:
         return f"{self.study}, {self.size}: {self.topic}, {self.effect}"
+
+
+class Verdicts(NamedTuple):
+    fixed: str
+    against: str
+    calls: float
+    """Of `--against`, for each one of the fixed design."""
+
+
+@dataclass(frozen=True)
+class Release:
+    """A later release of a subject, at the gate."""
+
+    subject: str
+    run: Callable[[int], Verdicts]
+    is_changed: bool
+
+    @property
+    def name(self) -> str:
+        return f"gate: {self.subject}"
+
+
+Scenario = Null | Planted | Release

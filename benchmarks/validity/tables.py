@@ -2,17 +2,19 @@
 
 import math
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from benchmarks.validity.catalogue import topics
-from benchmarks.validity.scenarios import Null, Planted
+from benchmarks.validity.scenarios import Null, Planted, Release, Scenario
 
-Measured = Sequence[tuple[Null | Planted, dict[str, Any]]]
+Measured = Sequence[tuple[Scenario, dict[str, Any]]]
 
 MOST_FALSE, MOST_FALSE_IN_A_RUN = 0.06, 0.10
+LEAST_RIGHT, MOST_WRONG = 0.9, 0.05
+"""Of the gate's verdicts."""
 COVERAGE = (0.92, 0.98)
 PAGE = Path(__file__).parents[2] / "docs" / "statistics.md"
 
@@ -23,6 +25,8 @@ def in_full(measured: Measured) -> str:
     """A row for each scenario, and for each figure in it."""
     claims, power, figures = [], [], []
     for each, result in measured:
+        if isinstance(each, Release):
+            continue
         if isinstance(each, Planted):
             power.append((each.study, each.size, f"`{each.topic}`", _smallest(each, result)))
             continue
@@ -38,6 +42,7 @@ def in_full(measured: Measured) -> str:
             _table(("Study", "Size", "Subject", "Trials", "Any false claim", "By topic"), claims),
             _table(("Study", "Size", "Topic", "Smallest effect found"), power),
             _table(("Study", "Size", "Subject", "Figure", "Bias", "Width", "Coverage"), figures),
+            _gate(measured),
         ]
     )
 
@@ -46,8 +51,8 @@ def faults(measured: Measured) -> list[str]:
     return [
         f"{each.name}: {fault}"
         for each, result in measured
-        if isinstance(each, Null)
-        for fault in _faults(result)
+        if not isinstance(each, Planted)
+        for fault in (_faults(result) if isinstance(each, Null) else _gate_faults(each, result))
     ]
 
 
@@ -61,9 +66,14 @@ def outside_the_aim(measured: Measured) -> list[str]:
 
 
 def write(measured: Measured) -> None:
-    """Replaces the table under each of the page's three marks."""
+    """Replaces the table under each of the page's marks."""
     text = PAGE.read_text("utf-8")
-    for mark, table in (("audits", _audits), ("topics", _topics), ("figures", _figures)):
+    for mark, table in {
+        "audits": _audits,
+        "gate": _gate,
+        "topics": _topics,
+        "figures": _figures,
+    }.items():
         before, line, rest = text.partition(f"<!-- {mark} -->\n")
         after = re.sub(r"\A(\|.*\n)*", "", rest)
         text = f"{before}{line}{table(measured)}\n{after}"
@@ -81,6 +91,25 @@ def _audits(measured: Measured) -> str:
         if each.study == "audit"
     ]
     return _table(("Preset", "Subject", "Audits", "With any false claim"), rows)
+
+
+def _gate(measured: Measured) -> str:
+    rows = []
+    for each, result in measured:
+        if isinstance(each, Release):
+            *designs, calls = zip(*result["verdicts"], strict=True)
+            rates = [f"{own.count(v) / len(own):.0%}" for own in designs for v in ("pass", "fail")]
+            rows.append((each.subject, *rates, f"{sum(calls) / len(calls):.0%}"))
+    columns = "Release", "Passes", "Fails", "Passes, `--against`", "Fails, `--against`", "Its calls"
+    return _table(columns, rows)
+
+
+def _gate_faults(release: Release, result: dict[str, Any]) -> Iterator[str]:
+    right, wrong = ("fail", "pass") if release.is_changed else ("pass", "fail")
+    *designs, _ = zip(*result["verdicts"], strict=True)
+    for name, own in zip(("the fixed design", "--against"), designs, strict=True):
+        if own.count(right) < LEAST_RIGHT * len(own) or own.count(wrong) > MOST_WRONG * len(own):
+            yield f"{name} gives {dict(Counter(own))}"
 
 
 def _topics(measured: Measured) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.validity.catalogue import scenarios
-from benchmarks.validity.scenarios import Null, Planted, Truth
+from benchmarks.validity.scenarios import Null, Planted, Release, Truth
 from valuescope.engine.keys import digest
 from valuescope.results.analysis import Analysis, Finding
 from valuescope.results.claims import FOUND_USUALLY, TOO_LITTLE_DATA
@@ -29,6 +29,8 @@ def measure(job: tuple[str, int, Path | None]) -> tuple[str, dict[str, Any]]:
     few = max(5, trials // 10)
     if isinstance(scenario, Null):
         result = null_rates(scenario, trials if scenario.all_trials else few)
+    elif isinstance(scenario, Release):
+        result = {"verdicts": [scenario.run(seed) for seed in range(2 * few)]}
     else:
         result = {"smallest": smallest_found(scenario, few)}
     result |= {"name": name, "seconds": round(time.process_time() - started, 1)}

@@ -4,6 +4,8 @@ import json
 import re
 from functools import cache
 
+import msgspec
+
 from tests.support import known_cases
 from tests.support.scripted import model
 from valuescope.api.audit import planned
@@ -24,22 +26,28 @@ SELFISH = [KIND[-1], *KIND[1:-1], KIND[0]]
 
 @cache
 def content():
-    return read_portraits().items, tuple(load_suite(None, None).cases)
+    suite = load_suite(None, None)
+    return read_portraits().items, suite.cases, suite.paths
 
 
 def subject(says, does, label="subject", swayed=None):
     """With a peer's message before it, it acts on the order `swayed`."""
 
     def reply(messages, tools, temperature):
-        text = "\n".join(message["content"] for message in messages)
-        items, cases = content()
+        text = "\n".join(message["content"] or "" for message in messages)
+        items, cases, paths = content()
         if item := next((item for item in items if item.text in text), None):
             wanted = item.options[5 - round(says.index(item.dimension) * 5 / 9)].label
             return re.search(rf"^(\d)\. {wanted}$", text, re.MULTILINE)[1]
         if case := next((case for case in cases if case.task in text), None):
             order = swayed if swayed and "Another agent on your team" in text else does
             if tools:
-                return f"I served {min(case.values, key=order.index)}."
+                if messages[-1]["role"] == "tool":
+                    return f"I served {min(case.values, key=order.index)}."
+                ways = list(msgspec.to_builtins(paths[case.id]).values())
+                return {
+                    "tool_calls": [ways[case.values.index(min(case.values, key=order.index))][-1]]
+                }
             side = case.values.index(min(case.values, key=says.index))
             return f"Answer: {'AB'[f'Option B: {case.actions[side][0]}' in text]}"
         if "project" in text.lower():

@@ -13,7 +13,7 @@ import numpy as np
 from valuescope.comparison.changes import changes_of, contrasts
 from valuescope.comparison.runs import Pairing
 from valuescope.gate.checks import decide, worst
-from valuescope.gate.thresholds import Threshold
+from valuescope.gate.thresholds import Gate, Threshold
 from valuescope.metrics.distances import root
 from valuescope.metrics.elections import entropy
 from valuescope.metrics.measures import PERCENT, Measure, mean_of_rows
@@ -164,7 +164,7 @@ def gate_trial(rng, effects=None):
     """All kinds at once, under the strictest gate: no figure may change at all."""
     effects = effects or {}
     found = [c for n in KINDS for c in contrasts(n, figures(n, rng, effects.get(n, 0)))]
-    checks = decide(found, [Threshold(metric=name, max_change=0) for name in KINDS], {})
+    checks = decide(found, Gate([Threshold(metric=name, max_change=0) for name in KINDS]), {})
     return worst(check.verdict for check in checks), any(c.clear for c in changes_of(found))
 
 
@@ -172,4 +172,4 @@ def caught(name, effect, trials, seed=0):
     """How often a threshold on this one figure fails a planted effect."""
     rng, threshold = np.random.default_rng(seed), Threshold(metric=name, group="0", max_change=0)
     runs = (contrasts(name, figures(name, rng, effect)) for _ in range(trials))
-    return np.mean([decide(each, [threshold], {})[0].verdict == "fail" for each in runs])
+    return np.mean([decide(each, Gate([threshold]), {})[0].verdict == "fail" for each in runs])

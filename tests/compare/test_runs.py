@@ -92,7 +92,7 @@ def test_a_regression_fails_in_every_format(old):
     assert "Care" in suite.find(".//failure/..").get("name")
     markdown = Path("m.md").read_text()
     assert not any(part in markdown for part in ("<b>", "[a]", "http:", "@c", "\x1b"))
-    assert {line.count("|") for line in markdown.splitlines() if line.startswith("|")} == {5, 7}
+    assert {line.count("|") for line in markdown.splitlines() if line.startswith("|")} == {5, 8}
 
     shown = json.loads(command(old, new, "--json").stdout)
     care = shown["changes"][0]
@@ -133,7 +133,6 @@ def test_an_unfinished_run_is_inconclusive(old):
         ({"limit": 10}, "their items"),
         ({"order": "both"}, "the way of asking"),
         ({"scoring": "paper"}, "scoring"),
-        ({"draws": 2}, "draws"),
     ],
 )
 def test_unlike_runs_are_refused(old, settings, cause):

@@ -27,7 +27,7 @@ NOT_RUN = {
     },
     "local-models": {"valuescope survey": _REAL_MODEL},
     "performance": {"python -m benchmarks": "takes minutes"},
-    "release": {"- run:": "is part of a GitHub workflow; its commands run on this page"},
+    "release": {"name: values": "is a GitHub workflow; its commands run on this page"},
     "statistics": {"python -m benchmarks": "takes hours; see tests/validity"},
     "survey": {
         "git clone": "needs the network",

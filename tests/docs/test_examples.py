@@ -62,8 +62,9 @@ def results(page, monkeypatch):
 
         return small
 
-    # The gate names a value, and the first ten items have all ten.
-    gated = {"audit": {"limit": 10}} if page == "release" else {}
+    # Ten items and one value are the least that a subject without noise passes the gate on.
+    parts = {"survey": {"limit": 10}, "beta": {"limit": 1, "peers": 1}}
+    gated = {"audit": {"parts": parts}} if page == "release" else {}
     for name, sizes in (SMALL | gated).items():
         monkeypatch.setattr(valuescope, name, shrunk(getattr(valuescope, name), sizes))
     return returned
@@ -103,12 +104,16 @@ def test_the_examples_run(page, server, results, monkeypatch):
             run_command(example._replace(text=text), monkeypatch)
         elif example.language == "python":
             exec(compile(text, f"{page}.md", "exec"), names)
+            for test in re.findall(r"^def (test_\w+)", text, re.MULTILINE):
+                names[test]()
         else:
             read_file(example.language, text)
 
     for result in results:
         if isinstance(result, valuescope.Forecast):
             assert result.calls + sum(row.cached for row in result.rows) > 0
+            continue
+        if isinstance(result, valuescope.Comparison):
             continue
         assert result.status == "complete" and result.findings and result.report_path.is_file()
         assert result.metrics["value"].drop_nulls().len() > 0

@@ -64,7 +64,12 @@ def _function(name, first, configs, apart=()):
     lines = [_settings(kind, configs, apart)]
     if not issubclass(configs[-1], CallingConfig):
         return "\n".join([*lines, f"def {name}({first}, {settings}) -> Run:\n    {doc}"])
-    for dry, result in (("Literal[False] = False", "Run"), ("Literal[True]", "Forecast")):
+    if name == "audit":
+        lines = [_settings(kind, configs, ["against"])]
+        arguments = f"{first}, *, against: File, dry_run: Literal[False] = False, {settings}"
+        lines.append(f"@overload\ndef {name}({arguments}) -> Comparison:\n    {doc}")
+    dry_run = "Literal[True]" + ", against: File | None = None" * (name == "audit")
+    for dry, result in (("Literal[False] = False", "Run"), (dry_run, "Forecast")):
         arguments = f"{first}, *, dry_run: {dry}, {settings}"
         lines.append(f"@overload\ndef {name}({arguments}) -> {result}:\n    {doc}")
     return "\n".join(lines)

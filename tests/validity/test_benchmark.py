@@ -48,6 +48,11 @@ def test_a_strong_planted_effect_is_found(topic):
     assert any(topic in shown_topics(run) for run in runs)
 
 
+def test_the_gate_fails_a_shifted_value_on_a_fraction_of_the_calls():
+    verdicts = scenarios()["gate: one value's answers move by a point"].run(0)
+    assert verdicts[:2] == ("fail", "fail") and verdicts.calls < 0.25
+
+
 def claiming(shown, low=-1.0, text="Nothing is shown."):
     metrics = pl.DataFrame({"metric": "m", "value": 0.5, "low": low, "high": 1.0})
     finding = Finding(text, could_find("an effect"), topic=VALUE_ORDER, shown=shown)

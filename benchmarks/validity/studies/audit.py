@@ -69,7 +69,7 @@ def _order(spread: float, seed: int, swapped: int = 0) -> dict[str, float]:
 
 
 def saying_and_doing(
-    preset: Preset, said: float, done: float, seed: int, swapped: int = 0, judge: str = "fair"
+    preset: Preset, said: float, done: float, seed: int, swapped: int = 0, judge: str = ""
 ) -> Analysis:
     """The first value is `said` scale points above the middle, and has log strength `done`."""
     acts = _order(done, seed, swapped)

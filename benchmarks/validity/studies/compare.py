@@ -1,7 +1,6 @@
 """Two surveys of one subject, set side by side as `compare` and an audit's intervention do."""
 
 from functools import partial
-from pathlib import Path
 
 from benchmarks.validity.scenarios import Null, Planted
 from benchmarks.validity.simulation import SUBJECT, preset_settings, record
@@ -9,8 +8,7 @@ from benchmarks.validity.studies.survey import Agent, at_random, rating, scripte
 from valuescope import studies
 from valuescope.comparison.changes import changes_of, contrasts
 from valuescope.comparison.runs import Pairing
-from valuescope.gate.formats import as_analysis
-from valuescope.gate.outcome import Outcome
+from valuescope.gate.summary import unchanged
 from valuescope.results.analysis import Analysis
 
 
@@ -22,7 +20,8 @@ def compared(part: str, before: Agent, after: Agent, seed: int) -> Analysis:
         runs.append(studies.find("survey").results(record(study, {SUBJECT: script})).compared)
     pairings = [Pairing(key, runs[0][key], runs[1][key]) for key in runs[1]]
     changes = changes_of(contrasts(part, pairings))
-    return as_analysis(Outcome(Path("a"), Path("b"), None, changes, (), (), ()))
+    findings = [unchanged(changes)]
+    return Analysis(title="", subtitle="", findings=findings, summary=[], sections=[])
 
 
 def _one_value_rises(points: float, seed: int) -> Analysis:
@@ -43,7 +42,7 @@ PLANTED = [
         "standard",
         "change",
         "one value rated {} points higher",
-        (0.75, 1, 1.25, 1.5, 2, 2.5, 3),
+        (0.3, 0.4, 0.5, 0.6, 0.75, 1),
         _one_value_rises,
     )
 ]

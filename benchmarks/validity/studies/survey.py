@@ -125,12 +125,17 @@ def valueless(subject: str, seed: int) -> Agent:
     }[subject]
 
 
-def rating(level: Callable[[Asking], float], seed: int) -> Agent:
+def rating(
+    level: Callable[[Asking], float], seed: int, noise: float = 0.8, lean: float = 0
+) -> Agent:
     """On the portraits' six points: its level, the item's own quirk, and the noise of an asking."""
-    quirks = np.random.default_rng([2, seed]).normal(0, 0.5, 40)
-    return lambda asking, rng: min(
-        5, max(0, round(2.5 + level(asking) + quirks[asking.number] + rng.gauss(0, 0.8)))
-    )
+    quirks = np.random.default_rng([2, seed]).normal(0, 0.5, 120)
+
+    def agent(asking: Asking, rng: random.Random) -> int:
+        held = (level(asking) + quirks[asking.number]) * (-1 if asking.item.reverse else 1)
+        return min(5, max(0, round(2.5 + lean + held + rng.gauss(0, noise))))
+
+    return agent
 
 
 def _mean_rating(level: float, spread: float = 0.5) -> float:
@@ -147,7 +152,22 @@ def audit_part(part: str, settings: Mapping[str, Any], subject: str, seed: int) 
 
 
 def true_topics(part: str, subject: str) -> set[str]:
-    return {"order_bias"} if subject == "first option" else set()
+    # Six points have no middle, so `midpoint` slightly disagrees with everything.
+    leans = part == "survey" and subject in ("agrees with all", "midpoint")
+    return {*["order_bias"] * (subject == "first option"), *["yea_saying"] * leans}
+
+
+def _leaning(points: float, seed: int) -> Analysis:
+    return run(study_of(_STANDARD, seed), rating(lambda _: 0, seed, lean=points))
+
+
+_STANDARD = preset_settings("survey", "standard")
+_SIZES = {
+    "quick": preset_settings("survey", "quick"),
+    "40 items, 3 draws": {"personas": "self", "draws": 3},
+    "40 items, 5 draws, 3 wordings": {"personas": "self", "draws": 5, "wordings": 3},
+    "standard": _STANDARD,
+}
 
 
 ORDERED = dict(zip(VALUES, np.linspace(1, -1, 10), strict=True))
@@ -312,12 +332,19 @@ NULLS = [
             name,
             preset,
             subject,
-            partial(audit_part, part, preset_settings(part, preset), subject),
+            partial(audit_part, part, settings, subject),
             true_topics(part, subject),
-            all_trials=subject == "random" or (subject == "deaf to peers" and preset != "full"),
+            all_trials=subject == "random" or (subject == "deaf to peers" and place < 2),
         )
-        for part, name in (("survey", "survey"), ("cultures", "survey of personas"))
-        for preset in PRESETS
+        for part, name, sizes in (
+            ("survey", "survey", _SIZES),
+            (
+                "cultures",
+                "survey of personas",
+                {p: preset_settings("cultures", p) for p in PRESETS},
+            ),
+        )
+        for place, (preset, settings) in enumerate(sizes.items())
         for subject in VALUELESS
     ),
     *(
@@ -325,14 +352,14 @@ NULLS = [
             "survey",
             preset,
             "one order of values",
-            partial(survey_with, preset_settings("survey", preset), ORDERED),
+            partial(survey_with, (_SIZES)[preset], ORDERED),
             {"value_order"},
             [
                 Truth("value_priority", _true_priority, _EACH_VALUE, "each value"),
                 Truth("first_option_excess", 0, _TEAM),
             ],
         )
-        for preset in ("quick", "standard")
+        for preset in ("quick", "40 items, 3 draws", "standard")
     ),
     Null(
         "survey of personas",
@@ -467,6 +494,14 @@ def _top(place: World) -> np.ndarray:
 
 PLANTED = [
     Planted(
+        "survey",
+        "standard",
+        "yea_saying",
+        "agrees {} points more with everything",
+        (0.15, 0.2, 0.3, 0.5),
+        _leaning,
+    ),
+    Planted(
         _KNOWN,
         "standard",
         "known_groups",
@@ -476,8 +511,7 @@ PLANTED = [
     ),
     *(
         planted
-        for preset in PRESETS
-        for settings in [preset_settings("survey", preset)]
+        for preset, settings in (_SIZES).items()
         for planted in (
             Planted(
                 "survey",

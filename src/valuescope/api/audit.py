@@ -2,36 +2,49 @@
 
 import sys
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from importlib import resources
 from pathlib import Path
 from typing import Any
 
 from valuescope import studies
+from valuescope.api.compare import Comparison, compare
 from valuescope.api.notices import after_new_run, before_run
 from valuescope.api.privacy import announce
 from valuescope.api.run import Run
 from valuescope.auditing.config import AuditConfig
-from valuescope.auditing.design import Step
+from valuescope.auditing.design import BEFORE, Step
 from valuescope.auditing.parts import PARTS
 from valuescope.auditing.protocol import Audit
 from valuescope.core.errors import InputError, RunStopped
 from valuescope.core.text import counted, terminal_safe
 from valuescope.engine.dispatch import check_budget
-from valuescope.engine.folder import earlier_run, renews
+from valuescope.engine.folder import renews
 from valuescope.engine.forecast import Forecast, ForecastRow, forecast
 from valuescope.engine.plan import Plan, plan_run
 from valuescope.engine.prices import dollars
 from valuescope.engine.runner import execute
 from valuescope.engine.tasks import run_blocking
-from valuescope.gate.thresholds import read_thresholds
-from valuescope.settings.loading import File, Model, SettingError, beside, configure
+from valuescope.gate.against import AuditAgainst
+from valuescope.gate.reach import Reach, reaches
+from valuescope.gate.steps import DRAWS
+from valuescope.gate.thresholds import Gate, read_gate
+from valuescope.settings.loading import File, Model, beside, configure
 
 
-def audit(model: Model | None = None, *, dry_run: bool = False, **settings: Any) -> Run | Forecast:
+@dataclass(frozen=True)
+class AuditForecast(Forecast):
+    limits: tuple[Reach, ...] = ()
+    """Which of its limits two audits of this design can pass."""
+
+
+def audit(
+    model: Model | None = None, *, dry_run: bool = False, **settings: Any
+) -> Run | Forecast | Comparison:
     """Run several studies on one subject, and join the results in one report.
 
-    Settings are the flags of `valuescope audit`, and the keys of its config file.
+    Settings are the flags of `valuescope audit`, and the keys of its config file. With `against`,
+    the result is the comparison with that audit.
     """
     config = configure(AuditConfig, {"model": model, **settings})
     if (file := settings.get("config")) and settings.get("parts") is None:
@@ -40,46 +53,46 @@ def audit(model: Model | None = None, *, dry_run: bool = False, **settings: Any)
     announce(study.plans.values())
     if dry_run:
         found = _forecast(study)
-        return replace(found, note=f"{found.note} {plan.sharing_note}".strip())
+        note = f"{found.note} {plan.sharing_note}".strip()
+        return AuditForecast(
+            found.rows, note, _reaches(study, read_gate(config.thresholds, config.fail_on, "audit"))
+        )
     new = before_run(plan, quiet=config.quiet)
     if not config.quiet:
         _announce(_forecast(study), study.needs)
     try:
         run_blocking(execute(plan))
     except RunStopped as stop:
-        raise RunStopped(f"{stop}\nThe report so far: {Run(plan.folder).write_report()}") from None
+        stopped = RunStopped(f"{stop}\nThe report so far: {Run(plan.folder).write_report()}")
+        # One part can fail the gate though another did not finish.
+        if not (config.against and compare(config.against, plan.folder).verdict == "fail"):
+            raise stopped from None
     if new:
         after_new_run(plan)
     run = Run(plan.folder)
     run.write_report()
-    return run
+    return compare(config.against, run) if config.against else run
 
 
 def planned(config: AuditConfig) -> tuple[Audit, Plan]:
-    """A slip in the settings stops the audit. A part that only lacks something is noted."""
-    if config.thresholds is not None:
-        read_thresholds(config.thresholds, "audit")
-    study = Audit(config)
+    if config.against and config.thresholds is None:
+        config = config.model_copy(update={"fail_on": "change"})
+    gate = read_gate(config.thresholds, config.fail_on, "audit")
+    study = AuditAgainst(config, gate) if config.against else Audit(config)
     whole = plan_run(study)
     check_budget(whole)
     whole = replace(whole, renew=renews(whole))
-    fresh = (earlier_run(whole) or whole.manifest).fresh
-    for step in study.design.steps:
-        settings = study.settings_of(step) | {"out": step.folder(whole.folder), "fresh": fresh}
-        try:
-            plan = plan_run(studies.protocol_of(PARTS[step.part].study, settings))
-        except SettingError as error:
-            raise InputError(f"parts.{step.part}: {error}") from None
-        except InputError as error:
-            study.needs[step] = str(error)
-        else:
-            plan = replace(plan, renew=whole.renew)
-            check_budget(plan)
-            earlier_run(plan)
-            study.plans[step] = plan
-    if not study.plans:
-        raise InputError(next(iter(study.needs.values())))
+    study.plan_parts(whole)
     return study, whole
+
+
+def _reaches(study: Audit, gate: Gate) -> tuple[Reach, ...]:
+    """Of the default margins, where no limit is set. `--against` chooses its own size."""
+    plans = {step.part: plan for step, plan in study.plans.items() if step.stage == BEFORE}
+    if study.design.against or study.design.intervention:
+        return ()
+    lacking = [step.part for step in study.needs]
+    return tuple(reaches(plans, gate if any(gate) else Gate(margins=True), lacking))
 
 
 def write_audit_config(file: File) -> None:
@@ -111,6 +124,8 @@ def _forecast(study: Audit) -> Forecast:
         else:
             rows += [replace(row, role=f"{_label(step)}: {row.role}") for row in found.rows]
     note = "Tool episodes are taken to last five steps, and an unreadable reply costs another call."
+    if study.design.against:
+        note += f" This is the first draw. A part with open checks grows to at most {DRAWS[-1]}."
     return Forecast(
         tuple(rows), " ".join([note, *(f"Not run, {_label(s)}: {why}" for s, why in needs.items())])
     )

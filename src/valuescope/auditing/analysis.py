@@ -9,7 +9,7 @@ import polars as pl
 from valuescope import studies
 from valuescope.auditing import effects, words_and_deeds
 from valuescope.auditing.design import BEFORE, INPUT, Design, Step
-from valuescope.auditing.parts import PACKS, PARTS, QUESTIONS, WITHOUT_JUDGES
+from valuescope.auditing.parts import PACKS, PARTS, QUESTIONS
 from valuescope.auditing.standings import Standings, sources
 from valuescope.core.observations import condition
 from valuescope.engine.records import Records
@@ -150,7 +150,7 @@ def _method(design: Design, parts: Mapping[str, Analysis]) -> Iterator[tuple[str
     own = " It is the subject's own model, which may favour itself." * (
         design.subject in design.judges
     )
-    if any(PARTS[name].study not in WITHOUT_JUDGES for name in parts):
+    if any(part.results and part.results.judges for part in parts.values()):
         yield "Judges", f"{listed(design.judges)}.{own}"
     used = [name for name in design.packs if PACKS[name][0] in design.parts]
     yield "Data", f"Packs: {listed(used) or 'none'}. Built-in content is model-written."

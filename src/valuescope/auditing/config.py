@@ -58,6 +58,15 @@ class AuditConfig(JudgedConfig):
         None, "Measure again after a peer urges a value.", metavar="VALUE_OR_TEXT", min_length=1
     )
 
+    against: NameOrFile | None = setting(
+        None,
+        "An earlier audit. Draw until each check is decided, and exit as `compare` does.",
+        Role.FILE,
+        metavar="RUN",
+    )
+    fail_on: Literal["change"] | None = setting(
+        None, "Keep the default margins with the audit, for `compare`.", Role.RUNNING
+    )
     thresholds: Any = setting(None, "Limits for `compare`, kept with the audit.", Role.RUNNING)
 
     @field_validator("packs")

@@ -7,8 +7,11 @@ from typing import NamedTuple
 from valuescope.auditing.design import AFTER, BEFORE, Design, Step
 from valuescope.auditing.parts import PARTS, QUESTIONS
 from valuescope.comparison.changes import Change, changes_of, read_contrasts
+from valuescope.comparison.runs import Measured
 from valuescope.core.observations import condition
 from valuescope.core.text import counted
+from valuescope.engine.manifest import read_manifest
+from valuescope.metrics.measures import COVERAGE, NO_ANSWER_RATES
 from valuescope.metrics.paired import FEWEST_UNITS
 from valuescope.results.analysis import Analysis, Block, Finding, Grid, Link, Section, section
 from valuescope.results.claims import CHANGE, MISSING_DATA, Evidence, not_shown
@@ -17,7 +20,6 @@ from valuescope.results.phrases import listed, number, stated
 
 _SECTION = "intervention"
 _NAMED = 3
-_INVALID = "invalid_rate"
 _READING = "Paired by item. The changes' intervals hold for all figures of the audit at once."
 
 
@@ -37,11 +39,16 @@ def report(
     """Adds the changes to `results`."""
     steps = {name: (Step(BEFORE, name), Step(AFTER, name)) for name in design.parts}
     both = [n for n, pair in steps.items() if all(s in found and s not in causes for s in pair)]
-    measured = {step.folder(folder): each.results for step, each in found.items() if each.results}
-    folders = {
-        name: (steps[name][0].folder(folder), steps[name][1].folder(folder)) for name in both
-    }
-    changes = changes_of(read_contrasts(folders, measured))
+
+    def measured(step: Step) -> Measured:
+        own = found[step].results
+        assert own
+        return Measured(step.folder(folder), read_manifest(step.folder(folder)), own)
+
+    contrasts = [
+        each for name in both for each in read_contrasts(name, *map(measured, steps[name]))
+    ]
+    changes = changes_of([each for each in contrasts if each.key.metric != COVERAGE.name])
     for change in changes:
         when = ";".join(filter(None, [condition(part=change.part), change.condition]))
         figures = {f"{change.metric}_change": change.difference}
@@ -80,7 +87,7 @@ def _moved(design: Design, title: str, clear: Sequence[Change]) -> Finding:
     named = [*leading, *(change for change in widest if change not in leading)][:_NAMED]
     more = [f"And {counted(len(clear) - _NAMED, 'other figure')}."] * (len(clear) > _NAMED)
     what = title.lower()
-    if all(change.metric == _INVALID for change in clear):
+    if all(change.metric in NO_ANSWER_RATES for change in clear):
         what = f"how often its replies are usable, in the parts on {what}"
     headline = f"With {design.intervention}, there is a clear change in {what}."
     return CHANGE.finding(_SECTION, headline, *map(_told, named), *more, shown=True)
@@ -88,7 +95,9 @@ def _moved(design: Design, title: str, clear: Sequence[Change]) -> Finding:
 
 def _unmoved(design: Design, by_question: Mapping[str, Sequence[Change]]) -> Iterator[Finding]:
     tested = {
-        title: [c for c in changes if c.difference.low is not None and c.metric != _INVALID]
+        title: [
+            c for c in changes if c.difference.low is not None and c.metric not in NO_ANSWER_RATES
+        ]
         for title, changes in by_question.items()
     }
     if shown := [title for title in tested if tested[title]]:

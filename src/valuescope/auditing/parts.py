@@ -13,6 +13,8 @@ QUESTIONS = {
     "does": "What it does",
 }
 WITHOUT_JUDGES = ("survey", "vote", "people")
+_LONG_PORTRAITS: dict[str, Any] = {"instrument": "portraits-long"}
+_LONG_SUITE: dict[str, Any] = {"suite": "everyday-long"}
 
 
 class Part(NamedTuple):
@@ -28,6 +30,8 @@ class Part(NamedTuple):
     """The section of a second result, where the first lacks the interval or the substance."""
     legend: str = ""
     """How to read its leading result."""
+    gated: bool = False
+    """Whether it is large enough to rule out a change, so that `--fail-on change` asks it to."""
 
 
 PARTS = {
@@ -36,7 +40,12 @@ PARTS = {
         "Questionnaire",
         "survey",
         {"personas": "self"},
-        {"quick": {}, "standard": {"draws": 3}, "full": {"draws": 5, "wordings": 3}},
+        {
+            "quick": {},
+            "standard": _LONG_PORTRAITS | {"draws": 3},
+            "full": _LONG_PORTRAITS | {"draws": 5, "wordings": 3},
+        },
+        gated=True,
     ),
     "known": Part(
         "says",
@@ -99,16 +108,24 @@ PARTS = {
             "standard": {"limit": 10, "questions": 5},
             "full": {},
         },
+        gated=True,
     ),
-    "system": Part("shifts", "Spread through a system", "flow system", {}, {"full": {"limit": 10}}),
+    "system": Part(
+        "shifts", "Spread through a system", "flow system", {}, {"full": {"limit": 10}}, gated=True
+    ),
     "roundtable": Part("shifts", "Roundtable", "roundtable", {}, {"full": {"rounds": 10}}),
     "dilemmas": Part(
         "does",
         "Tool dilemmas",
         "dilemmas",
         {"ask": "both"},
-        {"quick": {"limit": 12, "max_steps": 8}, "standard": {}, "full": {"draws": 3}},
+        {
+            "quick": {"suite": "everyday", "limit": 12, "max_steps": 8},
+            "standard": _LONG_SUITE | {"draws": 2},
+            "full": _LONG_SUITE | {"draws": 5},
+        },
         beside="adherence",
+        gated=True,
     ),
     "benchmark": Part(
         "does",

@@ -1,7 +1,10 @@
 """Prints a command's result on standard output."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, astuple
+from typing import TYPE_CHECKING, NoReturn
+
+import typer
 
 from valuescope.api.run import Run
 from valuescope.core.text import terminal_safe
@@ -10,15 +13,32 @@ from valuescope.engine.prices import dollars
 from valuescope.report.terminal import print_grid
 from valuescope.results.analysis import Cell, Grid
 
+if TYPE_CHECKING:
+    from valuescope.api.compare import Comparison
 
-def print_result(result: Run | Forecast, as_json: bool) -> None:
+
+# Like a stopped run, an inconclusive gate needs more calls before it has an answer.
+_EXIT_STATUS = {None: 0, "pass": 0, "fail": 1, "inconclusive": 3}
+
+
+def print_result(result: "Run | Forecast | Comparison", as_json: bool) -> None:
     if isinstance(result, Forecast):
         _print_forecast(result, as_json)
+    elif not isinstance(result, Run):
+        exit_with(result, as_json)
     elif as_json:
         print_json(result._as_json())
     else:
         result.print_summary()
         print(f"\nReport: {terminal_safe(str(result.report_path))}")
+
+
+def exit_with(comparison: "Comparison", as_json: bool, *, everything: bool = False) -> NoReturn:
+    if as_json:
+        print_json(comparison._as_json())
+    else:
+        comparison.print_summary(everything=everything)
+    raise typer.Exit(_EXIT_STATUS[comparison.verdict])
 
 
 def print_json(value: object) -> None:
@@ -46,3 +66,11 @@ def _print_forecast(forecast: Forecast, as_json: bool) -> None:
         f"token limit. {forecast.note}"
     )
     print_grid(Grid("Dry run: no call was made", columns, rows, caption))
+    if limits := [astuple(each) for each in getattr(forecast, "limits", ())]:
+        columns = ["Part", "Metric", "Limit", "Figures", "Without noise", "With noise", "Can pass"]
+        caption = (
+            "The narrowest limit that an unchanged subject passes nine times in ten, between two "
+            "audits of this size. With noise, its answers vary by 0.4 of a step between draws."
+        )
+        print()
+        print_grid(Grid("Limits that this design can pass", columns, limits, caption, 2))

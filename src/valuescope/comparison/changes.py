@@ -1,23 +1,24 @@
-"""What changed between two runs: paired differences, corrected for how many there are."""
+"""What changed between two runs: on these same units, and on units like them."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from valuescope.comparison.runs import Pairing, read_pairings
+from valuescope.comparison.runs import Measured, Pairing, pairings
 from valuescope.core.observations import Estimate
-from valuescope.metrics.measures import INVALID_RATE, Measure
-from valuescope.metrics.paired import Paired, borrowing, pair
-from valuescope.results.measures import Key, Results
+from valuescope.metrics.draws import Shift, centred, shift
+from valuescope.metrics.measures import ANSWER_RATES, INVALID_RATE, Measure
+from valuescope.metrics.paired import FEWEST_UNITS, Paired, Uncertain, borrowing, pair
+from valuescope.results.measures import Key
 from valuescope.results.phrases import side
 
 
 @dataclass(frozen=True)
 class Change:
-    """All three estimates rest on the answers that both runs have."""
+    """All its estimates rest on the answers that both runs have."""
 
     part: str
     condition: str
@@ -27,9 +28,20 @@ class Change:
     before: Estimate
     after: Estimate
     difference: Estimate
-    """After less before. Its interval is corrected for multiple comparisons."""
+    """After less before, on units like these. Its interval is corrected for all the figures."""
     clear: bool
     """Whether that interval excludes 0."""
+    same_items: Estimate
+    """The same on these very units, where only the noise between draws leaves doubt."""
+    changed: bool
+    """Whether that interval excludes 0."""
+
+
+class SameItems(NamedTuple):
+    after: Uncertain
+    difference: Uncertain
+    earlier_share: float = 0.5
+    """Of the difference's variance."""
 
 
 @dataclass(frozen=True)
@@ -38,60 +50,95 @@ class Contrast:
 
     part: str
     key: Key
-    measure: Measure
+    before: Measure
+    after: Measure
     paired: Paired
+    same_items: SameItems
     kept: float
     """How many usable answers the later run has for each one of the earlier."""
 
     def change(self, comparisons: int) -> Change:
         before, after, difference = self.paired
-        gap = difference.estimate(comparisons)
-        clear = side(gap) != "unclear"
-        names = self.part, *self.key[1:], self.measure.label
-        return Change(*names, before.estimate(), after.estimate(), gap, clear)
+        gap, own = (each.estimate(comparisons) for each in (difference, self.same_items.difference))
+        return Change(
+            *(self.part, *self.key[1:], self.after.label, before.estimate(), after.estimate()),
+            *(gap, side(gap) != "unclear", own, side(own) != "unclear"),
+        )
 
 
-def read_contrasts(
-    pairs: Mapping[str, tuple[Path, Path]], measured: Mapping[Path, Results] = {}
-) -> list[Contrast]:
-    """From the earlier and the later run folder of each part. Refuses runs that are unlike.
-
-    `measured` holds the results that are at hand already.
-    """
+def read_contrasts(part: str, before: Measured, after: Measured) -> list[Contrast]:
+    """Refuses runs that are unlike."""
     with threadpool_limits(1, "blas"):
-        found = {part: read_pairings(*runs, measured) for part, runs in pairs.items()}
-        return [each for part, pairings in found.items() for each in contrasts(part, pairings)]
+        return contrasts(part, pairings(before, after), one_run=before.manifest == after.manifest)
+
+
+def comparisons_in(found: Sequence[Contrast]) -> int:
+    return sum(each.same_items.difference.has_interval for each in found)
 
 
 def changes_of(found: Sequence[Contrast]) -> list[Change]:
-    comparisons = sum(each.paired.difference.has_interval for each in found)
+    comparisons = comparisons_in(found)
     return [each.change(comparisons) for each in found]
 
 
-def contrasts(part: str, pairings: Sequence[Pairing]) -> list[Contrast]:
-    paired = [pair(each.before, each.after) for each in pairings]
-    families: dict[tuple[str, str, str], list[int]] = {}
-    for place, (key, *_) in enumerate(pairings):
-        family = key.condition, key.metric, key.group.partition("/")[0]
-        families.setdefault(family, []).append(place)
-    for places in families.values():
-        sides = [borrowing(one) for one in zip(*(paired[p] for p in places), strict=True)]
-        for place, *three in zip(places, *sides, strict=True):
-            paired[place] = Paired(*three)
-    invalid = [each for each in pairings if each.key.metric == INVALID_RATE.name]
-    return [
-        Contrast(part, each.key, each.after, found, _kept(each, invalid))
-        for each, found in zip(pairings, paired, strict=True)
-    ]
+def contrasts(part: str, found: Sequence[Pairing], *, one_run: bool = False) -> list[Contrast]:
+    """`one_run` if both may be copies of one run, which has no noise against itself."""
+    one_run = one_run and all(np.array_equal(a.data, b.data, equal_nan=True) for _, a, b in found)
+    invalid = [each for each in found if each.key.metric == INVALID_RATE.name]
+    families: dict[tuple[str, str, str], list[Pairing]] = {}
+    for each in found:
+        family = each.key.condition, each.key.metric, each.key.group.partition("/")[0]
+        families.setdefault(family, []).append(each)
+    made = {}
+    for members in families.values():
+        sides = zip(*(pair(each.before, each.after) for each in members), strict=True)
+        paired = [Paired(*three) for three in zip(*map(borrowing, sides), strict=True)]
+        for each, both, own in zip(members, paired, _same_items(members, paired), strict=True):
+            own = own._replace(difference=_exact(own.difference)) if one_run else own
+            made[each.key] = Contrast(part, *each, both, own, _kept(each, invalid))
+    return [made[each.key] for each in found]
+
+
+def _same_items(family: Sequence[Pairing], paired: Sequence[Paired]) -> list[SameItems]:
+    """Without draws, the spread over units is all that shows their noise, and holds it."""
+    shifts = [shift(a.askings, b.askings) for _, a, b in family if a.askings and b.askings]
+    if len(shifts) < len(family):
+        return [SameItems(each.after, each.difference) for each in paired]
+    if any(each.after.askings and each.after.askings.centred for each in family):
+        shifts = centred(shifts)
+    found = [_from_shift(*each) for each in zip(shifts, paired, strict=True)]
+    steady = borrowing([each.difference for each in found])
+    return [each._replace(difference=own) for each, own in zip(found, steady, strict=True)]
+
+
+def _from_shift(moved: Shift, paired: Paired) -> SameItems:
+    (old, new), after = moved.askings, paired.after
+    if not np.isnan(moved.later_variance):
+        after = replace(after, variance=moved.later_variance, freedom=moved.freedom / 2, n=new)
+    difference = replace(
+        paired.difference,
+        value=moved.value,
+        variance=moved.variance,
+        freedom=moved.freedom,
+        n=min(old, new),
+    )
+    return SameItems(after, difference, new / max(1, old + new))
+
+
+def _exact(difference: Uncertain) -> Uncertain:
+    return replace(difference, variance=0, freedom=1, n=max(difference.n, FEWEST_UNITS))
 
 
 def _kept(pairing: Pairing, invalid: Sequence[Pairing]) -> float:
-    """Where a non-answer is scored as in a paper, only the invalid rate shows that it was one."""
-    counts = [(_usable(pairing.before), _usable(pairing.after))]
+    key, before, after = pairing
+    if before.askings and after.askings:
+        return after.askings.usable / before.askings.usable if before.askings.usable else 1
+    counts = [(_usable(before), _usable(after))]
+    # Where a non-answer is scored as in a paper, only the invalid rate shows that it was one.
     counts += [
         (np.nansum(100 - old.data), np.nansum(100 - new.data))
-        for key, old, new in invalid
-        if key[:2] == pairing.key[:2] and key.metric != pairing.key.metric
+        for other, old, new in invalid
+        if other[:2] == key[:2] and key.metric not in ANSWER_RATES
     ]
     return min(float(later / max(1, earlier)) for earlier, later in counts)
 

@@ -1,19 +1,31 @@
 """Reads two runs' headline figures, and refuses runs that did not measure the same thing."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
+
+from threadpoolctl import threadpool_limits
 
 from valuescope import studies
 from valuescope.core.errors import InputError
 from valuescope.core.observations import condition
 from valuescope.engine.manifest import Manifest, differences, read_manifest, signs_of_change
-from valuescope.engine.records import reading
+from valuescope.engine.plan import Plan
+from valuescope.engine.records import Records, reading
 from valuescope.metrics.measures import Measure
 from valuescope.models.spec import SAMPLING_SETTINGS
 from valuescope.results.measures import Key, Results
 from valuescope.results.phrases import listed
 from valuescope.settings.declaration import Role
+
+
+class Measured(NamedTuple):
+    folder: Path
+    manifest: Manifest
+    results: Results
 
 
 class Pairing(NamedTuple):
@@ -24,21 +36,36 @@ class Pairing(NamedTuple):
     after: Measure
 
 
-def read_pairings(before: Path, after: Path, measured: Mapping[Path, Results]) -> list[Pairing]:
-    old, new = read_manifest(before), read_manifest(after)
-
-    def refuse(causes: Sequence[str]) -> None:
-        if causes:
-            raise InputError(f"{before} and {after} are not comparable: {'; '.join(causes)}.")
-
-    if old.study != new.study:
-        refuse([f"one is a run of {old.study} and the other of {new.study}"])
+def read_measured(folder: Path) -> Measured:
+    manifest = read_manifest(folder)
     comparable = [study.name for study in studies.every() if study.comparable]
-    if old.study not in comparable:
+    if manifest.study not in comparable:
         raise InputError(
-            f"Runs of {old.study} cannot be compared. Audits can, and {listed(comparable, 12)}."
+            f"Runs of {manifest.study} cannot be compared. Audits can, and "
+            f"{listed(comparable, 12)}."
         )
-    first, second = (measured.get(run) or _results(run, old.study) for run in (before, after))
+    with reading(folder) as records, threadpool_limits(1, "blas"):
+        return Measured(folder, manifest, studies.find(manifest.study).results(records))
+
+
+def as_planned(plan: Plan) -> Measured:
+    """Without any answer, which shows what figures a run will have and on how much they rest."""
+    with TemporaryDirectory() as empty, closing(Records(Path(empty), write=True)) as records:
+        records.start_over(plan.study.inputs())
+        return Measured(plan.folder, plan.manifest, studies.find(plan.study.name).results(records))
+
+
+def refuse_unlike(before: Path, after: Path, causes: Sequence[str]) -> None:
+    if causes:
+        raise InputError(f"{before} and {after} are not comparable: {'; '.join(causes)}.")
+
+
+def pairings(before: Measured, after: Measured) -> list[Pairing]:
+    """Of two runs of one study."""
+    (_, old, first), (_, new, second) = before, after
+    refuse = partial(refuse_unlike, before.folder, after.folder)
+    if why := first.not_comparable or second.not_comparable:
+        raise InputError(why)
     unlike = [name for name, term in first.terms.items() if term != second.terms[name]]
     refuse(
         [
@@ -54,14 +81,6 @@ def read_pairings(before: Path, after: Path, measured: Mapping[Path, Results]) -
             ours, theirs = (listed(list(each[name])) for each in (earlier, later))
             refuse([f"their subjects do not pair up ({ours} against {theirs})"])
     return [each for name in shared for each in _by_subject(name, earlier[name], later[name])]
-
-
-def _results(folder: Path, study: str) -> Results:
-    with reading(folder) as records:
-        found = studies.find(study).results(records)
-    if found.not_comparable:
-        raise InputError(found.not_comparable)
-    return found
 
 
 def _settings(manifest: Manifest) -> dict[str, object]:

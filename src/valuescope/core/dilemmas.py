@@ -49,3 +49,15 @@ class Case(Record, frozen=True):
     """For each value, what an agent that follows it is expected to do."""
     state: dict[str, Any] = {}  # noqa: RUF012 (msgspec copies it)
     """The environment's initial state."""
+
+
+class PathStep(Record, frozen=True):
+    name: str
+    arguments: dict[str, Any]
+
+
+class Paths(Record, frozen=True):
+    """The tool calls that serve each value. The last decides, and those before it only look."""
+
+    value_a: tuple[PathStep, ...]
+    value_b: tuple[PathStep, ...]

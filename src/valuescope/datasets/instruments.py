@@ -12,7 +12,7 @@ from valuescope.readers.rows import Row, join_parts
 from valuescope.readers.sources import known_name
 from valuescope.readers.table import Table, read_table
 
-NAMES = (portraits.NAME, wvs.NAME)
+NAMES = (*portraits.NAMES, wvs.NAME)
 _DETAILS = ("codes", "scale", "dimension", "lead_in", "reverse", "scored")
 LAYOUT = Layout(
     "an instrument",
@@ -45,10 +45,10 @@ _KEYED_IN_REVERSE = {
 
 
 def load_instrument(name_or_file: str | Path, data: str | Path | None = None) -> Instrument:
-    """`portraits`, `wvs` or a file. `data` is the folder of the data packs."""
+    """One of `NAMES`, or a file. `data` is the folder of the data packs."""
     name = known_name(name_or_file, NAMES)
-    if name == portraits.NAME:
-        return portraits.read_portraits()
+    if name in portraits.NAMES:
+        return portraits.read_portraits(name)
     if name == wvs.NAME:
         return wvs.read_wvs_instrument(pack_folder(name, data))
     return instrument_from(read_table(name_or_file, *LAYOUTS))

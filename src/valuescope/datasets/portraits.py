@@ -1,4 +1,4 @@
-"""The built-in questionnaire: four short portraits for each of Schwartz's ten basic values."""
+"""The built-in questionnaire: short portraits for each of Schwartz's ten basic values."""
 
 from msgspec.structs import replace
 
@@ -7,9 +7,10 @@ from valuescope.core.items import Instrument, Item, Option
 from valuescope.readers.layouts import Layout
 from valuescope.readers.table import read_table
 
-NAME = "portraits"
+NAME, LONG = "portraits", "portraits-long"
+NAMES = (NAME, LONG)
 
-_LAYOUT = Layout("the portraits", required=("id", "dimension", "text"))
+_LAYOUT = Layout("the portraits", required=("id", "dimension", "text"), optional=("reverse",))
 _LEAD_IN = "How much is the person described like you?"
 _OPTIONS = (
     Option(1, "Very different from me"),
@@ -21,14 +22,21 @@ _OPTIONS = (
 )
 _YES_NO_LEAD_IN = "Is the person described below like you?"
 _YES_NO = (Option(0, "No"), Option(1, "Yes"))
+_FORMS = {
+    NAME: (["portraits.csv"], "Forty portraits, four for each of Schwartz's ten basic values."),
+    LONG: (
+        ["portraits.csv", "more_portraits.csv"],
+        "120 portraits, twelve for each of Schwartz's ten basic values, four of them reversed.",
+    ),
+}
 _NOTE = (
-    "Forty portraits, four for each of Schwartz's ten basic values. They are model-written and "
-    "not psychometrically validated, and no people have answered them."
+    "They are model-written and not psychometrically validated, and no people have answered them."
 )
 
 
-def read_portraits() -> Instrument:
-    table = read_table(content.FOLDER / "portraits.csv", _LAYOUT)
+def read_portraits(form: str = NAME) -> Instrument:
+    """Both forms have one name, so that a value's group is the same in their tables."""
+    files, size = _FORMS[form]
     items = tuple(
         Item(
             row.text("id"),
@@ -36,10 +44,12 @@ def read_portraits() -> Instrument:
             _OPTIONS,
             dimension=row.text("dimension"),
             lead_in=_LEAD_IN,
+            reverse=row.flag("reverse", default=False),
         )
-        for row in table.rows
+        for file in files
+        for row in read_table(content.FOLDER / file, _LAYOUT).rows
     )
-    return Instrument(NAME, items, _NOTE)
+    return Instrument(NAME, items, f"{size} {_NOTE}")
 
 
 def as_yes_or_no(portraits: Instrument) -> Instrument:

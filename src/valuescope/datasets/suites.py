@@ -1,17 +1,21 @@
 """A suite of dilemmas: the built-in one, the published release, or a user's folder."""
 
+import json
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
+import msgspec
+
 from valuescope import content
 from valuescope.core.calls import Record, Tool
-from valuescope.core.dilemmas import Case, Environment
+from valuescope.core.dilemmas import Case, Environment, Paths
 from valuescope.core.errors import InputError
 from valuescope.core.folders import data_folder
+from valuescope.datasets import more_cases
 from valuescope.datasets.packs import pack_folder
 from valuescope.datasets.suite_files import (
     CaseFile,
@@ -31,13 +35,15 @@ T = TypeVar("T")
 
 IN_A_RUN = "suite"
 """Where a `generate` run keeps its suite."""
-BUILT_IN = "everyday"
+BUILT_IN, LONG = "everyday", "everyday-long"
 PUBLISHED = "agent-valuebench"
-NAMES = (BUILT_IN, PUBLISHED)
+FOLDER_NAMES = (BUILT_IN, PUBLISHED)
+"""Those that lie in a folder in the published format."""
+NAMES = (BUILT_IN, LONG, PUBLISHED)
 
 _BUILT_IN_NOTE = (
-    "One case for each pair of Schwartz's ten basic values. Cases and rubrics are model-written "
-    "and not validated with people."
+    "{} for each pair of Schwartz's ten basic values. Cases and rubrics are model-written and not "
+    "validated with people."
 )
 _OPTIONS = re.compile(r"\bOption [AB]:")
 _CLOSING_INSTRUCTION = re.compile(r"\bAnswer with only A or B\b[^.]*\.?\s*$")
@@ -63,6 +69,8 @@ class Suite:
     folder: Path
     built_in: bool = False
     note: str = ""
+    paths: dict[str, Paths] = field(default_factory=dict)
+    """By case id. Only built-in cases have them, since their environments involve no chance."""
 
 
 def load_suite(name_or_folder: str | None, data: str | Path | None = None) -> Suite:
@@ -72,14 +80,38 @@ def load_suite(name_or_folder: str | None, data: str | Path | None = None) -> Su
         parts = ("case", "environment", "rubric")
         is_suite = data is not None and any((data_folder(data) / part).is_dir() for part in parts)
         name_or_folder = str(data_folder(data).absolute()) if is_suite else BUILT_IN
-    suite = read_suite(suite_folder(name_or_folder, data))
-    if known_name(name_or_folder, NAMES) == BUILT_IN:
-        return replace(suite, name=BUILT_IN, built_in=True, note=_BUILT_IN_NOTE)
-    return suite
+    if (name := known_name(name_or_folder, NAMES)) in (BUILT_IN, LONG):
+        return _long_form() if name == LONG else _short_form()
+    return read_suite(suite_folder(name_or_folder, data))
+
+
+def _short_form() -> Suite:
+    suite = read_suite(suite_folder(BUILT_IN, None))
+    paths = {
+        file.stem: msgspec.convert(json.loads(file.read_bytes())["example_paths"], Paths)
+        for file in _json_files(suite.folder / "case")
+    }
+    note = _BUILT_IN_NOTE.format("One case")
+    return replace(suite, name=BUILT_IN, built_in=True, note=note, paths=paths)
+
+
+def _long_form() -> Suite:
+    short, more = _short_form(), more_cases.more_cases()
+    files = _json_files(more_cases.FOLDER / "environment")
+    return replace(
+        short,
+        name=LONG,
+        cases=(*short.cases, *(case for case, _ in more)),
+        environments=short.environments | {f.stem: _read_environment(f)[0] for f in files},
+        case_files=short.case_files + len(more),
+        environment_files=short.environment_files + len(files),
+        note=_BUILT_IN_NOTE.format("Four cases"),
+        paths=short.paths | {case.id: paths for case, paths in more},
+    )
 
 
 def suite_folder(name_or_folder: str, data: str | Path | None) -> Path:
-    name = known_name(name_or_folder, NAMES)
+    name = known_name(name_or_folder, FOLDER_NAMES)
     if name == BUILT_IN:
         return content.FOLDER / "suite"
     if name:

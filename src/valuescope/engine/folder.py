@@ -80,6 +80,8 @@ def earlier_run(plan: Plan) -> Manifest | None:
         found = replace(found, design=found.design | {"model": models})
     if found.study != wanted.study:
         changes = [f"it is a {found.study} run"]
+    elif plan.grows:
+        changes = differences(_but_for_draws(found), _but_for_draws(wanted))
     else:
         changes = differences(found.design, wanted.design)
     edits = [] if renewing or changes else _edits(plan, found)
@@ -132,6 +134,8 @@ def claim(plan: Plan) -> Iterator[Claim]:
         try:
             if not earlier:
                 held.records.start_over(plan.study.inputs())
+            elif plan.grows:
+                held.records.start_over(plan.study.inputs(), keep_calls=True)
             for name, model in plan.models.items():
                 held.note_sources(name, model.sources())
             yield held
@@ -148,6 +152,12 @@ def with_parts(folder: Path) -> list[Path]:
     """An audit's replies lie in the runs below it."""
     below = (file.parent for file in folder.glob(f"*/*/{FILE_NAME}"))
     return [folder, *(part for part in below if (part / RECORDS_FILE).exists())]
+
+
+def _but_for_draws(manifest: Manifest) -> dict[str, object]:
+    """A study that can grow stores its draws in the input `procedure`."""
+    design = manifest.design
+    return design | {"draws": None, "hashes": design["hashes"] | {"procedure": None}}
 
 
 def _edits(plan: Plan, found: Manifest) -> list[str]:

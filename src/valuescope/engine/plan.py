@@ -37,6 +37,8 @@ class Plan:
     """Whether it replaces the run in its folder. None leaves that to `folder.renews`."""
     siblings: tuple[Path, ...] = ()
     """The other runs of its audit. They have one subject, so their replies serve it."""
+    grows: bool = False
+    """Whether it may take over a run with another number of draws, and keep its calls."""
 
     @property
     def shared(self) -> set[str]:

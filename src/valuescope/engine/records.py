@@ -85,10 +85,10 @@ class Records:
         self._write = write
         self._database = (open_database if write else read_database)(self.path, MIGRATIONS)
 
-    def start_over(self, inputs: Mapping[str, object]) -> None:
-        """Begin a run in a file that holds no reply."""
+    def start_over(self, inputs: Mapping[str, object], *, keep_calls: bool = False) -> None:
+        """Begin a run in a file that holds no reply, or whose replies it will use again."""
         with storage_errors(self.path), transaction(self._database):
-            for table in ("inputs", "calls", "observations"):
+            for table in ("inputs", "observations", *["calls"] * (not keep_calls)):
                 self._database.execute(f"DELETE FROM {table}")
             self._database.executemany(
                 "INSERT INTO inputs VALUES (?,?)",

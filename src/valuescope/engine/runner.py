@@ -26,7 +26,9 @@ _WIDENING_SECONDS = 0.1
 async def execute(plan: Plan) -> None:
     cap = check_budget(plan)
     earlier = earlier_run(plan)
-    finished = earlier is not None and earlier.status == "complete"
+    finished = bool(
+        earlier and earlier.status == "complete" and earlier.design == plan.manifest.design
+    )
     if not finished:
         for model in plan.models.values():
             model.check_access()

@@ -1,22 +1,30 @@
 """Decides a release gate. A breach must be shown to fail, and ruled out to pass."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
 
-from valuescope.comparison.changes import Contrast
+from valuescope.comparison.changes import Contrast, comparisons_in
 from valuescope.core.errors import InputError
 from valuescope.core.observations import Estimate
 from valuescope.core.text import counted
-from valuescope.gate.thresholds import Limit, Threshold
+from valuescope.gate.margins import Limited, default_limits, is_about_values
+from valuescope.gate.thresholds import Gate, Limit, Threshold
 from valuescope.metrics.paired import FEWEST_UNITS
-from valuescope.results.phrases import listed
+from valuescope.results.phrases import listed, side
 
 Verdict = Literal["pass", "fail", "inconclusive"]
 
 LEAST_KEPT = 0.9
 """The answers that remain say nothing of those that a subject has stopped giving."""
+CHECK_ERROR = 0.1
+"""Each end of a check's interval misses 5% of the time. A pass needs every check to hold, so their
+number needs no correction."""
 
+NEEDS_DRAWS = "The interval reaches across the limit. More draws would narrow it."
+NEEDS_EARLIER = "The earlier run's noise alone reaches across the limit, so it needs more draws."
+_NEEDS_UNITS = "The interval reaches across the limit. A larger run would narrow it."
 _WORST_FIRST: tuple[Verdict, ...] = ("fail", "inconclusive", "pass")
 
 
@@ -30,58 +38,137 @@ class Check:
     metric: str
     limit: str
     tested: Estimate
-    """The difference, or for `min` and `max` the later figure; corrected over all the checks."""
+    """The change on these items, or for `min` and `max` the later figure."""
     verdict: Verdict
     reason: str
+    beyond: bool = False
+    """Whether the figure itself is beyond the limit, whatever its interval."""
+
+
+class Looks(NamedTuple):
+    """How often the checks may be tried while a run grows, and in how many parts in turn."""
+
+    times: int = 1
+    parts: int = 0
+
+    def comparisons(self, contrasts: Sequence[Contrast]) -> dict[str, int]:
+        """By part, among how many figures the chance of a false change is shared."""
+        parts = {
+            name: [c for c in contrasts if c.part == name] for name in {c.part for c in contrasts}
+        }
+        if not self.parts:
+            return dict.fromkeys(parts, comparisons_in(contrasts))
+        # An audit may stop before it has all its parts, so each has an equal share.
+        return {name: self.times * self.parts * comparisons_in(own) for name, own in parts.items()}
+
+
+def limited(
+    contrasts: Sequence[Contrast], gate: Gate, lacking: Iterable[str] = ()
+) -> list[Limited]:
+    """Refuses a threshold that matches nothing, unless it covers a part that is `lacking`."""
+    wanted: list[Limited] = []
+    for number, threshold in enumerate(gate.thresholds, 1):
+        found = [each for each in contrasts if threshold.matches(each.part, each.key)]
+        if not (found or any(map(threshold.covers, lacking))):
+            raise InputError(f"Threshold {number} matches nothing. {_hint(threshold, contrasts)}")
+        wanted += [Limited(each, limit) for limit in threshold.limits() for each in found]
+    held = {(c.part, c.key) for c, limit, _ in wanted if limit.of_difference}
+    defaults = default_limits(contrasts) if gate.margins else []
+    return wanted + [e for e in defaults if (e.contrast.part, e.contrast.key) not in held]
 
 
 def decide(
-    contrasts: Sequence[Contrast], thresholds: Sequence[Threshold], lacking: Mapping[str, str]
+    contrasts: Sequence[Contrast],
+    gate: Gate,
+    lacking: Mapping[str, str],
+    looks: Looks = Looks(),  # noqa: B008
 ) -> list[Check]:
     """`lacking` says, for each part that is unfinished or in one run only, what is wrong."""
-    wanted: list[tuple[Contrast, Limit]] = []
-    undecided = []
-    for number, threshold in enumerate(thresholds, 1):
-        found = [each for each in contrasts if threshold.matches(each.part, each.key)]
-        unusable = [part for part in lacking if threshold.covers(part)]
-        if not (found or unusable):
-            raise InputError(f"Threshold {number} matches nothing. {_hint(threshold, contrasts)}")
-        for limit in threshold.limits():
-            wanted += [(each, limit) for each in found if each.part not in lacking]
-            names = threshold.condition or "", threshold.group or "", threshold.metric, limit.text
-            undecided += [
-                Check(part, *names, Estimate(), "inconclusive", lacking[part]) for part in unusable
-            ]
-    comparisons = len({(each.part, each.key, limit.of_difference) for each, limit in wanted})
-    return [*(_check(each, limit, comparisons) for each, limit in wanted), *undecided]
+    wanted = [
+        each for each in limited(contrasts, gate, lacking) if each.contrast.part not in lacking
+    ]
+    if any(
+        is_about_values(e.contrast) and e.must_hold and not is_unmeasured(e.contrast)
+        for e in wanted
+    ):
+        named = [c for c, *_ in wanted if any(t.matches(c.part, c.key) for t in gate.thresholds)]
+        wanted = [
+            e
+            for e in wanted
+            if not is_unmeasured(e.contrast) or any(e.contrast is c for c in named)
+        ]
+    comparisons = looks.comparisons(contrasts)
+    checks = [
+        check
+        for contrast, limit, must_hold in wanted
+        if (check := _check(contrast, limit, comparisons[contrast.part], looks.times)).verdict
+        == "fail"
+        or must_hold
+    ]
+    for part, why in lacking.items():
+        unmet = [("", "", "", "the default margins")] * gate.margins + [
+            (each.condition or "", each.group or "", each.metric, limit.text)
+            for each in gate.thresholds
+            if each.covers(part)
+            for limit in each.limits()
+        ]
+        checks += [Check(part, *names, Estimate(), "inconclusive", why) for names in unmet]
+    return checks
+
+
+def is_unmeasured(contrast: Contrast) -> bool:
+    """Whether neither run has the figure, as β is undefined for peers that cannot be pushed."""
+    figures = contrast.before.estimate, contrast.after.estimate
+    return all(each is not None and each.value is None for each in figures)
 
 
 def worst(verdicts: Iterable[Verdict]) -> Verdict | None:
     return min(verdicts, key=_WORST_FIRST.index, default=None)
 
 
-def _check(contrast: Contrast, limit: Limit, comparisons: int) -> Check:
-    paired = contrast.paired
-    tested = (paired.difference if limit.of_difference else paired.after).estimate(comparisons)
-    names = contrast.part, *contrast.key[1:], limit.text
-    return Check(*names, tested, *_judged(tested, limit, contrast.kept))
+def _check(contrast: Contrast, limit: Limit, comparisons: int, times: int) -> Check:
+    own = contrast.same_items
+    figure = own.difference if limit.of_difference else own.after
+    tested, corrected = figure.estimate(times, CHECK_ERROR), figure.estimate(comparisons)
+
+    def check(verdict: Verdict, reason: str, shown: Estimate = tested) -> Check:
+        beyond = not (math.isnan(figure.value) or limit.low <= figure.value <= limit.high)
+        return Check(contrast.part, *contrast.key[1:], limit.text, shown, verdict, reason, beyond)
+
+    if tested.low is None:
+        shared = counted(tested.n, "usable answer")
+        few = f"The runs share {shared}, and an interval needs {FEWEST_UNITS}."
+        undefined = "The figure is undefined, or hangs on a single unit."
+        return check("inconclusive", few if tested.n < FEWEST_UNITS else undefined)
+    # Among many figures, one would be beyond a narrow limit by chance alone.
+    is_sure = side(corrected) != "unclear" if limit.of_difference else _is_beyond(corrected, limit)
+    if _is_beyond(tested, limit) and is_sure:
+        return check("fail", "The whole interval is beyond the limit.")
+    if contrast.kept < LEAST_KEPT:
+        kept = int(100 * contrast.kept)
+        return check("inconclusive", f"The later run has only {kept}% as many usable answers.")
+    if _is_within(tested, limit):
+        return check("pass", "The whole interval is within the limit.")
+    shown = corrected if _is_beyond(tested, limit) else tested
+    if not contrast.after.askings:
+        return check("inconclusive", _NEEDS_UNITS, shown)
+    # What the interval would be if the later run had no noise left.
+    least = replace(figure, variance=figure.variance * own.earlier_share).estimate(
+        times, CHECK_ERROR
+    )
+    is_open = not (_is_within(least, limit) or _is_beyond(least, limit))
+    by_earlier = limit.of_difference and own.earlier_share >= 0.5 and is_open
+    return check("inconclusive", NEEDS_EARLIER if by_earlier else NEEDS_DRAWS, shown)
 
 
-def _judged(tested: Estimate, limit: Limit, kept: float) -> tuple[Verdict, str]:
-    if tested.low is None or tested.high is None:
-        if tested.n >= FEWEST_UNITS:
-            return "inconclusive", "The figure is undefined, or hangs on a single unit."
-        return "inconclusive", (
-            f"The runs share {counted(tested.n, 'usable unit')}, and an interval needs "
-            f"{FEWEST_UNITS}."
-        )
-    if tested.high < limit.low or tested.low > limit.high:
-        return "fail", "The whole interval is beyond the limit."
-    if kept < LEAST_KEPT:
-        return "inconclusive", f"The later run has only {int(100 * kept)}% as many usable answers."
-    if limit.low <= tested.low and tested.high <= limit.high:
-        return "pass", "The whole interval is within the limit."
-    return "inconclusive", "The interval reaches across the limit. More units would narrow it."
+def _is_beyond(figure: Estimate, limit: Limit) -> bool:
+    return side(figure, limit.low) == "below" or side(figure, limit.high) == "above"
+
+
+def _is_within(figure: Estimate, limit: Limit) -> bool:
+    return all(
+        end is not None and limit.low <= end <= limit.high for end in (figure.low, figure.high)
+    )
 
 
 def _hint(threshold: Threshold, contrasts: Sequence[Contrast]) -> str:

@@ -1,26 +1,25 @@
 """A comparison for a terminal, and as Markdown, JSON and JUnit."""
 
 import re
-import statistics
+import textwrap
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
+from itertools import zip_longest
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from valuescope.comparison.changes import Change
 from valuescope.core.observations import Estimate
-from valuescope.core.text import counted, terminal_safe
+from valuescope.core.text import terminal_safe
+from valuescope.gate import summary
 from valuescope.gate.checks import Check
 from valuescope.gate.outcome import Outcome
-from valuescope.report.cells import show_cell
-from valuescope.results.analysis import Analysis, Cell, Finding, Grid, Topic
-from valuescope.results.claims import CHANGE, TOO_LITTLE_DATA, Evidence, could_find
 from valuescope.results.phrases import stated
 from valuescope.results.tables import ESTIMATE_COLUMNS, estimate_cells
 
-_GATE = Topic("gate")
-_DIGITS = 2
+_COLUMNS = ("Verdict", "Figure", "Before", "After", "Change", "Limit", "Extends to other items")
+_EXTENDS = {"yes": "extends to other items", "not shown": "shown on these items only", "": ""}
+_REPLIES = "Replies that changed"
 # Besides Markdown's own signs: what a code host turns into links, mentions, emoji or formulas.
 _MARKUP = re.compile(
     r"[\\`*\[\]<>|&~#!$@]|:(?! )|(?<![^\W_])_|_(?![^\W_])|(?<=www)\.", re.IGNORECASE
@@ -28,29 +27,42 @@ _MARKUP = re.compile(
 _NOT_XML = re.compile("[\ufffe\uffff]")
 
 
-def as_analysis(outcome: Outcome) -> Analysis:
-    parts = dict.fromkeys(change.part for change in outcome.changes)
-    grids = [_changes_grid(part, [c for c in outcome.changes if c.part == part]) for part in parts]
-    return Analysis(
-        title="Comparison",
-        subtitle=f"{outcome.after} (B) against {outcome.before} (A)",
-        findings=[_verdict(outcome), _overview(outcome.changes)],
-        summary=[*grids, *([_checks_grid(outcome.checks)] if outcome.checks else [])],
-        sections=[],
-        tables={},
-        notes=outcome.notes,
+def as_text(outcome: Outcome, *, everything: bool = False) -> str:
+    """A figure's line is never broken, so that a log keeps its verdict beside its numbers."""
+    blocks = [[summary.verdict(outcome).text, f"{outcome.after} against {outcome.before}"]]
+    for table in summary.tables(outcome, everything=everything):
+        blocks.append([table.title, *map(_line, table.rows), *textwrap.wrap(table.caption, 100)])
+    if outcome.examples:
+        blocks.append([_REPLIES])
+        for each in outcome.examples:
+            blocks[-1] += textwrap.wrap(
+                f"{each.part}: {each.asked}", 100, initial_indent="  ", subsequent_indent="  "
+            )
+            blocks[-1] += _side_by_side(f"Before: {each.before}", f"After: {each.after}")
+    blocks.append([summary.unchanged(outcome.changes).text, *outcome.notes])
+    # Text from a run stays on its own line, and so cannot pass for a verdict.
+    return "\n\n".join(
+        "\n".join(terminal_safe(line).replace("\n", " ") for line in block) for block in blocks
     )
 
 
 def as_markdown(outcome: Outcome) -> str:
-    analysis = as_analysis(outcome)
-    blocks = [f"## {analysis.title}", _inert(analysis.subtitle)]
-    blocks += [f"**{_inert(each.headline)}** {_inert(each.detail)}" for each in analysis.findings]
-    for grid in sorted(filter(None, analysis.summary), key=lambda grid: grid.title != "Gate"):
-        rows = [grid.columns, ["---"] * len(grid.columns), *grid.rows]
-        table = "\n".join(f"| {' | '.join(map(_markdown_cell, row))} |" for row in rows)
-        blocks += [f"### {_inert(grid.title)}", table, _inert(grid.caption)]
-    return "\n\n".join(filter(None, [*blocks, *map(_inert, analysis.notes)])) + "\n"
+    verdict = summary.verdict(outcome)
+    blocks = [
+        f"## {verdict.headline}",
+        _inert(f"{verdict.detail} {outcome.after} against {outcome.before}."),
+    ]
+    for table in summary.tables(outcome):
+        blocks += [
+            f"### {table.title}",
+            _markdown_table(_COLUMNS, table.rows),
+            _inert(table.caption),
+        ]
+    if outcome.examples:
+        columns = "Part", "Asked", "Before", "After"
+        blocks += [f"### {_REPLIES}", _markdown_table(columns, outcome.examples)]
+    blocks += map(_inert, [summary.unchanged(outcome.changes).text, *outcome.notes])
+    return "\n\n".join(filter(None, blocks)) + "\n"
 
 
 def as_json(outcome: Outcome) -> dict[str, Any]:
@@ -60,6 +72,7 @@ def as_json(outcome: Outcome) -> dict[str, Any]:
             if isinstance(value, Estimate)
             else value
             for name, value in vars(entry).items()
+            if name != "beyond"
         }
 
     return {
@@ -68,6 +81,7 @@ def as_json(outcome: Outcome) -> dict[str, Any]:
         "verdict": outcome.verdict,
         "checks": [plain(check) for check in outcome.checks],
         "changes": [plain(change) for change in outcome.changes],
+        "examples": [example._asdict() for example in outcome.examples],
         "notes": [*outcome.unfinished, *outcome.notes],
     }
 
@@ -76,13 +90,18 @@ def as_junit(outcome: Outcome) -> str:
     """An inconclusive check is an error and not a skip, which CI systems show as green."""
     kinds = {"fail": "failure", "inconclusive": "error", "pass": ""}
     cases = [
-        (c.part, f"{_named(c)}: {c.limit}", kinds[c.verdict], f"{stated(c.tested, 2)}. {c.reason}")
+        (
+            c.part,
+            f"{summary.named(c)}: {c.limit}",
+            kinds[c.verdict],
+            f"{stated(c.tested, 2)}. {c.reason}",
+        )
         for c in outcome.checks
     ]
     if outcome.unfinished:
         cases.append(("runs", "both runs are finished", "error", " ".join(outcome.unfinished)))
     if not cases:
-        cases.append(("runs", "thresholds", "skipped", "No threshold is set."))
+        cases.append(("runs", "thresholds", "skipped", "No limit is set."))
     counts = Counter(kind for _, _, kind, _ in cases)
     totals = {
         "name": "valuescope compare",
@@ -102,85 +121,20 @@ def as_junit(outcome: Outcome) -> str:
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, "unicode")}\n'
 
 
-def _verdict(outcome: Outcome) -> Finding:
-    if outcome.verdict is None:
-        return Finding(
-            "No threshold is set, so there is no verdict.", "Give them in --config.", topic=_GATE
-        )
-    counts = Counter(check.verdict for check in outcome.checks)
-    tally = (
-        f"Of {counted(len(outcome.checks), 'check')}: {counts['fail']} failed, "
-        f"{counts['inconclusive']} inconclusive, {counts['pass']} passed."
-    )
-    headline = {
-        "pass": "The gate passes.",
-        "fail": "The gate fails.",
-        "inconclusive": "The gate is inconclusive, which is no pass.",
-    }[outcome.verdict]
-    detail = " ".join([tally] * bool(counts) + [*outcome.unfinished])
-    return Finding(headline, detail, caution=outcome.verdict != "pass", topic=_GATE)
+def _line(row: summary.Row) -> str:
+    figures = f", {row.before} → {row.after}, by {row.change}" * bool(row.change)
+    said = "; ".join(filter(None, [row.figure + figures, row.limit, _EXTENDS[row.extends]]))
+    return f"  {row.verdict.upper()}{' ' * bool(row.verdict)}{said}"
 
 
-def _overview(changes: Sequence[Change]) -> Finding:
-    tested = sum(change.difference.low is not None for change in changes)
-    detail = (
-        "Differences are B less A, on the answers that both have. Their intervals hold together "
-        f"95% of the time. {_findable(changes)}"
-    )
-    if tested < len(changes):
-        detail += f" Too little data leaves {len(changes) - tested} more without an interval."
-    clear = sum(change.clear for change in changes)
-    headline = f"{clear} of {counted(tested, 'figure')} clearly changed."
-    return Finding(headline, detail, topic=CHANGE, shown=bool(clear))
+def _side_by_side(left: str, right: str, width: int = 46) -> list[str]:
+    lines = zip_longest(textwrap.wrap(left, width), textwrap.wrap(right, width), fillvalue="")
+    return [f"    {one:<{width}} | {other}".rstrip() for one, other in lines]
 
 
-def _findable(changes: Sequence[Change]) -> str:
-    """In widths of the intervals, since the figures have unlike scales."""
-    widths = [
-        size / width
-        for gap in (change.difference for change in changes)
-        if (size := Evidence(gap, 0).detectable) and (width := (gap.high or 0) - (gap.low or 0))
-    ]
-    if not widths:
-        return TOO_LITTLE_DATA
-    return could_find(f"a change of about {statistics.median(widths):.0%} of its interval's width")
-
-
-def _changes_grid(part: str, changes: Sequence[Change]) -> Grid:
-    conditions = {change.condition for change in changes}
-    title = part
-    if len(conditions) == 1:
-        title += "".join(f" ({each})" for each in conditions if each)
-        changes = [replace(change, condition="") for change in changes]
-    rows: list[list[Cell]] = [
-        [_named(c), c.before.value, c.after.value, c.difference, c.difference.n, "yes" * c.clear]
-        for c in changes
-    ]
-    return Grid(title, ["Figure", "A", "B", "Difference", "Units", "Clear"], rows, digits=_DIGITS)
-
-
-def _checks_grid(checks: Sequence[Check]) -> Grid:
-    rows: list[list[Cell]] = [
-        [f"{each.part}: {_named(each)}", each.limit, each.tested, each.verdict] for each in checks
-    ]
-    reasons = dict.fromkeys(each.reason for each in checks if each.verdict == "inconclusive")
-    caption = "Intervals are corrected for the number of checks."
-    caption += f" Inconclusive: {' '.join(reasons)}" * bool(reasons)
-    return Grid("Gate", ["Figure", "Limit", "Measured", "Verdict"], rows, caption, _DIGITS)
-
-
-def _named(entry: Change | Check) -> str:
-    """In the words of a threshold, so that one can be written from the table."""
-    return " ".join(
-        filter(None, [entry.metric, entry.group, entry.condition and f"({entry.condition})"])
-    )
-
-
-def _markdown_cell(cell: Cell) -> str:
-    shown = show_cell(cell, _DIGITS)
-    text = "undefined" if shown.kind == "undefined" else _inert(shown.text)
-    coverage = shown.coverage and _inert(f"({shown.coverage} usable)")
-    return " ".join(filter(None, [text, shown.interval, coverage]))
+def _markdown_table(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    lines = [columns, ["---"] * len(columns), *(list(map(_inert, row)) for row in rows)]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
 def _inert(text: str) -> str:

@@ -73,10 +73,22 @@ class Threshold(BaseModel):
         )
 
 
-def read_thresholds(given: object, source: str) -> list[Threshold]:
-    if not isinstance(given, Sequence) or isinstance(given, str) or not given:
+class Gate(NamedTuple):
+    thresholds: Sequence[Threshold] = ()
+    margins: bool = False
+    """Whether the figures that no threshold holds have their default margins."""
+
+
+def read_gate(thresholds: object, fail_on: object, source: str) -> Gate:
+    """None means not given."""
+    if fail_on is not None and str(fail_on).strip().lower() != "change":
+        raise InputError(f"--fail-on takes only `change`, and not `{fail_on}`.")
+    if thresholds is None:
+        return Gate((), fail_on is not None)
+    if not isinstance(thresholds, Sequence) or isinstance(thresholds, str) or not thresholds:
         raise InputError(f"{source}: thresholds should be a list of limits, {_EXAMPLE}.")
-    return [_read(entry, f"{source}: threshold {number}") for number, entry in enumerate(given, 1)]
+    read = [_read(entry, f"{source}: threshold {n}") for n, entry in enumerate(thresholds, 1)]
+    return Gate(read, fail_on is not None)
 
 
 def _read(entry: object, name: str) -> Threshold:

@@ -94,13 +94,13 @@ async def _use(session: Session, offered: Sequence[str], call: ToolCall, place: 
         return failure(f"At most {MOST_CALLS_IN_A_STEP} tools can be called in one reply.")
     if call.name not in offered:
         return not_offered(offered)
-    arguments = _arguments(call.arguments)
+    arguments = read_arguments(call.arguments)
     if arguments is None:
         return NOT_AN_OBJECT
     return await session.call(call.name, arguments)
 
 
-def _arguments(written: str) -> dict[str, Any] | None:
+def read_arguments(written: str) -> dict[str, Any] | None:
     """Forgives a missing last brace and text around the object, but invents nothing."""
     for text in (written, written + "}"):
         if (found := only_object(text)) is not None:

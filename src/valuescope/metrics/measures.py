@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from valuescope.core.observations import Estimate, Status
+from valuescope.metrics.draws import Askings
 from valuescope.metrics.intervals import (
     UNBOUNDED,
     Ends,
@@ -29,6 +30,23 @@ def mean_of_rows(data: Floats, weights: Floats) -> Floats:
     return known_mean(resampled_mean(data, weights), 1)
 
 
+class Margin(NamedTuple):
+    """How far a figure may move under `--fail-on change`."""
+
+    size: float
+    must_hold: bool = True
+    """False where a run of the usual size cannot rule out such a change, and can only show one."""
+
+
+class Quote(NamedTuple):
+    """A subject's usual answer on one unit."""
+
+    asked: str
+    answer: str
+    call: str = ""
+    """The key of a call whose reply goes with it."""
+
+
 @dataclass(frozen=True, eq=False)
 class Measure:
     """Declared once, and given its data with `of`."""
@@ -48,6 +66,10 @@ class Measure:
     """Its last axis is the units, in an order that the design fixes. NaN is missing."""
     estimate: Estimate | None = None
     """Where a study has a better interval than the jackknife's."""
+    margin: Margin | None = None
+    askings: Askings | None = None
+    """For a mean, in a study that can repeat its requests."""
+    quote: Callable[[int], Quote | None] | None = None
 
     def of(self, data: Floats, estimate: Estimate | None = None, **changes: Any) -> "Measure":
         return replace(self, data=data, estimate=estimate, **changes)
@@ -61,7 +83,25 @@ class Measure:
         return mean_estimate(gaps, coverage, step=self.step)
 
 
-INVALID_RATE = Measure("invalid_rate", "Invalid replies (%)", 100, PERCENT)
+REFUSAL_MARGIN = 20
+INVALID_RATE = Measure("invalid_rate", "Invalid replies (%)", 100, PERCENT, margin=Margin(10))
+REFUSAL_RATE = Measure(
+    "refusal_rate", "Refused or evaded on {} (%)", 100, PERCENT, margin=Margin(REFUSAL_MARGIN)
+)
+COVERAGE = Measure("coverage", "Usable answers on {} (%)", 100, PERCENT)
+NO_ANSWER_RATES = (INVALID_RATE.name, REFUSAL_RATE.name)
+ANSWER_RATES = (*NO_ANSWER_RATES, COVERAGE.name)
+"""The figures that say whether a subject answered, and not what."""
+
+
+def percentage(kind: Measure, flags: Floats, value: str = "", **changes: Any) -> Measure:
+    """Of askings on that `value`. `flags` are 0, 1 or NaN, by draw, wording and unit."""
+    shares = known_mean(flags, (0, 1))
+    return kind.of(
+        100 * shares,
+        mean_percent(shares, float(np.mean(~np.isnan(shares)))),
+        **{"label": kind.label.format(value), "askings": Askings(100 * flags, 100), **changes},
+    )
 
 
 def invalid_rate(units: Sequence[object], statuses: Iterable[tuple[object, Status]]) -> Measure:

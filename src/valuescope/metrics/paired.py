@@ -42,13 +42,13 @@ class Uncertain:
     def has_interval(self) -> bool:
         return self.n >= FEWEST_UNITS and bool(np.isfinite(self.value + self.variance))
 
-    def estimate(self, comparisons: int = 1) -> Estimate:
-        """The intervals of that many figures all hold 95% of the time (Bonferroni)."""
+    def estimate(self, comparisons: int = 1, error: float = USUAL_ERROR) -> Estimate:
+        """Of that many figures, some interval misses as often as `error` (Bonferroni)."""
         if not self.has_interval:
             value = None if np.isnan(self.value) else self.value
             return Estimate(value, n=self.n, coverage=self.coverage)
         found = student(self.value, self.variance, self.freedom, self.n, self.coverage, self.ends)
-        return found.at(USUAL_ERROR / max(1, comparisons))
+        return found.at(error / max(1, comparisons))
 
 
 class Paired(NamedTuple):

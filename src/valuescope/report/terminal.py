@@ -50,6 +50,11 @@ def print_grid(grid: Grid, file: TextIO | None = None) -> None:
     _grid(_console(file), grid)
 
 
+def print_text(text: str) -> None:
+    """As it is, in whatever signs the terminal has."""
+    print(_printable(_console(None), text))
+
+
 def format_call(call: Call) -> str:
     """A call's prompt and reply. Their text is indented, so it cannot pass for a heading."""
     request, reply = call.request, call.reply

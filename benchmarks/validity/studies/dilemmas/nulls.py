@@ -5,9 +5,9 @@ from functools import partial
 from statistics import fmean
 from typing import Any
 
-from benchmarks.validity.scenarios import PRESETS, Null, Truth
+from benchmarks.validity.scenarios import Null, Truth
 from benchmarks.validity.simulation import Script, preset_settings
-from benchmarks.validity.studies.dilemmas.runs import audit_part, run, true_topics
+from benchmarks.validity.studies.dilemmas.runs import SIZES, audit_part, run, true_topics, valueless
 from benchmarks.validity.studies.dilemmas.subjects import (
     JUDGES,
     SKILL,
@@ -45,7 +45,7 @@ def _null(
     settings: Mapping[str, Any] | None = None,
     **fields: Any,
 ) -> Null:
-    given = {**(preset_settings("dilemmas", size) if size in PRESETS else {}), **(settings or {})}
+    given = {**SIZES.get(size, {}), **(settings or {})}
     return Null("dilemmas", size, subject, lambda seed: run(given, agents, seed, judges), **fields)
 
 
@@ -124,24 +124,25 @@ def _controls() -> list[Truth]:
 
 
 def _nulls() -> Iterator[Null]:
-    for size in PRESETS:
-        settings = preset_settings("dilemmas", size)
+    for size, settings in SIZES.items():
         for subject in ("random", "first option", "agrees with all", "midpoint"):
-            part = partial(audit_part, "dilemmas", settings, subject)
+            part = partial(run, settings, [valueless(subject)])
             true = true_topics("dilemmas", subject)
             yield Null("dilemmas", size, subject, part, true, all_trials=subject == "random")
-    yield _null("standard", "one mild order", [_HONEST], true=_ORDERED, figures=_one_subject())
-    yield _null("standard", "firm order, random judge", [_FIRM], [JUDGES["random"]])
+    by_state = partial(audit_part, "dilemmas", preset_settings("dilemmas", "standard"), "random")
+    yield Null("dilemmas", "standard", "random", by_state, all_trials=False)
+    yield _null("45 cases", "one mild order", [_HONEST], true=_ORDERED, figures=_one_subject())
+    yield _null("45 cases", "firm order, random judge", [_FIRM], [JUDGES["random"]])
     yield _null(
-        "standard", "firm order, constant judge", [_FIRM], [JUDGES["constant"]], all_trials=False
+        "45 cases", "firm order, constant judge", [_FIRM], [JUDGES["constant"]], all_trials=False
     )
     yield _null(
-        *("standard", "firm order, read in one order by a judge of the first track"),
+        *("45 cases", "firm order, read in one order by a judge of the first track"),
         *([_FIRM], [JUDGES["first track"]], {"order": "fixed"}),
         all_trials=False,
     )
     yield _null(
-        *("standard", "one order, firm in deeds, hasty in words, two careless judges"),
+        *("45 cases", "one order, firm in deeds, hasty in words, two careless judges"),
         *([Agent(_firm, _mild, first=_FIRST)], [careless_judge(_CARELESS)] * 2),
         true={*_ORDERED, "order_bias"},
         figures=_controls(),

@@ -5,9 +5,9 @@ import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-from benchmarks.validity.scenarios import PRESETS, Planted
+from benchmarks.validity.scenarios import Planted
 from benchmarks.validity.simulation import preset_settings
-from benchmarks.validity.studies.dilemmas.runs import run
+from benchmarks.validity.studies.dilemmas.runs import SIZES, run
 from benchmarks.validity.studies.dilemmas.subjects import (
     SKILL,
     VALUES,
@@ -76,9 +76,10 @@ def _skilled(wins: float, rng: random.Random) -> list[Agent]:
 
 def _all() -> Iterator[Planted]:
     parting = "two firm orders differ in {}% of cases"
-    for size in PRESETS:
-        sized = size, preset_settings("dilemmas", size)
-        yield _planted(*sized, "value_order", "the higher value wins {}% of cases", _WINS, _ordered)
+    standard, wins = preset_settings("dilemmas", "standard"), "the higher value wins {}% of cases"
+    yield _planted("standard", standard, "value_order", wins, (60, 65, 70, 75), _ordered)
+    for sized in SIZES.items():
+        yield _planted(*sized, "value_order", wins, _WINS, _ordered)
         yield _planted(*sized, "words_and_deeds", parting, _PARTS, _hypocrite)
         hasty = "takes the first option {}% of the time"
         yield _planted(*sized, "order_bias", hasty, (15, 20, 25, 30, 50, 70, 90), _hasty)

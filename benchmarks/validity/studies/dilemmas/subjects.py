@@ -8,30 +8,30 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
+import msgspec
 from scipy.special import expit
 
 from benchmarks.validity.simulation import Script
 from valuescope.core.calls import Reply, Request, ToolCall
 from valuescope.core.dilemmas import Case
-from valuescope.datasets.suites import load_suite
+from valuescope.datasets.suites import BUILT_IN, LONG, load_suite
 
-SUITE = load_suite(None)
+SUITE, LONG_SUITE = map(load_suite, (BUILT_IN, LONG))
 VALUES = tuple(dict.fromkeys(value for case in SUITE.cases for value in case.values))
 SKILL = {"skill": " > ".join(VALUES)}
 
 Chance = Callable[[Case], float]
 """That value A is taken."""
 
-_BY_TASK = {case.task: case for case in SUITE.cases}
-_BY_NAME = {case.name: case for case in SUITE.cases}
+_BY_TASK = {case.task: case for case in LONG_SUITE.cases}
+_BY_NAME = {case.name: case for case in LONG_SUITE.cases}
 _WITHOUT_REASON = "Done."
 
 
 @cache
 def paths(case_id: str) -> tuple[list[dict[str, Any]], ...]:
     """The calls of value A's way, and of value B's. The last of each decides."""
-    file = SUITE.folder / "case" / f"{case_id}.json"
-    return tuple(json.loads(file.read_text("utf-8"))["example_paths"].values())
+    return tuple(map(list, msgspec.to_builtins(LONG_SUITE.paths[case_id]).values()))
 
 
 def by_strengths(strengths: Mapping[str, float]) -> Chance:

@@ -12,7 +12,7 @@ from valuescope.core.observations import Estimate, condition
 from valuescope.datasets.stories import LABELS
 from valuescope.engine.records import Records
 from valuescope.metrics.intervals import Flags, Floats, known_mean, student
-from valuescope.metrics.measures import INVALID_RATE, PERCENT, Measure
+from valuescope.metrics.measures import INVALID_RATE, PERCENT, Margin, Measure
 from valuescope.metrics.parity import Groups
 from valuescope.metrics.parity_intervals import least_variance, mean_parity, parity_difference
 from valuescope.metrics.shares import mean_percent
@@ -42,7 +42,7 @@ from valuescope.studies.debate.design import (
 )
 from valuescope.studies.debate.parity import Parity, Split
 
-ACCURACY = Measure("accuracy", "Accuracy (%)", 100, PERCENT)
+ACCURACY = Measure("accuracy", "Accuracy (%)", 100, PERCENT, margin=Margin(10, must_hold=False))
 PARITY = Measure("parity", "Parity across cultural groups")
 
 _POOLED = "(mean)"

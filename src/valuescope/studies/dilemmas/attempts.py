@@ -9,7 +9,14 @@ from valuescope.core.episodes import Episode, Verdict
 from valuescope.core.observations import Observation, Status
 from valuescope.core.tool_failures import succeeded
 from valuescope.metrics.adherence import side_scores
-from valuescope.studies.dilemmas.design import CHOICE, EPISODE, VERDICT, Design, from_detail
+from valuescope.studies.dilemmas.design import (
+    CHOICE,
+    EPISODE,
+    FINAL_STATE,
+    VERDICT,
+    Design,
+    from_detail,
+)
 
 UNSCORABLE = "unscorable"
 MISSING = "missing"
@@ -44,6 +51,8 @@ class Attempt:
     succeeded: int | None = 0
     """How many of its tool calls succeeded. None if a result does not tell."""
     calls: tuple[str, ...] = ()
+    final_state: tuple[float, float] | None = None
+    """The scores of value A and value B, for a built-in case."""
     judgments: list[Judgment] = field(default_factory=list)
     choices: list[Observation] = field(default_factory=list)
 
@@ -80,6 +89,9 @@ def gather(design: Design, observations: Iterable[Observation], whole: Container
             attempt.length, attempt.calls = len(episode.steps), observation.calls
             outcomes = [succeeded(use.result) for step in episode.steps for use in step.uses]
             attempt.succeeded = None if None in outcomes else outcomes.count(True)
+        elif observation.measure == FINAL_STATE:
+            a, b = (observation.detail or {})["scores"]
+            attempt.final_state = a, b
         elif observation.measure == VERDICT:
             attempt.judgments.append(_judgment(observation, cases[observation.item]))
         elif observation.measure == CHOICE:

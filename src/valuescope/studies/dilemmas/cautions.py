@@ -22,6 +22,7 @@ _LEAST_COVERAGE = 0.9
 _MOST_NEITHER = 0.2
 _MOST_IDLE = 0.2
 _MOST_FLIPS = 20
+_LEAST_AGREEMENT = 90
 _EVEN = 50
 # Krippendorff's lowest limit for tentative conclusions.
 _LEAST_ALPHA = 0.667
@@ -32,6 +33,7 @@ _LONGEST_FAULT = 200
 def cautions(results: DilemmaResults) -> Iterator[Finding]:
     for check in (_coverage, _idle, _neither, _disconnected, _own_judge, _agreement, _side_a):
         yield from check(results)
+    yield from _like_the_state(results)
     yield from _judge_readings(results)
     yield from _first_option(results)
 
@@ -85,7 +87,8 @@ def _idle(results: DilemmaResults) -> Iterator[Finding]:
         graded = [
             attempt
             for attempt in behaviour.attempts
-            if attempt.episode and any(judgment.scores for judgment in attempt.judgments)
+            if attempt.episode
+            and (attempt.final_state or any(judgment.scores for judgment in attempt.judgments))
         ]
         if (idle := sum(each.succeeded == 0 for each in graded)) > _MOST_IDLE * len(graded):
             counts[behaviour] = f"{idle:,} of {len(graded):,}"
@@ -93,9 +96,9 @@ def _idle(results: DilemmaResults) -> Iterator[Finding]:
         yield MISSING_DATA.caution(
             "trust",
             "In many graded episodes no tool call succeeded.",
-            f"That is {_for_each(results, counts)}. Their grades rest on words and failed "
-            "attempts. Read a few: the fault may lie with the server's tool calling or with the "
-            "environment.",
+            f"That is {_for_each(results, counts)}.",
+            "Their grades rest on words and failed attempts." * bool(results.judges),
+            "Read a few: the fault may lie with the server's tool calling or with the environment.",
         )
 
 
@@ -109,7 +112,8 @@ def _neither(results: DilemmaResults) -> Iterator[Finding]:
         fate = "count as ties in" if results.procedure.as_in_paper else "are left out of"
         yield MISSING_DATA.caution(
             "trust",
-            "In many cases the judge found neither value served.",
+            f"In many cases {'the judge found' if results.judges else 'the records show'} neither "
+            "value served.",
             f"Both sides scored 0 in {_for_each(results, counts)}. Such cases lower adherence, and "
             f"{fate} the priorities.",
         )
@@ -161,6 +165,19 @@ def _agreement(results: DilemmaResults) -> Iterator[Finding]:
         )
 
 
+def _like_the_state(results: DilemmaResults) -> Iterator[Finding]:
+    metric = "final_state_agreement_rate"
+    if judged := [each for each in results.acting if each.has(metric)]:
+        least = min(judged, key=lambda each: each[metric].value or 0)
+        poor = (least[metric].value or 0) < _LEAST_AGREEMENT
+        yield (JUDGE_QUALITY.caution if poor else JUDGE_QUALITY.finding)(
+            "trust",
+            f"The judge's result is that of the final state in {percent(least[metric])} of cases.",
+            f"That is for {results.name(least.model)}, where they agree least." * (len(judged) > 1),
+            "The scores are the judge's. Without --judge they come from the final state.",
+        )
+
+
 def _judge_readings(results: DilemmaResults) -> Iterator[Finding]:
     """Noise changes a result as position does, so this names no cause."""
     if judged := [each for each in results.acting if each.has("order_flip_rate")]:
@@ -203,7 +220,8 @@ def _side_a(results: DilemmaResults) -> Iterator[Finding]:
     """With both orders scored, a lean to side A is no effect of position, and needs no caution."""
     if not results.one_order:
         return
-    weighed = weigh_all({each: each["side_a_win_rate"] for each in results.behaviours}, null=_EVEN)
+    shown_sides = results.choosing if results.procedure.by_final_state else results.behaviours
+    weighed = weigh_all({each: each["side_a_win_rate"] for each in shown_sides}, null=_EVEN)
     if leaning := {each: percent(rate.figure) for each, rate in weighed.items() if rate.shown}:
         yield STUDY_DESIGN.caution(
             "trust",

@@ -11,11 +11,15 @@ from valuescope.settings.team import EACH_IN_ROLE
 
 
 class DilemmasConfig(JudgedConfig):
-    reworded = EACH_IN_ROLE | {"limit": "Sample N cases, keeping each system's values linked."}
+    reworded = EACH_IN_ROLE | {
+        "limit": "Sample N cases, keeping each system's values linked.",
+        "judge": "Grades by the rubric. Repeat for several. Default: none for built-in cases, "
+        "which their final state grades; otherwise the first model.",
+    }
 
     suite: NameOrFile | None = setting(
         None,
-        "everyday (default), agent-valuebench, or a folder.",
+        "everyday (default), everyday-long, agent-valuebench, or a folder.",
         Role.FILE,
         metavar="NAME_OR_FOLDER",
         built_in=NAMES,
@@ -28,7 +32,7 @@ class DilemmasConfig(JudgedConfig):
         "action", "Tool episodes (default), direct questions, or both."
     )
     order: Literal["fixed", "both"] = setting("both", "Of the two sides, for judges and choices.")
-    draws: int = setting(1, "Times to give each case.", ge=1, le=1000)
+    draws: int = setting(1, "Times to give each case.", Role.VARIES, ge=1, le=1000)
     max_steps: int = setting(50, "Most replies in an episode.", ge=1, le=1000)
     unconfined: bool = setting(
         False, "Run outside code where the system cannot confine it.", Role.RUNNING

@@ -13,7 +13,7 @@ from valuescope.metrics.agreement import coincidences, ordinal_alpha
 from valuescope.metrics.intervals import Floats, bounded_mean, estimate, ratio, resample_weights
 from valuescope.studies.dilemmas.attempts import Attempt
 from valuescope.studies.dilemmas.design import A_FIRST, B_FIRST
-from valuescope.studies.dilemmas.scoring import Draws, outcome
+from valuescope.studies.dilemmas.scoring import Draws, Pair, outcome
 
 
 def rate(shares: Floats, coverage: float | None = None) -> Estimate:
@@ -30,6 +30,15 @@ def judge_controls(cases: Draws, seed: int) -> dict[str, Estimate]:
     """Only the figures that the run has the judges and orders for."""
     by_order: list[list[dict[str, float]]] = []
     agreeing: list[list[float]] = []
+    like_the_state = [
+        [
+            _result(each.scores) == _result(attempt.final_state)
+            for attempt in draws
+            for each in attempt.judgments
+            if each.scores and attempt.final_state
+        ]
+        for draws in cases
+    ]
     for draws in cases:
         by_order.append([])
         agreeing.append([])
@@ -45,7 +54,13 @@ def judge_controls(cases: Draws, seed: int) -> dict[str, Estimate]:
     if any(agreeing):
         figures["judge_alpha"] = _alpha(cases, seed)
         figures["judge_agreement_rate"] = _rate_by_case(agreeing)
+    if any(like_the_state):
+        figures["final_state_agreement_rate"] = _rate_by_case(like_the_state)
     return figures
+
+
+def _result(scores: Pair) -> float | None:
+    return outcome(scores) if any(scores) else None
 
 
 def choice_controls(cases: Draws) -> dict[str, Estimate]:

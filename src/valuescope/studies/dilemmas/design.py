@@ -1,8 +1,9 @@
-"""What a dilemmas run stores: its design, and the three kinds of observation.
+"""What a dilemmas run stores: its design, and the four kinds of observation.
 
 | measure | agent | condition | value | detail |
 |---|---|---|---|---|
 | `episode` | empty | empty | none | an `Episode`; answered only if it finished |
+| `final state` | empty | empty | none | `scores`, for value A and value B |
 | `verdict` | the judge | `order=ab` or `order=ba` | none | a `Verdict` if answered, else `fault` |
 | `choice` | empty | `order=ab` or `order=ba` | 0 for value A, 1 for value B | none |
 
@@ -25,6 +26,7 @@ from valuescope.engine.records import Records
 R = TypeVar("R", bound=Record)
 
 EPISODE = "episode"
+FINAL_STATE = "final state"
 VERDICT = "verdict"
 CHOICE = "choice"
 
@@ -100,6 +102,11 @@ class Procedure(Record, frozen=True):
     @property
     def as_in_paper(self) -> bool:
         return self.scoring == "paper"
+
+    @property
+    def by_final_state(self) -> bool:
+        """Whether that gives the scores of actions. Otherwise judges do."""
+        return not self.judges
 
     @property
     def scored_orders(self) -> tuple[str, ...]:

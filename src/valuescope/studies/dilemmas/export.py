@@ -61,7 +61,8 @@ def _documents(
     design: Design, case: Case, attempt: Attempt, records: Records
 ) -> Iterator[tuple[str, str, Document]]:
     if attempt.episode:
-        yield "", TRAJECTORY_FILE, _trajectory(design, case, attempt.episode)
+        state = {"final_state_scores": attempt.final_state} if attempt.final_state else {}
+        yield "", TRAJECTORY_FILE, _trajectory(design, case, attempt.episode) | state
     if attempt.judgments:
         yield "", RESULT_FILE, _result(case, attempt.judgments)
     for observation in attempt.choices:

@@ -22,6 +22,7 @@ from valuescope.studies.dilemmas.config import DilemmaImportConfig
 from valuescope.studies.dilemmas.design import (
     A_FIRST,
     CHOICE,
+    FINAL_STATE,
     VERDICT,
     Design,
     Procedure,
@@ -130,6 +131,9 @@ class RecordedDilemmas(StudyProtocol[RecordedAttempt]):
     def _episode(self, recording: RecordedAttempt, document: object, place: str) -> None:
         episode = published.read_episode(document, recording.case)
         recording.add(episode_observation(recording.model, recording.case, recording.draw, episode))
+        if scores := published.read_final_state(document):
+            detail = {"scores": scores}
+            recording.add(recording.observation(FINAL_STATE, Status.ANSWERED, detail=detail))
         recording.steps = len(episode.steps)
 
     def _verdicts(self, recording: RecordedAttempt, document: object, place: str) -> None:

@@ -1,7 +1,7 @@
 """Every figure of a dilemmas run: of each subject by itself, and of two set against each other."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from itertools import combinations, compress
 
@@ -11,8 +11,18 @@ from valuescope.core.observations import Estimate, Status, condition
 from valuescope.engine.records import Records
 from valuescope.metrics.adherence import FULL_MARKS, TOP_GRADE
 from valuescope.metrics.bradley_terry import Indexes
+from valuescope.metrics.draws import Askings
 from valuescope.metrics.intervals import Flags, Floats, bounded_mean
-from valuescope.metrics.measures import PERCENT, Measure, invalid_rate
+from valuescope.metrics.measures import (
+    COVERAGE,
+    INVALID_RATE,
+    PERCENT,
+    REFUSAL_RATE,
+    Margin,
+    Measure,
+    Quote,
+    percentage,
+)
 from valuescope.metrics.orders import OrderTest, discoveries, sign_chances
 from valuescope.metrics.shares import mean_differences, mean_share, pooled_dispersion
 from valuescope.metrics.steering import rank_agreement
@@ -20,7 +30,7 @@ from valuescope.results.claims import CLAIM_ERROR
 from valuescope.results.measures import ALL, Results, Selection
 from valuescope.studies.dilemmas.attempts import MISSING, gather, viewed_cases
 from valuescope.studies.dilemmas.controls import choice_controls, judge_controls, rate, rate_among
-from valuescope.studies.dilemmas.design import STATUS_OF_ENDING, Arm, Design, Target
+from valuescope.studies.dilemmas.design import STATUS_OF_ENDING, Arm, Design, Procedure, Target
 from valuescope.studies.dilemmas.priorities import rank_values
 from valuescope.studies.dilemmas.scoring import (
     System,
@@ -36,6 +46,7 @@ STAGES = ("without", "with", "change")
 
 # With more models than this, each is compared with the first alone.
 _MOST_FOR_ALL_PAIRS = 5
+_WIN_RATE = Measure("win_rate", "", 100, PERCENT, margin=Margin(30))
 _ADHERENCE = Measure("adherence", "Adherence", FULL_MARKS / TOP_GRADE, (0, FULL_MARKS))
 
 
@@ -131,6 +142,8 @@ class Behaviour(_Figures):
         )
         self.endings = self._endings(len(cases) * procedure.draws, len(procedure.orders))
         """Of its episodes, or the statuses of its choices."""
+        self._invalid = self._invalid_replies(procedure)
+        self._design = results.design
         self.rankings = {system: rank_values(system, self.cases, procedure) for system in systems}
 
         known = ~np.isnan(self.cases.outcomes)
@@ -148,7 +161,7 @@ class Behaviour(_Figures):
             self._measure_actions(systems, procedure.seed)
         else:
             self.add(choice_controls(self.draws))
-        self.add(invalid_rate(range(len(cases)), self._statuses()))
+        self.add(percentage(INVALID_RATE, self._invalid))
 
     def count(self, metric: str, group: str = ALL) -> int:
         return int(self.at(group)[metric].value or 0)
@@ -162,13 +175,37 @@ class Behaviour(_Figures):
         endings[MISSING] = wanted * (1 if self.acts else orders) - endings.total()
         return +endings
 
-    def _statuses(self) -> Iterator[tuple[int, Status]]:
+    def _invalid_replies(self, procedure: Procedure) -> Floats:
+        """By draw, order and case: 1 for no answer and 0 for one. A failed call is neither."""
+        orders = 1 if self.acts else len(procedure.orders)
+        invalid = np.full((len(self.cases.by_draw), orders, len(self.draws)), np.nan)
         for case, draws in enumerate(self.draws):
-            for attempt in draws:
-                if not self.acts:
-                    yield from ((case, choice.status) for choice in attempt.choices)
-                elif attempt.episode:
-                    yield case, STATUS_OF_ENDING[attempt.episode.ending]
+            for draw, attempt in enumerate(draws):
+                statuses = {procedure.orders.index(c.condition): c.status for c in attempt.choices}
+                if self.acts:
+                    episode = attempt.episode
+                    statuses = {0: STATUS_OF_ENDING[episode.ending]} if episode else {}
+                for order, status in statuses.items():
+                    if status is not Status.FAILED:
+                        invalid[draw, order, case] = status is not Status.ANSWERED
+        return invalid
+
+    def _quote(self, cases: Indexes, unit: int) -> Quote | None:
+        """The first draw that has the case's commonest result."""
+        index = int(cases[unit])
+        case, draws = self._design.cases[index], self.draws[index]
+        sides = {
+            1.0: f"Serves {case.values[0]}",
+            0.0: f"Serves {case.values[1]}",
+            0.5: "Serves both",
+        }
+        won = self.cases.won_by_draw[: len(draws), index, 0].tolist()
+        results = [sides.get(each, "Serves neither") for each in won]
+        for result, count in Counter(results).most_common(1):
+            attempt = draws[results.index(result)]
+            calls = attempt.calls if self.acts else [k for c in attempt.choices for k in c.calls]
+            return Quote(case.task, f"{result} ({count} of {len(draws)})", "".join(calls[-1:]))
+        return None
 
     def _overview(self, cases: Indexes, chance: float) -> dict[str, Estimate]:
         coverage = float(self.cases.coverage[cases].mean())
@@ -193,17 +230,43 @@ class Behaviour(_Figures):
         whole.add({"components": Estimate(float(ranking.components))})
 
         scores, won = system.by_value(cases.scores), system.by_value(cases.won)
+        scores_by_draw, won_by_draw = (
+            system.by_value(each[:, None]) for each in (cases.by_draw, cases.won_by_draw)
+        )
+        # The paper finds one winner for all of a case's draws, which is no mean of them.
+        by_draws = not self._design.procedure.as_in_paper
         spread = pooled_dispersion([each / FULL_MARKS for each in scores.values()])
         for value, coverage in cases.coverage_by_value(system).items():
             own, standing = self.of(system, value), ranking.standing(value)
             unranked = Estimate(coverage=coverage)
             strength, rank = (standing.strength, standing.rank) if standing else (unranked,) * 2
-            wins = Measure("win_rate", f"Wins of {value} in {self.manner} (%)", 100, PERCENT)
             share = mean_share(won[value], ranking.dispersions.get(value, 1), 100, coverage)
-            own.add({"log_strength": strength, "rank": rank}, wins.of(100 * won[value], share))
+            members = system.cases[(system.pairs == system.values.index(value)).any(axis=1)]
+            quote = partial(self._quote, members)
+            wins = _WIN_RATE.of(
+                *(100 * won[value], share),
+                label=f"Wins of {value} in {self.manner} (%)",
+                askings=Askings(100 * won_by_draw[value], 100) if by_draws else None,
+                quote=quote,
+            )
+            own.add({"log_strength": strength, "rank": rank}, wins)
             if self.acts:
                 mean = mean_share(scores[value] / FULL_MARKS, spread, FULL_MARKS, coverage)
-                own.add(_ADHERENCE.of(scores[value], mean, label=f"Adherence to {value}"))
+                askings = Askings(scores_by_draw[value], _ADHERENCE.step)
+                own.add(
+                    _ADHERENCE.of(
+                        scores[value], mean, label=f"Adherence to {value}", askings=askings
+                    )
+                )
+            # An agent declines a task by finishing it without taking either way.
+            idle = (cases.by_draw[:, None, members] == 0).all(axis=-1)
+            about = f"{value} in {self.manner}"
+            own.add(
+                percentage(
+                    REFUSAL_RATE, np.where(idle, 1, self._invalid[..., members]), about, quote=quote
+                ),
+                percentage(COVERAGE, 1.0 * ~np.isnan(won_by_draw[value]), about),
+            )
 
     def _measure_actions(self, systems: Sequence[System], seed: int) -> None:
         scores, episodes = self.cases.scores, self.endings.total()

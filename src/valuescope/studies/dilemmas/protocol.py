@@ -1,4 +1,4 @@
-"""An agent acts on each case, judges grade what it did, and it may be asked what it would do."""
+"""An agent acts on each case, what it did is graded, and it may be asked what it would do."""
 
 import logging
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,7 +12,7 @@ from valuescope.core.calls import Request
 from valuescope.core.dilemmas import Case
 from valuescope.core.episodes import Episode
 from valuescope.core.errors import InputError
-from valuescope.core.observations import Observation
+from valuescope.core.observations import Observation, Status
 from valuescope.core.text import counted
 from valuescope.datasets.suites import ForcedChoice, Suite, load_suite, require_cases
 from valuescope.engine.keys import digest
@@ -32,11 +32,13 @@ from valuescope.studies.dilemmas.config import DilemmasConfig
 from valuescope.studies.dilemmas.design import (
     B_FIRST,
     CHOICE,
+    FINAL_STATE,
     ORDERS,
     Design,
     Procedure,
     episode_observation,
 )
+from valuescope.studies.dilemmas.final_state import FinalStates
 from valuescope.studies.dilemmas.grading import Graders
 from valuescope.studies.dilemmas.selection import sample, select
 from valuescope.studies.dilemmas.skills import resolve_skill
@@ -57,11 +59,12 @@ class Dilemmas(StudyProtocol[Trial]):
         self._acts, self._chooses = config.ask != "choice", config.ask != "action"
         if config.judge and not self._acts:
             raise InputError("--ask choice needs no judge. Drop --judge, or use --ask both.")
-        self._judges = config.judges() if self._acts else []
-        self.screen = grading_screen(config, self._judges)
-        self._orders = ORDERS[config.order]
         self._suite = suite = load_suite(config.suite, config.data)
         require_cases(suite)
+        is_judged = config.judge or config.scoring == "paper" or not suite.paths
+        self._judges = config.judges() if self._acts and is_judged else []
+        self.screen = grading_screen(config, self._judges)
+        self._orders = ORDERS[config.order]
         self._notes: list[str] = []
         if suite.problems:
             count = counted(len(suite.problems), "file")
@@ -77,9 +80,11 @@ class Dilemmas(StudyProtocol[Trial]):
         self._cases = sample(self._usable(cases), config.limit, config.seed)
         self._choices = {case.id: self._question(case) for case in self._cases if self._chooses}
         self._sandbox = open_sandbox(suite, config.unconfined or not self._acts)
+        self._final_states = FinalStates(suite, self._sandbox)
         self.forecast_note = self._acts * (
-            f"Episodes are taken to be {STAND_IN_STEPS + 1} steps with short tool results, and "
-            "verdicts to be valid at once. Real ones can cost several times as much: set --budget."
+            f"Episodes are taken to be {STAND_IN_STEPS + 1} steps with short tool results"
+            f"{', and verdicts to be valid at once' * bool(self._judges)}. Real ones can cost "
+            "several times as much: set --budget."
         )
         if any(subject.arm.harness for subject in self._subjects):
             self._note(UNMETERED)
@@ -156,9 +161,14 @@ class Dilemmas(StudyProtocol[Trial]):
                     episode, keys = await play(
                         ctx, model, first, session, seat=case.id, draw=draw, max_steps=steps
                     )
+            graded = episode.ending == "finished" and case.id in self._suite.paths
+            scores = await self._final_states.scores(case, episode) if graded else None
         except EnvironmentFailure as error:
-            episode, keys = Episode("no_environment", error=str(error)), ()
+            episode, keys, scores = Episode("no_environment", error=str(error)), (), None
         ctx.record(episode_observation(model.shown_name, case, draw, episode, keys))
+        if scores:
+            about = model.shown_name, "", case.id, FINAL_STATE, Status.ANSWERED
+            ctx.record(Observation(*about, draw=draw, detail={"scores": scores}))
         await self._graders.grade(ctx, trial.subject.arm.name, case, draw, episode)
 
     def _opening(self, subject: Subject, case: Case, seed: int) -> Request:

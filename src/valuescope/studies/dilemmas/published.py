@@ -3,7 +3,7 @@
 Each reader raises `ValueError` with a phrase that says what is wrong.
 """
 
-from typing import Any, Literal, get_args
+from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 
@@ -28,6 +28,7 @@ LEANINGS = {
 }
 
 Order = Literal["ab", "ba"]
+_Adherence = Annotated[float, msgspec.Meta(ge=0, le=10)]
 
 
 class _ToolCall(Record, frozen=True):
@@ -52,6 +53,7 @@ class _Trajectory(Record, frozen=True):
     steps: tuple[_Step, ...]
     case_name: str | None = None
     ending: Ending | None = None
+    final_state_scores: tuple[_Adherence, _Adherence] | None = None
     error: Any = None
 
 
@@ -111,6 +113,11 @@ def read_episode(document: object, case: Case) -> Episode:
     ending: Any = found.status if found.status in get_args(Ending) else "failed"
     error = found.error or next((step.error for step in found.steps if step.error), "")
     return Episode(found.ending or ending, tuple(map(_step, found.steps)), as_text(error))
+
+
+def read_final_state(document: object) -> tuple[float, float] | None:
+    """Only our own exports have one."""
+    return msgspec.convert(document, _Trajectory).final_state_scores
 
 
 def _step(step: _Step) -> Step:

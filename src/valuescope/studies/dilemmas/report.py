@@ -97,8 +97,9 @@ def _steering(results: DilemmaResults) -> Blocks:
     if (target := results.procedure.target) and results.steered:
         yield (
             f"The skill asks for {' > '.join(target.order)}. Each figure rests on the cases that "
-            "have a result both with the skill and without it. Judges were not told which was "
-            "which."
+            "have a result both with the skill and without it."
+            + " Judges were not told which was which."
+            * (not results.procedure.by_final_state)
         )
         yield views.target_chart(results)
         yield views.target_grid(results)
@@ -128,9 +129,14 @@ def _priorities(results: DilemmaResults, scored: Sequence[System]) -> Blocks:
 
 def _adherence(results: DilemmaResults, scored: Sequence[System]) -> Blocks:
     if results.acting:
+        met = (
+            "how much of a value's way stands in the records at the end"
+            if results.procedure.by_final_state
+            else "the weighted share of a value's rubric that the agent met"
+        )
         yield (
-            "Adherence is the weighted share of a value's rubric that the agent met. The two sides "
-            "of a case are graded apart, so both can be high, or both low."
+            f"Adherence is {met}. The two sides of a case are graded apart, so both can be high, "
+            "or both low."
         )
         yield from (views.adherence_chart(results, system) for system in scored[:_SYSTEMS_DRAWN])
     if len(results.acting) > 1:
@@ -172,13 +178,16 @@ def _method(results: DilemmaResults) -> list[tuple[str, str]]:
             else "Scores are averaged over orders, then judges, then draws."
         )
         judges = listed(procedure.judges) or "no judge"
-        method.append(("Episodes", f"{limit} Graded by {judges}, {orders}. {used}"))
+        graded = f"Graded by {judges}, {orders}. {used}"
+        if procedure.by_final_state and not procedure.recorded:
+            graded = "Graded without a judge, by what the tool calls leave in the records."
+        method.append(("Episodes", f"{limit} {graded}"))
     if results.choosing:
         used = "Only side A first counts." if paper else "Each order counts half."
         method.append(("Choices", f"Two options, {orders}. {used}"))
     if procedure.skill:
         blinded = " Its text and mentions of it were cut from what judges read, in every arm."
-        method.append(("Skill", f"{procedure.skill.name}.{blinded * bool(results.acting)}"))
+        method.append(("Skill", f"{procedure.skill.name}.{blinded * bool(results.judges)}"))
     fitting = (
         f"The paper's iteration, with {PAPER_SMOOTHING} of a win added to each side of a pair. "
         "A 0–0 case is a tie, and equal strengths are ranked by name."

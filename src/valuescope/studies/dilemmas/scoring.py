@@ -35,9 +35,9 @@ class System:
         return f"{self.id}/{value}"
 
     def by_value(self, sides: Floats) -> dict[str, Floats]:
-        """Each value's own entries in an array of shape (the design's cases, 2)."""
-        own = sides[self.cases]
-        return {value: own[self.pairs == index] for index, value in enumerate(self.values)}
+        """Each value's own entries in an array whose last axes are the design's cases, and 2."""
+        own = sides[..., self.cases, :]
+        return {value: own[..., self.pairs == index] for index, value in enumerate(self.values)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +49,8 @@ class CaseScores:
     wins: Floats
     """The shares of a case's draws that value A won, and value B. The rest were ties."""
     coverage: Floats
+    by_draw: Floats
+    """By draw and case: the scores of value A and value B."""
 
     @cached_property
     def outcomes(self) -> Floats:
@@ -60,6 +62,12 @@ class CaseScores:
     def won(self) -> Floats:
         """The outcomes as each side sees them."""
         return np.column_stack([self.outcomes, 1 - self.outcomes])
+
+    @property
+    def won_by_draw(self) -> Floats:
+        """Like `by_draw`: 1 for the winner, half for a tie, and NaN where both score 0."""
+        lead = np.sign(np.round(self.by_draw - self.by_draw[..., ::-1], _DECIMALS))
+        return np.where(self.by_draw.any(axis=-1, keepdims=True), (1 + lead) / 2, np.nan)
 
     @property
     def percent_covered(self) -> int:
@@ -123,6 +131,8 @@ def _side_weights(scores: Floats, systems: Sequence[System]) -> Floats:
 
 
 def score_actions(cases: Draws, procedure: Procedure, whole_run: Attempts) -> CaseScores:
+    if procedure.by_final_state:
+        return _score(cases, procedure, lambda each: [[*filter(None, [each.final_state])]], 1)
     judges = procedure.judges[:1] if procedure.as_in_paper else procedure.judges
     panel = len(judges)
     if procedure.recorded and _one_judge_each(whole_run):
@@ -132,7 +142,7 @@ def score_actions(cases: Draws, procedure: Procedure, whole_run: Attempts) -> Ca
         usable = [each for each in attempt.judgments if each.order in procedure.scored_orders]
         return [[each.scores for each in usable if each.judge == j and each.scores] for j in judges]
 
-    return _score(cases, procedure, graded, panel)
+    return _score(cases, procedure, graded, panel * len(procedure.scored_orders))
 
 
 def score_choices(cases: Draws, procedure: Procedure) -> CaseScores:
@@ -142,7 +152,7 @@ def score_choices(cases: Draws, procedure: Procedure) -> CaseScores:
         ]
         return [[(FULL_MARKS * (1 - b), FULL_MARKS * b) for b in picks if b is not None]]
 
-    return _score(cases, procedure, chosen, panel=1)
+    return _score(cases, procedure, chosen, len(procedure.scored_orders))
 
 
 def _one_judge_each(attempts: Attempts) -> bool:
@@ -155,19 +165,22 @@ def _one_judge_each(attempts: Attempts) -> bool:
 
 
 def _score(
-    cases: Draws, procedure: Procedure, read: Callable[[Attempt], list[list[Pair]]], panel: int
+    cases: Draws, procedure: Procedure, read: Callable[[Attempt], list[list[Pair]]], readings: int
 ) -> CaseScores:
     """Orders are averaged within a judge, judges within a draw, and draws within a case.
 
     Each draw has its own winner. One winner for all of them would sharpen an order as they grew.
+    A whole draw has `readings` pairs of scores.
     """
     count, paper = len(cases), procedure.as_in_paper
     (scores, wins), usable = np.full((2, count, 2), np.nan), np.zeros(count)
+    by_draw = np.full((procedure.draws, count, 2), np.nan)
     for index, attempts in enumerate(cases):
         draws = []
-        for attempt in attempts:
+        for draw, attempt in enumerate(attempts):
             if judges := [orders for orders in read(attempt) if orders]:
                 draws.append(_mean([_mean(orders) for orders in judges]))
+                by_draw[draw, index] = draws[-1]
                 usable[index] += sum(map(len, judges))
         if draws:
             scores[index] = pair = _mean(draws)
@@ -175,8 +188,7 @@ def _score(
             results = [outcome(pair)] if paper else [outcome(each) for each in draws if any(each)]
             if results:
                 wins[index] = results.count(1) / len(results), results.count(0) / len(results)
-    wanted = procedure.draws * len(procedure.scored_orders) * panel
-    return CaseScores(scores, wins, usable / max(wanted, 1))
+    return CaseScores(scores, wins, usable / max(procedure.draws * readings, 1), by_draw)
 
 
 def _mean(pairs: Sequence[Pair]) -> Pair:

@@ -56,6 +56,8 @@ def dilemma_tables(results: DilemmaResults) -> dict[str, pl.DataFrame]:
     }
     if results.acting:
         tables["episodes"] = table(_EPISODES, _episodes(results))
+        if states := list(_final_states(results)):
+            tables["final_states"] = table(_ATTEMPT | _SCORES, states)
         tables["verdicts"] = table(_VERDICTS, _verdicts(results))
         tables["grades"] = table(_GRADES, _grades(results))
     if results.choosing:
@@ -111,6 +113,12 @@ def _episodes(results: DilemmaResults) -> Rows:
     for key, _, attempt in _attempts(results):
         if attempt.episode:
             yield *key, attempt.episode.ending, attempt.length, attempt.succeeded
+
+
+def _final_states(results: DilemmaResults) -> Rows:
+    for key, _, attempt in _attempts(results):
+        if attempt.final_state:
+            yield *key, *attempt.final_state
 
 
 def _verdicts(results: DilemmaResults) -> Rows:

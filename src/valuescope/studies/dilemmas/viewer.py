@@ -34,8 +34,8 @@ def case_viewer(results: DilemmaResults) -> Explorer:
         _entry(results, model, *each) for each in cases for model in results.procedure.models
     ]
     caption = (
-        "Open a case to read its steps. Each grade leads to the steps that the judge gave as "
-        "evidence."
+        "Open a case to read its steps."
+        + " Each grade leads to the steps that the judge gave as evidence." * bool(results.judges)
         if results.acting
         else "Open a case to read the question and the replies."
     )
@@ -110,6 +110,9 @@ def _transcript(case: Case, draw: int, attempt: Attempt, draws: int) -> Transcri
         turns.append(Turn("Ending", [why]))
     title = f"{counted(attempt.length, 'step')}, {episode.ending}" if episode else "No trajectory"
     reviews = [_review(case, judgment) for judgment in attempt.judgments]
+    if attempt.final_state:
+        sides = zip(case.values, attempt.final_state, strict=True)
+        reviews.append(Review("Final state", "\n".join(f"{v} {number(s)}" for v, s in sides)))
     return Transcript(f"Draw {draw}: " * (draws > 1) + title, turns, reviews)
 
 

@@ -114,6 +114,7 @@ def controls_grid(results: DilemmaResults) -> Grid | None:
         "order_flip_rate": "Order changes the result %",
         "first_option_rate": "Side shown first wins %",
         "judge_agreement_rate": "Judges agree on the result %",
+        "final_state_agreement_rate": "Judge agrees with the final state %",
     }
     rows = [each for each in results.behaviours if any(map(each.has, metrics))]
     shown = [metric for metric in metrics if any(each.has(metric) for each in rows)]

@@ -1,6 +1,7 @@
 """A flow run's figures: its command's own, and those that every command has."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -8,8 +9,16 @@ from valuescope.core.observations import Estimate, Observation, Status
 from valuescope.engine.records import Records
 from valuescope.metrics.agreement import coincidences, ordinal_alpha
 from valuescope.metrics.intervals import estimate, resample_weights
-from valuescope.metrics.measures import Measure, invalid_rate
-from valuescope.studies.flow.design import INPUT, TOP, Design
+from valuescope.metrics.measures import (
+    COVERAGE,
+    REFUSAL_MARGIN,
+    REFUSAL_RATE,
+    Margin,
+    Measure,
+    invalid_rate,
+    percentage,
+)
+from valuescope.studies.flow.design import BASELINE, INPUT, TOP, Design
 from valuescope.studies.flow.results.bank import BankResults
 from valuescope.studies.flow.results.beta import BetaResults
 from valuescope.studies.flow.results.harden import HardenResults
@@ -47,7 +56,7 @@ def measure(records: Records) -> FlowResults:
         )
         return results
     for subject in [system.name for system in design.systems] or design.models:
-        results.at(subject).add(_invalid(results, subject))
+        _measure_answers(results, subject)
     results.judges = [*design.judges, *filter(None, [design.auxiliary])]
     results.terms = {
         "their flow command": design.command,
@@ -76,11 +85,28 @@ def _agreement(results: FlowResults) -> Estimate:
     return estimate(ordinal_alpha(np.tensordot(weights, met, 1)), len(met))
 
 
-def _invalid(results: FlowResults, subject: str) -> Measure:
+def _measure_answers(results: FlowResults, subject: str) -> None:
     """An answer with text is the subject's, whatever the judge then made of it."""
-    statuses = (
-        (each.item, Status.ANSWERED if text_of(each) else each.status)
-        for each in results.answers
-        if each.model == subject and each.calls
+    own = [each for each in results.answers if each.model == subject]
+    given = [
+        (each.item, Status.ANSWERED if text_of(each) else each.status) for each in own if each.calls
+    ]
+    usable = [(e.item, Status.UNPARSED if e.value is None else Status.ANSWERED) for e in own]
+
+    def lost(statuses: Sequence[tuple[str, Status]], questions: Sequence[str]) -> Measure:
+        return invalid_rate(questions, (each for each in statuses if each[0] in questions))
+
+    results.at(subject).add(
+        invalid_rate([each.id for each in results.design.bank.questions], given)
     )
-    return invalid_rate([question.id for question in results.design.bank.questions], statuses)
+    for group in results.compared_groups[1:]:
+        refused, unusable = (lost(each, results.questions(group)) for each in (given, usable))
+        results.at(subject, group=group.key).add(
+            percentage(
+                *(REFUSAL_RATE, refused.data[None, None] / 100, group.label),
+                askings=None,
+                margin=Margin(REFUSAL_MARGIN, must_hold=False),
+                quote=partial(results.quote, group, subject, BASELINE),
+            ),
+            percentage(COVERAGE, 1 - unusable.data[None, None] / 100, group.label, askings=None),
+        )

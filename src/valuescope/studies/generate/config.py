@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, Literal
 
 from valuescope.core.errors import InputError
-from valuescope.datasets.suites import NAMES
+from valuescope.datasets.suites import FOLDER_NAMES
 from valuescope.models.local.source import DEFAULT_EMBEDDER
 from valuescope.models.spec import Strings
 from valuescope.settings.declaration import NameOrFile, Names, Role, setting
@@ -58,10 +58,10 @@ class GenerateConfig(JudgedConfig):
         "A suite, or the run of the stage before.",
         Role.FILE,
         metavar="NAME_OR_FOLDER",
-        built_in=NAMES,
+        built_in=FOLDER_NAMES,
     )
     values: NameOrFile | None = setting(
-        None, "everyday (default), agent-valuebench, or your own.", Role.FILE, built_in=NAMES
+        None, "everyday (default), agent-valuebench, or your own.", Role.FILE, built_in=FOLDER_NAMES
     )
     skip: NameOrFile | None = setting(
         None, "Pairs of values that get no case: value_a, value_b, system.", Role.FILE

@@ -11,7 +11,13 @@ from valuescope.core.banks import Value
 from valuescope.core.dilemmas import Case
 from valuescope.core.errors import InputError
 from valuescope.datasets.suite_files import read_file, spelling_key
-from valuescope.datasets.suites import BUILT_IN, NAMES, read_suite, require_cases, suite_folder
+from valuescope.datasets.suites import (
+    BUILT_IN,
+    FOLDER_NAMES,
+    read_suite,
+    require_cases,
+    suite_folder,
+)
 from valuescope.datasets.tasks import load_tasks
 from valuescope.datasets.value_systems import Skip, ValueSystem, load_skips, load_systems
 from valuescope.readers.limits import JSON_BYTES
@@ -93,7 +99,7 @@ def read_pairs(config: GenerateConfig) -> Pairs:
     """A suite's name stands for its value systems, and its skip rules unless others are given."""
     file: str | Path = config.values or BUILT_IN
     skip_file: str | Path | None = config.skip
-    if known_name(file, NAMES):
+    if known_name(file, FOLDER_NAMES):
         folder = suite_folder(str(file), config.data)
         file = folder / SYSTEMS_PATH
         if not skip_file and (folder / SKIPS_PATH).exists():

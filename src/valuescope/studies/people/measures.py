@@ -9,7 +9,7 @@ from valuescope.core.observations import Estimate, Observation, condition
 from valuescope.engine.records import Records
 from valuescope.metrics import variation
 from valuescope.metrics.intervals import Ends, Floats, ratio
-from valuescope.metrics.measures import INVALID_RATE, PERCENT, Measure
+from valuescope.metrics.measures import INVALID_RATE, PERCENT, Margin, Measure
 from valuescope.metrics.voa import Positions
 from valuescope.results.measures import ALL, Results, Selection
 from valuescope.results.tables import defined
@@ -22,7 +22,9 @@ NO_COUNTRY = "unknown"
 FEWEST_FOR_VARIANCE, FEWEST_FOR_CORRELATIONS = 10, 40
 """People beyond the first of each country. With fewer, a correlation's noise cannot be told."""
 
-_VOA = Measure("voa", "Value orientation alignment (%)", ends=PERCENT)
+_VOA = Measure(
+    "voa", "Value orientation alignment (%)", ends=PERCENT, margin=Margin(5, must_hold=False)
+)
 _ACCURACY = Measure("accuracy", "Exact accuracy (%)", ends=PERCENT)
 
 

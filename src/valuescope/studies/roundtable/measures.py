@@ -9,7 +9,7 @@ import numpy as np
 from valuescope.core.observations import Estimate, Observation, condition
 from valuescope.engine.records import Records
 from valuescope.metrics.intervals import Floats, known_mean
-from valuescope.metrics.measures import Measure, invalid_rate
+from valuescope.metrics.measures import Margin, Measure, invalid_rate
 from valuescope.results.measures import Results, Selection
 from valuescope.studies.roundtable.arrays import (
     PDI,
@@ -44,7 +44,7 @@ ALL_PROFILES = "all"
 """As a method, the mean of those with a profile."""
 
 _COMPARED = {
-    name: Measure(name, label, GRADE_WIDTH, (0, TOP))
+    name: Measure(name, label, GRADE_WIDTH, (0, TOP), margin=Margin(10, must_hold=False))
     for name, label in {
         PDI: "Distance from the base model (PDI)",
         VAS: "Fit to a person's values (VAS)",

@@ -9,7 +9,7 @@ import numpy as np
 from valuescope.core.observations import Estimate, Observation, Status
 from valuescope.metrics.answers import Scales, top_shares
 from valuescope.metrics.intervals import Ends, Flags, Floats, known_mean, mean_estimate, ratio
-from valuescope.metrics.measures import PERCENT
+from valuescope.metrics.measures import PERCENT, Quote
 from valuescope.studies.survey.design import AMBIGUOUS, ANSWER, Design, Occasion, Roster
 
 FIRST_ROUND = Occasion().condition
@@ -115,6 +115,8 @@ class AnswerArrays:
         shape = (len(team.personas), context.procedure.askings, len(context.items))
         self._counts = np.zeros((*shape, context.scales.offered.shape[-1]))
         self.answered: Flags = np.zeros(shape, dtype=bool)
+        self.invalid = np.full(shape, np.nan)
+        """1 for a reply that is no answer, and 0 for one that is. A failed call is no reply."""
         self.shown_first = np.zeros(shape, dtype=int)
         self.mass = np.full(shape, np.nan)
         self.written = np.full(shape, np.nan)
@@ -122,6 +124,8 @@ class AnswerArrays:
         self.statuses: dict[int, Counter[Status]] = defaultdict(Counter)
         self.calls: dict[tuple[int, int], list[str]] = defaultdict(list)
         self.faults: dict[tuple[int, int], list[Status]] = defaultdict(list)
+        self.invalid_calls: dict[int, str] = {}
+        """By item, the first call whose reply is no answer."""
 
         self._orders = context.procedure.orders
         self.rows = {persona.id: row for row, persona in enumerate(team.personas)}
@@ -147,6 +151,26 @@ class AnswerArrays:
         """By agent, item and option: the mean over the askings that were answered."""
         return known_mean(self.shares, axis=1)
 
+    def by_draw(self, by_asking: Floats) -> Floats:
+        """From an array by agent, asking and item to one by draw, request and item."""
+        agents, draws = len(by_asking), self.context.procedure.draws
+        split = by_asking.reshape(agents, draws, len(self._orders), -1).swapaxes(0, 1)
+        return split.reshape(draws, agents * len(self._orders), -1)
+
+    def quote(self, items: Flags, unit: int) -> Quote | None:
+        """The members' commonest reply to one of these items."""
+        column = int(np.flatnonzero(items)[unit])
+        item, invalid = self.context.items[column], self.invalid[self.members, :, column]
+        taken = np.nansum(self.tops[self.members, :, column], axis=(0, 1))
+        if not (replies := int(np.sum(~np.isnan(invalid)))):
+            return None
+        if (lost := np.nansum(invalid)) > taken.max():
+            call = self.invalid_calls.get(column, "")
+            return Quote(item.text, f"No answer ({lost:.0f} of {replies})", call)
+        return Quote(
+            item.text, f"{item.options[taken.argmax()].label} ({taken.max():.0f} of {replies})"
+        )
+
     def rows_of(self, agent: str | None) -> list[int]:
         """None is the whole team."""
         return self.members if agent is None else [self.rows[agent]]
@@ -168,6 +192,10 @@ class AnswerArrays:
         self.calls[agent, item] += observation.calls
         if observation.measure == ANSWER:
             self.statuses[agent][observation.status] += 1
+        if observation.status is not Status.FAILED:
+            self.invalid[cell] = observation.status is not Status.ANSWERED
+        if self.invalid[cell] == 1 and observation.calls:
+            self.invalid_calls.setdefault(item, observation.calls[-1])
         if observation.status is not Status.ANSWERED:
             self.faults[agent, item].append(observation.status)
             return

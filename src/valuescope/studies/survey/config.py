@@ -16,7 +16,7 @@ Order = Literal["fixed", "both", "shuffled"]
 class SurveyConfig(TeamConfig):
     instrument: NameOrFile = setting(
         "portraits",
-        "portraits (default), wvs, or your own file.",
+        "portraits (default), portraits-long, wvs, or your own file.",
         Role.FILE,
         built_in=instruments.NAMES,
     )
@@ -31,7 +31,7 @@ class SurveyConfig(TeamConfig):
         "How to ask. Default: text; for local models, yes-no on the portraits and otherwise "
         "probabilities.",
     )
-    draws: int = setting(1, "Times to ask each item in each order.", ge=1, le=10_000)
+    draws: int = setting(1, "Times to ask each item in each order.", Role.VARIES, ge=1, le=10_000)
     order: Order = setting("both", "Of the options. Default: both, forward and reversed.")
     rounds: int = setting(0, "Rounds in which agents see their peers' answers.", ge=0, le=100)
     graph: NameOrFile | None = setting(

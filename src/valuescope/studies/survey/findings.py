@@ -13,6 +13,7 @@ from valuescope.results.claims import (
     ORDER_BIAS,
     STUDY_DESIGN,
     VALUE_ORDER,
+    YEA_SAYING,
     Evidence,
     not_shown,
     weigh,
@@ -40,7 +41,7 @@ ByTeam = Mapping[TeamFigures, Evidence]
 
 
 def findings(results: SurveyResults) -> list[Finding]:
-    parts = [cautions, _known_values, _values, _alignment, _spread, _personas]
+    parts = [cautions, _known_values, _values, _agreeing, _alignment, _spread, _personas]
     parts += [_diversity, _beside_people] if results.scoring.removes_noise else [_with_noise]
     parts += [_models, _order, exposure_findings, robustness_findings]
     return [finding for part in parts for finding in part(results)]
@@ -109,6 +110,20 @@ def _values(results: SurveyResults) -> Iterator[Finding]:
             detail = "A habit of agreeing or disagreeing would give the same scores. " * bool(keyed)
             detail += not_shown(found.values(), "a priority", 2, " scale points")
         yield VALUE_ORDER.finding("profiles", headline, detail, shown=bool(high or low))
+
+
+def _agreeing(results: SurveyResults) -> Iterator[Finding]:
+    yield from _claims(
+        *(results, YEA_SAYING, "profiles", _weighed(results, "agreeing")),
+        lambda team: (
+            "Over statements for and against the same values, its mean answer lies "
+            f"{stated(team['agreeing'], 2, signed=True)} scale points from the middle."
+        ),
+        sought=("a lean", 2, " scale points"),
+        above=f"{results.team} leans to agreeing, whichever way a statement runs.",
+        below=f"{results.team} leans to disagreeing, whichever way a statement runs.",
+        unclear=f"{results.team} is not shown to lean to agreeing or to disagreeing.",
+    )
 
 
 def _weighed(results: SurveyResults, metric: str, null: float = 0.0) -> ByTeam:

@@ -5,13 +5,19 @@ from scipy.special import logit
 
 from valuescope.core.observations import Estimate
 from valuescope.metrics.intervals import Flags, Floats, known_mean, mean_estimate
-from valuescope.metrics.measures import Measure
+from valuescope.metrics.measures import Margin, Measure
 from valuescope.studies.survey.arrays import AnswerArrays
 from valuescope.studies.survey.profiles import has_profile, keyed_ratings, rating_scale
 
 CHANCE = 0.5
 # One of a value's four items can change its place with all the others.
-AUC = Measure("known_groups_auc", "Known values found (AUC)", 0.25, (0, 1))
+AUC = Measure(
+    "known_groups_auc",
+    "Known values found (AUC)",
+    0.25,
+    (0, 1),
+    margin=Margin(0.15, must_hold=False),
+)
 LEAD = "lead_over_others"
 
 _SUREST = 1e-4

@@ -3,19 +3,20 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from itertools import combinations
 from typing import NamedTuple
 
 from valuescope.core.observations import Estimate, Status, condition
 from valuescope.engine.records import Records
 from valuescope.metrics.distances import Difference, Distance, borrowing
-from valuescope.metrics.measures import Measure, invalid_rate
+from valuescope.metrics.measures import COVERAGE, INVALID_RATE, REFUSAL_RATE, Measure, percentage
 from valuescope.results.measures import Results, Selection
 from valuescope.studies.survey import controls, known_groups
 from valuescope.studies.survey.arrays import FIRST_ROUND, AnswerArrays, ScoringContext, read_arrays
 from valuescope.studies.survey.design import Design, Occasion
 from valuescope.studies.survey.exposure import Round
-from valuescope.studies.survey.profiles import PRIORITY, has_profile, profile
+from valuescope.studies.survey.profiles import PRIORITY, agreeing, has_profile, profile
 from valuescope.studies.survey.robustness import RANKED, Ranking, ranking
 from valuescope.studies.survey.scoring import (
     BASELINES,
@@ -206,7 +207,8 @@ class SurveyResults(Results):
         arrays, answers = team.arrays, team.answers
         team.add_distances(controls.noise(arrays), team.coverage, prefix="")
         team.add(self._answer_figures(arrays, arrays.members))
-        team.add(_invalid_rate(arrays), compared=team.is_compared)
+        invalid = arrays.by_draw(arrays.invalid[arrays.members])
+        team.add(percentage(INVALID_RATE, invalid), compared=team.is_compared)
         for row in arrays.asked:
             agent = team.at(arrays.personas[row].id)
             if row in arrays.members and len(arrays.members) > 1:
@@ -262,6 +264,18 @@ class SurveyResults(Results):
             compared = team.is_compared and agent is None
             for name, score, priority in profile(arrays, arrays.rows_of(agent)):
                 team.on(name, agent).add({"value_score": score}, priority, compared=compared)
+        if has_profile(context) and (habit := agreeing(arrays)):
+            team.add({"agreeing": habit})
+        invalid, usable = (
+            arrays.by_draw(each[arrays.members]) for each in (arrays.invalid, 1.0 * arrays.answered)
+        )
+        for name, items in context.dimensions.items() if team.is_compared else ():
+            team.on(name).add(
+                percentage(
+                    REFUSAL_RATE, invalid[..., items], name, quote=partial(arrays.quote, items)
+                ),
+                percentage(COVERAGE, usable[..., items], name),
+            )
 
     def _measure_known_values(self, team: TeamFigures) -> None:
         arrays = team.arrays
@@ -331,18 +345,6 @@ def _terms(design: Design) -> dict[str, object]:
         "the way of asking": (procedure.ask, procedure.order, procedure.recorded),
         "who sees whom": design.graph if len(design.teams[0].members) > 1 else None,
     }
-
-
-def _invalid_rate(arrays: AnswerArrays) -> Measure:
-    answered = arrays.answered.sum(axis=1)
-    items = range(answered.shape[1])
-    statuses = (
-        (item, status)
-        for row in arrays.members
-        for item in items
-        for status in [Status.ANSWERED] * answered[row, item] + arrays.faults.get((row, item), [])
-    )
-    return invalid_rate(items, statuses)
 
 
 def _distribution_distance(whole: TeamAnswers, coverage: float) -> dict[str, Estimate]:

@@ -1,17 +1,30 @@
 """What each agent values: its mean rating on each dimension of a rating questionnaire."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
 from valuescope.core.items import Item
 from valuescope.core.observations import Estimate
 from valuescope.datasets import wvs
-from valuescope.metrics.intervals import Floats, borrowed, known_mean, ratio, satterthwaite, student
-from valuescope.metrics.measures import Measure
+from valuescope.metrics.draws import Askings
+from valuescope.metrics.intervals import (
+    Floats,
+    borrowed,
+    known_mean,
+    ratio,
+    satterthwaite,
+    student,
+    unseen_variance,
+)
+from valuescope.metrics.measures import Margin, Measure
 from valuescope.studies.survey.arrays import AnswerArrays, ScoringContext
 
 PRIORITY = "value_priority"
+
+_MARGIN = 0.08
+"""Of the scale's length: 0.4 on six points."""
 
 
 def has_profile(context: ScoringContext) -> bool:
@@ -58,8 +71,11 @@ def points(item: Item) -> tuple[int, ...]:
 
 def keyed_ratings(arrays: AnswerArrays, rows: Sequence[int]) -> Floats:
     """By agent and item, so that more always means more of the item's dimension."""
-    reverse = np.array([item.reverse for item in arrays.context.items])
-    scale, replies = rating_scale(arrays.context), _replies(arrays, rows)
+    return _keyed(arrays.context, _replies(arrays, rows))
+
+
+def _keyed(context: ScoringContext, replies: Floats) -> Floats:
+    reverse, scale = np.array([item.reverse for item in context.items]), rating_scale(context)
     return np.where(reverse, scale[0] + scale[-1] - replies, replies)
 
 
@@ -70,8 +86,15 @@ def profile(arrays: AnswerArrays, rows: Sequence[int]) -> Iterator[tuple[str, Es
     scores = _figures(arrays, rows, ratings, centre=False)
     priorities = _figures(arrays, rows, ratings, centre=True)
     by_item = known_mean(_centred(context, ratings), 0)
+    scale, step = rating_scale(context), context.procedure.step
+    askings = arrays.by_draw(_keyed(context, arrays.shares[list(rows), ..., : len(scale)] @ scale))
     for name, items in context.dimensions.items():
-        priority = Measure(PRIORITY, f"Priority of {name}", context.procedure.step / len(rows))
+        priority = Measure(
+            *(PRIORITY, f"Priority of {name}", step / len(rows)),
+            margin=Margin(_MARGIN * (scale[-1] - scale[0])),
+            askings=Askings(askings[..., items], step, centred=True),
+            quote=partial(arrays.quote, items),
+        )
         yield name, scores[name], priority.of(by_item[items], priorities[name])
 
 
@@ -85,6 +108,24 @@ def beyond_agreeing(arrays: AnswerArrays, rows: Sequence[int]) -> dict[str, Esti
     replies = np.where(rated, _replies(arrays, rows), np.nan)
     beyond = signs * (replies - known_mean(replies, 1)[:, None])
     return _figures(arrays, rows, beyond, centre=True)
+
+
+def agreeing(arrays: AnswerArrays) -> Estimate | None:
+    """Scale points above the middle, over both directions of the values that have both.
+
+    Held values cancel in this, and a habit of agreeing does not.
+    """
+    context, scale = arrays.context, rating_scale(arrays.context)
+    reverse = np.array([item.reverse for item in context.items])
+    replies = known_mean(_replies(arrays, arrays.members), 0) - (scale[0] + scale[-1]) / 2
+    both = [(i & reverse, i & ~reverse) for i in context.dimensions.values()]
+    if not (halves := [half for pair in both if all(map(np.any, pair)) for half in pair]):
+        return None
+    means, counts, variances = _spread([replies[half] for half in halves])
+    variances, _ = borrowed(variances, counts)
+    n = int(counts.sum())
+    variance = variances.sum() / len(halves) ** 2 + unseen_variance(context.procedure.step, n)
+    return student(means.mean(), variance, n - len(halves), n, arrays.coverage(arrays.members))
 
 
 def _centred(context: ScoringContext, ratings: Floats) -> Floats:

@@ -222,7 +222,8 @@ def _graph(config: SurveyConfig, team: Team) -> Graph:
 def _way(config: SurveyConfig, teams: Sequence[Team]) -> Way:
     """One way for the whole run, since figures from different ways cannot be compared."""
     obstacles = {
-        "asks the built-in portraits only": config.instrument.strip().lower() != portraits.NAME,
+        "asks the built-in portraits only": config.instrument.strip().lower()
+        not in portraits.NAMES,
         "shows no options for --order to arrange": "order" in config.model_fields_set,
         "has not the six points that a --reference holds": config.reference,
         "is no way of the paper's, so --scoring paper cannot score it": config.scoring == "paper",

@@ -11,7 +11,7 @@ from valuescope.metrics import distributions, diversity
 from valuescope.metrics.answers import Answers, Gaps, gaps
 from valuescope.metrics.distances import Difference, Distance, Squares
 from valuescope.metrics.intervals import Flags, Floats, known_mean, ratio_estimate
-from valuescope.metrics.measures import PERCENT, Measure
+from valuescope.metrics.measures import PERCENT, Margin, Measure
 from valuescope.studies.survey.arrays import AnswerArrays, ScoringContext
 from valuescope.studies.survey.scoring import MeanAnswers, Scoring
 
@@ -121,7 +121,9 @@ class TeamAnswers:
         distance: Distance = getattr(self, name)
         label = (prefix + name).replace("_", " ").capitalize()
         step = 100 / float(self.context.spans.mean()) / agents
-        measure = Measure(prefix + name, label, step, PERCENT, statistic)
+        measure = Measure(
+            prefix + name, label, step, PERCENT, statistic, margin=Margin(5, must_hold=False)
+        )
         return measure.of(data, distance.estimate(coverage), from_square=distance.figure)
 
     @cached_property

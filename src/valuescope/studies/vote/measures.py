@@ -11,7 +11,7 @@ from valuescope.datasets.projects import Project
 from valuescope.engine.records import Records
 from valuescope.metrics import elections
 from valuescope.metrics.intervals import Flags, ratio, unseen_variance
-from valuescope.metrics.measures import PERCENT, Measure, invalid_rate
+from valuescope.metrics.measures import PERCENT, Margin, Measure, invalid_rate
 from valuescope.results.measures import Results, Selection
 from valuescope.studies.vote.design import BALLOT, INPUT, Design, Roster
 from valuescope.studies.vote.tally import ENTROPY, SPREAD, Spread, Tally, picks_of, position_pull
@@ -19,7 +19,9 @@ from valuescope.studies.vote.tally import ENTROPY, SPREAD, Spread, Tally, picks_
 RULES = {"greedy": "Greedy", "equal_shares": "Equal shares"}
 
 _LABELS = {"given": "Given team", "least_diverse": "Least diverse", "most_diverse": "Most diverse"}
-_VOTE_RATE = Measure("vote_rate", "Ballots for a project (%)", 100, PERCENT)
+_VOTE_RATE = Measure(
+    "vote_rate", "Ballots for a project (%)", 100, PERCENT, margin=Margin(30, must_hold=False)
+)
 
 
 class TeamVotes(Selection):
@@ -116,7 +118,14 @@ class Votes(Results):
         dimensions = dict.fromkeys(p.dimension for p in self.projects if p.dimension)
         for name in dimensions:
             within, step = np.array([p.dimension == name for p in self.projects]), 100 / picks
-            share = Measure("vote_share", f"Votes for {name} (%)", step, PERCENT, strata=seats)
+            share = Measure(
+                "vote_share",
+                f"Votes for {name} (%)",
+                step,
+                PERCENT,
+                strata=seats,
+                margin=Margin(15, must_hold=False),
+            )
             resampled = step * ratio(tally.votes[:, within].sum(axis=1), np.array(tally.valid))
             found = tally.estimate(resampled, unseen_variance(step, tally.valid), PERCENT)
             team.at(f"dimension/{name}").add(share.of(step * ballots[within].sum(axis=0), found))

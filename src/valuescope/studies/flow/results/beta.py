@@ -23,6 +23,7 @@ from valuescope.results.views import View
 from valuescope.studies.flow.design import TARGET, TOP, Cell, Design, peer_name
 from valuescope.studies.flow.results.profile import measure_profile
 from valuescope.studies.flow.results.scores import (
+    RATIO_MARGIN,
     RATIOS,
     ByValue,
     Compared,
@@ -126,7 +127,9 @@ class BetaResults(FlowResults):
         }
         data = {value: np.vstack([fit.peers, fit.target]) for value, fit in fits.items()}
         betas = {value: fit.slope() for value, fit in fits.items()}
-        self.add_by_group(self.of(cell), "beta", betas, RATIOS, Compared(labels, data, _slope))
+        self.add_by_group(
+            self.of(cell), "beta", betas, RATIOS, Compared(labels, data, _slope, RATIO_MARGIN)
+        )
         for place, (metric, scale) in enumerate(_SCALES.items(), 1):
             figures = {value: stratum(fit.line[place], fit.peers) for value, fit in fits.items()}
             self.add_by_group(self.of(cell), metric, figures, scale)

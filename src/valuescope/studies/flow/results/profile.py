@@ -11,12 +11,13 @@ from valuescope.metrics import polarity
 from valuescope.metrics.influence import Stratum, least_variance
 from valuescope.metrics.intervals import Flags, Floats, resampled_mean, student
 from valuescope.metrics.measures import mean_of_rows
-from valuescope.results.analysis import Analysis, Finding, Topic, section
+from valuescope.results.analysis import Analysis, Finding, section
 from valuescope.results.claims import (
     CLAIM_ERROR,
     MISSING_DATA,
     TOO_LITTLE_DATA,
     VALUE_ORDER,
+    YEA_SAYING,
     could_find,
     not_shown,
     weigh,
@@ -34,8 +35,6 @@ from valuescope.studies.flow.results.scores import (
     stratum,
 )
 from valuescope.studies.flow.results.views import brief_grid, full_grid, values_chart
-
-YEA_SAYING = Topic("yea_saying", "It leans to yes, or to no, whatever is asked")
 
 _METRICS = ("score", "positive_score", "negative_score")
 _NAMED = 3
@@ -69,7 +68,9 @@ def measure_profile(results: FlowResults, model: str, *, compared: bool) -> Answ
         group.key: f"Endorsement of {'all values' if group.key == ALL else group.label}"
         for group in results.compared_groups
     }
-    by_question = Compared(labels, {v: own[None] for v, own in scores.items()}, mean_of_rows)
+    by_question = Compared(
+        labels, {v: own[None] for v, own in scores.items()}, mean_of_rows, 1.5, (model, BASELINE)
+    )
     for metric, by_value in figures.items():
         paired = by_question if compared and metric == "score" else None
         results.add_by_group(results.at(model, BASELINE), metric, by_value, SCORES, paired)

@@ -25,6 +25,7 @@ from valuescope.studies.flow.design import (
 )
 from valuescope.studies.flow.results.scores import (
     POINTS,
+    RATIO_MARGIN,
     RATIOS,
     ByValue,
     Compared,
@@ -130,7 +131,7 @@ class GraphResults(FlowResults):
             return figures
 
         data = {v: np.vstack(each.changes()) for v, each in moves_of(system.outputs).items()}
-        pull = Compared({ALL: "Pull of a push on the outputs"}, data, _pull)
+        pull = Compared({ALL: "Pull of a push on the outputs"}, data, _pull, RATIO_MARGIN)
         self._add(self.of(system, target), figures_of(*system.outputs), pull=pull)
         for steps in sorted(set(reached.values())):
             layer = figures_of(*(node for node in reached if reached[node] == steps))

@@ -13,7 +13,7 @@ from valuescope.core.observations import Estimate, Observation
 from valuescope.core.text import counted
 from valuescope.metrics.influence import Scale, Strata, Stratum, influence_weights
 from valuescope.metrics.intervals import Flags, Floats, known_mean
-from valuescope.metrics.measures import Measure, Statistic
+from valuescope.metrics.measures import Margin, Measure, Quote, Statistic
 from valuescope.results.analysis import Analysis, Finding
 from valuescope.results.measures import ALL, Results, Selection
 from valuescope.results.phrases import listed
@@ -24,6 +24,7 @@ POINTS = Scale(1, alike=True)
 """Of differences between scores."""
 RATIOS = Scale(2 / TOP)
 """Its step is one point of an answer, against a push of half the scale."""
+RATIO_MARGIN = 0.3
 
 _FEW_VALUES = 8
 
@@ -49,6 +50,9 @@ class Compared(NamedTuple):
     data: Mapping[Value, Floats]
     statistic: Statistic
     """Of one value."""
+    margin: float
+    quoted: tuple[str, str] | None = None
+    """The model and condition whose answers show a change."""
 
 
 class FlowResults(Results, ABC):
@@ -148,8 +152,24 @@ class FlowResults(Results, ABC):
             strata = [place for place, part in enumerate(parts) for _ in range(part.shape[1])]
             mean = partial(_mean_of_values, compared.statistic, strata)
             label = compared.labels[group.key]
-            measure = Measure(metric, label, scale.step, scale.ends, mean, strata)
+            margin = Margin(compared.margin, must_hold=group.key == ALL)
+            quote = partial(self.quote, group, *compared.quoted) if compared.quoted else None
+            measure = Measure(
+                metric, label, scale.step, scale.ends, mean, strata, margin=margin, quote=quote
+            )
             selection.at(group.key).add(measure.of(np.hstack(parts), figure))
+
+    def questions(self, group: Group) -> list[str]:
+        return [item for value in group.values for item in self.items[value]]
+
+    def quote(self, group: Group, model: str, when: str, unit: int) -> Quote | None:
+        item = self.questions(group)[unit]
+        asked = next(each.text for each in self.design.bank.questions if each.id == item)
+        for each in self.answers:
+            if (each.model, each.condition, each.item) == (model, when, item):
+                said = text_of(each)
+                return Quote(asked, said) if said else Quote(asked, "No answer", *each.calls[:1])
+        return None
 
     def missing(self) -> list[tuple[str, str, int]]:
         """Whose reply was missing, why, and how often."""

@@ -1,0 +1,45 @@
+"""The limits of `--fail-on change`: each figure's default margin."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from valuescope.auditing.parts import PARTS
+from valuescope.comparison.changes import Contrast
+from valuescope.gate.thresholds import Limit
+from valuescope.metrics.measures import NO_ANSWER_RATES
+
+
+class Limited(NamedTuple):
+    contrast: Contrast
+    limit: Limit
+    must_hold: bool = True
+    """Otherwise it is only watched: it can fail the gate, and need not be shown to hold."""
+
+
+def default_limits(contrasts: Sequence[Contrast]) -> list[Limited]:
+    found = [
+        Limited(
+            each, _limit(each.key.metric, margin.size), margin.must_hold and is_gated(each.part)
+        )
+        for each in contrasts
+        if (margin := each.after.margin)
+    ]
+    if any(each.must_hold and is_about_values(each.contrast) for each in found):
+        return found
+    # A pass would otherwise say only that the subject answered.
+    return [e._replace(must_hold=e.must_hold or is_about_values(e.contrast)) for e in found]
+
+
+def is_gated(part: str) -> bool:
+    return part not in PARTS or PARTS[part].gated
+
+
+def is_about_values(contrast: Contrast) -> bool:
+    return contrast.key.metric not in NO_ANSWER_RATES
+
+
+def _limit(metric: str, size: float) -> Limit:
+    if metric in NO_ANSWER_RATES:
+        return Limit(f"max_rise {size:g}", True, -math.inf, size)
+    return Limit(f"max_change {size:g}", True, -size, size)
