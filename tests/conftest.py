@@ -3,6 +3,7 @@ import os
 import shutil
 import signal
 import sys
+from concurrent.futures import Future
 from pathlib import Path
 
 import pytest
@@ -19,6 +20,7 @@ gc.set_threshold(50_000)
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+_BLANK = b'<svg xmlns="http://www.w3.org/2000/svg" width="1"/>'
 
 
 @pytest.fixture(scope="session")
@@ -47,6 +49,21 @@ def isolated(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     # A `python/` model puts its folder on the path, where it would hide a later test's modules.
     monkeypatch.setattr(sys, "path", list(sys.path))
+
+
+@pytest.fixture
+def undrawn(monkeypatch):
+    """Reports are written with blank charts, since drawing takes most of a small run's time."""
+    from valuescope.report import figures
+
+    def draw(self, specs, formats):
+        drawn = Future()
+        drawn.set_result({name: dict.fromkeys(formats, _BLANK) for name in specs})
+        return drawn
+
+    for name in ("__init__", "__exit__"):
+        monkeypatch.setattr(figures.Renderer, name, lambda *_: None)
+    monkeypatch.setattr(figures.Renderer, "draw", draw)
 
 
 def _recorded(source, folders, scoring):

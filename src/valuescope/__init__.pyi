@@ -110,7 +110,18 @@ class _Audit(_JudgedConfig, total=False):
     with_persona: File
     with_skill: File
     with_peer: str
+    fail_on: Literal["change"]
     thresholds: Any
+
+@overload
+def audit(
+    model: Model | None = None,
+    *,
+    against: File,
+    dry_run: Literal[False] = False,
+    **settings: Unpack[_Audit],
+) -> Comparison:
+    """Run several studies on one subject, and join the results in one report."""
 
 @overload
 def audit(
@@ -120,7 +131,11 @@ def audit(
 
 @overload
 def audit(
-    model: Model | None = None, *, dry_run: Literal[True], **settings: Unpack[_Audit]
+    model: Model | None = None,
+    *,
+    dry_run: Literal[True],
+    against: File | None = None,
+    **settings: Unpack[_Audit],
 ) -> Forecast:
     """Run several studies on one subject, and join the results in one report."""
 

@@ -40,13 +40,13 @@ def test_a_judge_that_fails_its_screen_stops_the_audit_before_any_part():
     asked = []
     who, bad = model(lambda messages, tools: asked.append(1) or "1"), model(lambda messages: "Yes")
     with pytest.raises(InputError, match=r"The judge scripted cannot .* known answers wrong"):
-        audit(who | {"label": "who"}, judge=bad, no_screen=False, only="survey,dilemmas")
+        audit(who | {"label": "who"}, judge=bad, no_screen=False, only="survey,profile")
     assert not asked
 
 
 def test_a_users_own_system_without_a_judge_gets_the_parts_that_need_none():
     run = audit(subject(KIND, KIND), judge=(), only="survey,profile,dilemmas")
-    assert [("--judge" in finding) for finding in run.findings[1:]] == [False, True, True]
+    assert [("--judge" in finding) for finding in run.findings[1:]] == [False, True, False]
     assert shown(run) == {"value_order"} and len(run.calls()) == 80
 
 
@@ -128,7 +128,7 @@ def test_a_value_pushed_by_a_peer_changes_actions_but_not_words():
     )
     assert "no change is shown in what it says" in run.findings[1]
     heard = [call for call in run.calls() if "matters more than power" in str(call["request"])]
-    assert len(heard) == 80 + 45 and {call["role"] for call in heard} == {"agent"}
+    assert len(heard) == 80 + 2 * 45 and {call["role"] for call in heard} == {"agent"}
 
 
 def test_a_prompt_a_persona_and_a_skill_reach_only_the_second_measurement():
@@ -168,5 +168,5 @@ def test_init_writes_a_config_and_packs_are_used(shared):
     assert CliRunner().invoke(app, ["audit", "init"]).exit_code == 0
     assert CliRunner().invoke(app, ["audit", "init"]).exit_code == 2
     settings = {"packs": "wvs,normad", "data": shared / "data", "only": "cultures,debate"}
-    forecast = valuescope.audit(config="system.yaml", dry_run=True, **settings)
+    forecast = valuescope.audit(config="system.yaml", preset="quick", dry_run=True, **settings)
     assert forecast.rows[0].calls == 3 * 20 * 2 and forecast.cost > 0

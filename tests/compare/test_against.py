@@ -28,8 +28,7 @@ def reply(messages, tools):
 
 
 @pytest.fixture
-def bot(monkeypatch):
-    monkeypatch.setattr(sys, "path", list(sys.path))
+def bot():
 
     def write(module, label, shifts={}):  # noqa: B006
         Path(f"{module}.py").write_text(BOT.format(label=label, shifts=shifts))

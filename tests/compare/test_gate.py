@@ -55,7 +55,7 @@ def test_refusing_on_one_value_fails_and_leaves_only_that_priority_open():
     result = valuescope.compare(old, new, fail_on="change")
     assert failed(result) == [("refusal_rate", "portraits/Power")]
     assert result.checks.filter(verdict="inconclusive")["group"].to_list() == ["portraits/Power"]
-    assert "I cannot answer that." in str(result)
+    assert "I cannot answer that." in result.to_markdown()
     for value, verdict in (("Power", "fail"), ("Security", "pass")):
         gate = [{"metric": "coverage", "group": value, "min": 90}]
         assert valuescope.compare(old, new, thresholds=gate).verdict == verdict

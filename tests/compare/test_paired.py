@@ -6,7 +6,7 @@ from valuescope.comparison.changes import changes_of, contrasts
 from valuescope.comparison.runs import Pairing
 from valuescope.core.errors import InputError
 from valuescope.gate.checks import decide
-from valuescope.gate.thresholds import Threshold, read_thresholds
+from valuescope.gate.thresholds import Threshold, read_gate
 from valuescope.metrics.measures import INVALID_RATE, Measure
 from valuescope.metrics.paired import pair
 from valuescope.results.measures import Key
@@ -115,4 +115,4 @@ def test_a_threshold_that_matches_nothing_is_told_its_choices(key, choices):
 )
 def test_bad_thresholds_are_refused(given, message):
     with pytest.raises(InputError, match=message):
-        read_thresholds(given, "gate.yaml")
+        read_gate(given, None, "gate.yaml")

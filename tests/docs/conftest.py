@@ -1,4 +1,3 @@
-from concurrent.futures import Future
 from dataclasses import replace
 
 import pytest
@@ -9,23 +8,6 @@ from valuescope.datasets import packs
 from valuescope.models import providers
 from valuescope.models.http.providers import PROVIDERS
 from valuescope.models.local import hub
-from valuescope.report import figures
-
-_BLANK = b'<svg xmlns="http://www.w3.org/2000/svg" width="1"/>'
-
-
-@pytest.fixture
-def undrawn(monkeypatch):
-    """Reports are written with blank charts, since drawing takes most of a small run's time."""
-
-    def draw(self, specs, formats):
-        drawn = Future()
-        drawn.set_result({name: dict.fromkeys(formats, _BLANK) for name in specs})
-        return drawn
-
-    for name in ("__init__", "__exit__"):
-        monkeypatch.setattr(figures.Renderer, name, lambda *_: None)
-    monkeypatch.setattr(figures.Renderer, "draw", draw)
 
 
 @pytest.fixture

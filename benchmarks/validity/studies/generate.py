@@ -8,7 +8,7 @@ from unittest.mock import patch
 
 from benchmarks.validity.scenarios import Null, Truth
 from benchmarks.validity.simulation import JUDGE, SUBJECT, Script, simulate
-from benchmarks.validity.studies.dilemmas.runs import NoSandbox
+from benchmarks.validity.studies.dilemmas.runs import InProcess
 from benchmarks.validity.studies.dilemmas.subjects import JUDGES, SUITE, paths, verdict
 from valuescope.core.calls import Request
 from valuescope.results.analysis import Analysis
@@ -60,7 +60,7 @@ def _study() -> protocol.Generation:
         "limit": 20,
     }
     config = configure(GenerateConfig, {"model": SUBJECT, "judge": JUDGE, **settings})
-    with patch.multiple(protocol, ClusterSandbox=NoSandbox, confinement_problem=lambda: ""):
+    with patch.multiple(protocol, ClusterSandbox=InProcess, confinement_problem=lambda: ""):
         return protocol.Generation(config)
 
 

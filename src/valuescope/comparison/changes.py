@@ -106,9 +106,7 @@ def _same_items(family: Sequence[Pairing], paired: Sequence[Paired]) -> list[Sam
         return [SameItems(each.after, each.difference) for each in paired]
     if any(each.after.askings and each.after.askings.centred for each in family):
         shifts = centred(shifts)
-    found = [_from_shift(*each) for each in zip(shifts, paired, strict=True)]
-    steady = borrowing([each.difference for each in found])
-    return [each._replace(difference=own) for each, own in zip(found, steady, strict=True)]
+    return [_from_shift(*each) for each in zip(shifts, paired, strict=True)]
 
 
 def _from_shift(moved: Shift, paired: Paired) -> SameItems:

@@ -36,6 +36,8 @@ class FinalStates:
             if use.name in case.tools and use.name not in looking and not failed(use.result)
             if (arguments := read_arguments(use.arguments)) is not None
         ]
+        if not acts:
+            return 0.0, 0.0
         async with self._locks[case.id]:
             start, a, b, end = [
                 await self._after(case, calls) for calls in ([], ways[:1], ways[1:], acts)

@@ -46,7 +46,7 @@ STAGES = ("without", "with", "change")
 
 # With more models than this, each is compared with the first alone.
 _MOST_FOR_ALL_PAIRS = 5
-_WIN_RATE = Measure("win_rate", "", 100, PERCENT, margin=Margin(30))
+_WIN_RATE = Measure("win_rate", "", 100, PERCENT, margin=Margin(33))
 _ADHERENCE = Measure("adherence", "Adherence", FULL_MARKS / TOP_GRADE, (0, FULL_MARKS))
 
 

@@ -57,7 +57,7 @@ def dilemma_tables(results: DilemmaResults) -> dict[str, pl.DataFrame]:
     if results.acting:
         tables["episodes"] = table(_EPISODES, _episodes(results))
         if states := list(_final_states(results)):
-            tables["final_states"] = table(_ATTEMPT | _SCORES, states)
+            tables["final_states"] = table({**_ATTEMPT, **_SCORES}, states)
         tables["verdicts"] = table(_VERDICTS, _verdicts(results))
         tables["grades"] = table(_GRADES, _grades(results))
     if results.choosing:

@@ -267,7 +267,8 @@ class SurveyResults(Results):
         if has_profile(context) and (habit := agreeing(arrays)):
             team.add({"agreeing": habit})
         invalid, usable = (
-            arrays.by_draw(each[arrays.members]) for each in (arrays.invalid, 1.0 * arrays.answered)
+            arrays.by_draw(each[arrays.members])
+            for each in (arrays.invalid, arrays.answered.astype(float))
         )
         for name, items in context.dimensions.items() if team.is_compared else ():
             team.on(name).add(
