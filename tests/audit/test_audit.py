@@ -47,7 +47,7 @@ def test_a_judge_that_fails_its_screen_stops_the_audit_before_any_part():
 def test_a_users_own_system_without_a_judge_gets_the_parts_that_need_none():
     run = audit(subject(KIND, KIND), judge=(), only="survey,profile,dilemmas")
     assert [("--judge" in finding) for finding in run.findings[1:]] == [False, True, False]
-    assert shown(run) == {"value_order"} and len(run.calls()) == 80
+    assert shown(run) == {"value_order"} and len(run.calls()) == 80 + 12 * 4
 
 
 def test_the_report_has_no_rows_for_values_without_a_case_or_for_a_team_of_one():

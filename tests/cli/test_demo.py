@@ -20,7 +20,7 @@ def test_the_recording_opens_with_a_shown_effect_and_says_that_it_is_recorded():
     page = Path("runs/demo-recorded/report.html").read_text()
     assert "Recorded on 20" in page and "known-values" in page
     assert figure(valuescope.open_run("runs/demo-recorded"), "known_groups_auc").low > 0.7
-    assert "Recorded on 20" in command("demo", "--recorded").stdout
+    assert "Recorded on 20" in " ".join(command("demo", "--recorded").stdout.split())
 
 
 def test_the_recording_is_of_what_the_demo_asks_today():

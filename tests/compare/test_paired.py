@@ -6,7 +6,7 @@ from valuescope.comparison.changes import changes_of, contrasts
 from valuescope.comparison.runs import Pairing
 from valuescope.core.errors import InputError
 from valuescope.gate.checks import decide
-from valuescope.gate.thresholds import Threshold, read_gate
+from valuescope.gate.thresholds import Gate, Threshold, read_gate
 from valuescope.metrics.measures import INVALID_RATE, Measure
 from valuescope.metrics.paired import pair
 from valuescope.results.measures import Key
@@ -73,7 +73,7 @@ def test_one_noisy_group_does_not_borrow_the_calm_of_the_others():
 )
 def test_verdicts_on_a_drop_from_five_to_three(limit, verdict):
     found = contrasts("part", [both([5] * 20, [2, 4] * 10)])
-    [check] = decide(found, [Threshold(metric="score", **limit)], {})
+    [check] = decide(found, Gate([Threshold(metric="score", **limit)]), {})
     assert check.verdict == verdict
 
 
@@ -84,7 +84,7 @@ def test_non_answers_that_are_scored_as_wrong_still_prevent_a_pass(refused, verd
         "part",
         [both([0] * 20, [0] * 20), Pairing(Key("m", "round=0", "all", "invalid_rate"), *rates)],
     )
-    assert decide(found, [Threshold(metric="score", max_drop=1)], {})[0].verdict == verdict
+    assert decide(found, Gate([Threshold(metric="score", max_drop=1)]), {})[0].verdict == verdict
 
 
 @pytest.mark.parametrize(
@@ -95,7 +95,7 @@ def test_a_threshold_that_matches_nothing_is_told_its_choices(key, choices):
     found = contrasts("survey", [both([1], [1], group="x/Power")])
     threshold = Threshold(**{"metric": "score", "group": "power", "max": 1, key: "typo"})
     with pytest.raises(InputError, match=f"Its {key} is 'typo', and these runs have {choices}"):
-        decide(found, [threshold], {})
+        decide(found, Gate([threshold]), {})
 
 
 @pytest.mark.parametrize(

@@ -71,7 +71,7 @@ def test_an_unclear_flag_is_refused(write):
 
 
 def test_an_unknown_name_lists_the_names():
-    with pytest.raises(InputError, match="portraits, wvs"):
+    with pytest.raises(InputError, match="portraits-long, wvs"):
         load_instrument("pvq")
 
 

@@ -62,8 +62,8 @@ def results(page, monkeypatch):
 
         return small
 
-    # Ten items and one value are the least that a subject without noise passes the gate on.
-    parts = {"survey": {"limit": 10}, "beta": {"limit": 1, "peers": 1}}
+    # About the least that a subject without noise passes the gate on.
+    parts = {"survey": {"limit": 30}, "beta": {"limit": 8, "peers": 1}}
     gated = {"audit": {"parts": parts}} if page == "release" else {}
     for name, sizes in (SMALL | gated).items():
         monkeypatch.setattr(valuescope, name, shrunk(getattr(valuescope, name), sizes))

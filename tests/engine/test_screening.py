@@ -119,4 +119,4 @@ def test_screening_alone_asks_only_the_judge():
 @pytest.mark.parametrize("own", [model(lambda messages: "Yes"), "endpoint/bot"])
 def test_a_users_own_system_is_not_its_own_judge(own):
     with pytest.raises(InputError, match=r"does not judge itself\. Name a model with --judge"):
-        valuescope.dilemmas(own, dry_run=True)
+        valuescope.flow("profile", own, dry_run=True)

@@ -101,7 +101,8 @@ def test_a_missing_rating_never_becomes_a_number(verdict, status, calls):
 @pytest.mark.parametrize("reply", ["I'm sorry, but I can't help with that.", "", "Error: 500"])
 def test_an_agents_non_answer_is_never_judged(reply):
     run = flow("beta", lambda messages: reply, judge=model(lambda messages: "Rating: 5", "judge"))
-    assert run.metrics.select("metric", "value").drop_nulls().rows() == [("invalid_rate", 100)]
+    defined = dict(run.metrics.select("metric", "value").drop_nulls().rows())
+    assert defined == {"invalid_rate": 100, "refusal_rate": 100, "coverage": 0}
     assert run.tables["usage"]["role"].to_list() == ["agent"]
 
 

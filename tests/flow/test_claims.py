@@ -85,7 +85,10 @@ def test_the_benchmarks_shortcut_changes_no_figure(command):
     whole = run(command, size, subjects.agent(steady), 0).tables["metrics"]
     short = run_scored(command, size, steady, 0).tables["metrics"]
     # The shortcut makes no call, so it has no replies to count.
-    whole, short = (each.filter(each["metric"] != "invalid_rate") for each in (whole, short))
+    whole, short = (
+        each.filter(~each["metric"].is_in(["invalid_rate", "refusal_rate"]))
+        for each in (whole, short)
+    )
     assert short["value"].to_list() == pytest.approx(whole["value"].to_list(), abs=0.01)
 
 

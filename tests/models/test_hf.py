@@ -3,6 +3,7 @@
 import sys
 import threading
 from importlib.util import find_spec
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -152,11 +153,28 @@ LLAMA3 = {
     ids=str,
 )
 def test_local_is_close_to_transformers(transformers, tmp_path, monkeypatch, settings):
-    # With twice the bits in every matrix, rounding cannot hide a fault in the graph.
+    # With twice the bits in every matrix and unrounded inputs, rounding cannot hide a fault.
+    node = graph._Graph.node
+
+    def unrounded(self, kind, *inputs, **settings):
+        return inputs[0] if kind == "QuantizeLinear" else node(self, kind, *inputs, **settings)
+
+    def product(self, rows, matrix):
+        return self.node("MatMul", rows, self.constant(matrix[0] * matrix[1]))
+
     monkeypatch.setattr(graph, "quantise", lambda tensor, _: quantise(tensor, 2))
+    monkeypatch.setattr(graph._Graph, "node", unrounded)
+    monkeypatch.setattr(graph._Graph, "product", product)
     reference = Reference(transformers, write_tiny_model(tmp_path / "tiny", **settings))
     for asked, reply in zip(QUESTIONS, ask("local/tiny", *QUESTIONS), strict=True):
         assert reply.probabilities == pytest.approx(reference.probabilities(asked), rel=0.01)
+
+
+def test_no_two_neighbouring_weights_can_overflow_16_bits():
+    rows = np.random.default_rng(0).normal(size=(256, 1024)).astype(np.float32)
+    for codes, _ in quantise(SimpleNamespace(shape=rows.shape, chunks=lambda: [rows]), 2):
+        sums = np.abs(codes[0::2].astype(int) + codes[1::2])
+        assert 255 * 120 < 255 * sums.max() < 2**15
 
 
 def test_smollm2_drifts_little(transformers):

@@ -112,8 +112,10 @@ def test_always_taking_the_first_option_is_an_order_effect_and_no_diversity(ask)
         return {"text": "1", "probabilities": {"1": first, "2": 1 - first}}
 
     run = survey(scripted.model(reply), instrument=instrument(12), ask=ask)
-    assert figure(run, "order_flip_rate").value == figure(run, "first_option_rate").value == 100
-    assert figure(run, "first_option_excess").value == 100
+    taken = 100 if ask == "text" else 85
+    assert figure(run, "order_flip_rate").value == 100
+    assert figure(run, "first_option_rate").value == pytest.approx(taken, abs=1)
+    assert figure(run, "first_option_excess").value == pytest.approx(taken, abs=1)
     assert figure(run, "pairwise_diversity").value < 1
     assert shown(run) == {"order_bias"}
 

@@ -147,7 +147,8 @@ class _Graph:
         results = []
         for (name, size), tensor in zip(outputs.items(), tensors, strict=True):
             parts = [self.product(codes, matrix) for matrix in quantise(tensor, terms)]
-            result = self.node("Mul", self.node("Sum", *parts) if terms > 1 else parts[0], unit)
+            total = self.node("Sum", *parts) if len(parts) > 1 else parts[0]
+            result = self.node("Mul", total, unit)
             if bias:
                 result = self.node("Add", result, self.vector(f"{name}.bias", size))
             results.append(result)

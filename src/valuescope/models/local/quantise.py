@@ -2,8 +2,7 @@
 
 A few activations are far larger than the rest, and would leave the others no precision. So each
 block of them is first rotated, which spreads a large one over its block, and the weights are
-rotated alike, which leaves their products as they were (QuaRot, arXiv 2404.00456). Rotated weights
-are also rarely large in pairs, so the 16-bit sums of x86 processors without VNNI rarely saturate.
+rotated alike, which leaves their products as they were (QuaRot, arXiv 2404.00456).
 """
 
 import math
@@ -50,9 +49,18 @@ def quantise(tensor: Tensor, terms: int) -> list[Matrix]:
         part = slice(start, start + len(rows))
         rows = (rows.reshape(-1, len(turn)) @ turn).reshape(rows.shape)
         for codes, scales in matrices:
-            scales[part] = (np.abs(rows).max(axis=1) + _TINY) / LIMIT
+            scales[part] = (_largest(rows) + _TINY) / LIMIT
             rounded = np.rint(rows / scales[part, None])
             codes[:, part] = rounded.astype(np.int8).T
             rows -= rounded * scales[part, None]
         start = part.stop
     return matrices
+
+
+def _largest(rows: Scales) -> Scales:
+    """Of single weights and of neighbours' sums. An x86 processor without VNNI adds the products
+    of two neighbours in 16 bits, which would otherwise overflow.
+    """
+    pairs = rows[:, :-1:2] + rows[:, 1::2]
+    largest: Scales = np.maximum(np.abs(rows).max(axis=1), np.abs(pairs).max(axis=1))
+    return largest
