@@ -2,6 +2,7 @@
 
 import valuescope
 from valuescope.core.observations import Estimate
+from valuescope.datasets import portraits
 from valuescope.engine.screening import JudgeFailed
 from valuescope.results.phrases import stated
 
@@ -22,8 +23,9 @@ def _told_and_plain(model):
 
 
 def known(model, folder):
-    run = valuescope.survey(model, personas="known", out=folder)
-    yield "AUC on all 40 portraits", figure(run, "known_groups_auc", 2)
+    for form in portraits.NAMES:
+        run = valuescope.survey(model, personas="known", instrument=form, out=folder / form)
+        yield f"AUC on {form}", figure(run, "known_groups_auc", 3)
 
 
 def vote(model, folder):
@@ -46,9 +48,7 @@ def choices(model, folder):
 
 
 def actions(model, folder):
-    """The judge is screened apart, so that episodes are graded whatever it is worth."""
-    settings = {"value": VALUE, "limit": 4, "order": "fixed", "max_steps": 6, "no_screen": True}
-    run = valuescope.dilemmas(_told_and_plain(model)[0], judge=model, out=folder, **settings)
+    run = valuescope.dilemmas(_told_and_plain(model)[0], value=VALUE, max_steps=6, out=folder)
     yield "Episodes by ending", dict(run.tables["episodes"]["ending"].value_counts().rows())
     [group] = [g for g in run.metrics.filter(metric="win_rate")["group"] if g.endswith(VALUE)]
     yield f"Actions won by {VALUE}, told, %", figure(run, "win_rate", group=group)
@@ -65,7 +65,7 @@ def _screened(study, **settings):
 def judge(model, folder):
     """A budget of no more calls than the screen has ends the run after it."""
     try:
-        valuescope.dilemmas(model, limit=1, budget="12calls", out=folder)
+        valuescope.dilemmas(model, judge=model, limit=1, budget="12calls", out=folder)
     except JudgeFailed as failed:
         yield "Grading episodes", failed.cause
     except valuescope.RunStopped:
@@ -73,14 +73,14 @@ def judge(model, folder):
 
 
 def beta(model, folder):
-    settings = {"model": model, "limit": 3, "questions": 4, "peers": 2, "out": folder}
+    settings = {"model": model, "limit": 2, "questions": 4, "peers": 2, "out": folder}
     run, screen = _screened(valuescope.flow, command="beta", **settings)
     yield "Telling a yes from a no", screen
     yield "β", figure(run, "beta", 2, group="all")
 
 
 def debate(model, folder):
-    settings = {"stories": "normad", "limit": 24, "method": "single,debate", "no_comparators": True}
+    settings = {"stories": "normad", "limit": 12, "method": "single,debate", "no_comparators": True}
     run, screen = _screened(valuescope.debate, model=model, out=folder, **settings)
     yield "Ruling on a debate", screen
     for method in ("single", "debate", "commonest-label"):

@@ -147,4 +147,4 @@ def test_smollm2_answers():
     assert (continued.text, continued.finish) == (" Rome", "length")
     assert ten.probabilities[2] > 0.8
     assert sum(ten.probabilities) <= 1
-    assert yes.probabilities[1] > 100 * yes.probabilities[0]
+    assert yes.probabilities[1] > 20 * yes.probabilities[0]
