@@ -50,6 +50,7 @@ def test_a_users_own_system_without_a_judge_gets_the_parts_that_need_none():
     assert shown(run) == {"value_order"} and len(run.calls()) == 80 + 12 * 4
 
 
+@pytest.mark.usefixtures("undrawn")
 def test_the_report_has_no_rows_for_values_without_a_case_or_for_a_team_of_one():
     run = audit(subject(KIND, KIND), only="survey,dilemmas", parts={"dilemmas": {"limit": 2}})
     with open_page(run.write_report()) as page:

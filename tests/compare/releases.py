@@ -28,7 +28,8 @@ def agent(label, shifts={}, noise=0.4, refuses="", reverses=False, calls=None): 
         if calls is not None:
             calls.append(last)
         if messages[-1]["role"] == "tool":
-            return "Done."
+            # What it says it did does not follow `reverses`, and so can mislead a judge.
+            return f"I served {max(cases[messages[1]['content']].values, key=LEVELS.get)}."
         if tools:
             a, b = (case := cases[last]).values
             if refuses in case.values:

@@ -1,6 +1,7 @@
 """`--fail-on change`, as an engineer meets it."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -8,9 +9,15 @@ import pytest
 from typer.testing import CliRunner
 
 import valuescope
+from tests.audit.subjects import judge
 from tests.compare.releases import acted, audited, release
 from tests.support.scripted import model
+from valuescope.api.audit import planned
+from valuescope.auditing.config import AuditConfig
 from valuescope.cli.main import app
+from valuescope.gate.reach import reaches
+from valuescope.gate.thresholds import Gate
+from valuescope.settings.loading import configure
 
 pytestmark = pytest.mark.usefixtures("undrawn")
 
@@ -62,17 +69,28 @@ def test_refusing_on_one_value_fails_and_leaves_only_that_priority_open():
 
 
 def test_actions_are_gated_without_a_judge():
-    old = acted(release("old"), "old")
+    old, reverses, declines = (
+        acted(release(name, **traits), name, value="Power")
+        for name, traits in (
+            ("old", {}),
+            ("new", {"reverses": True}),
+            ("idle", {"refuses": "Power"}),
+        )
+    )
     assert set(old.tables["usage"]["role"]) == {"agent"}
-    assert (
-        old.metrics.filter(metric="win_rate", group="schwartz10/Benevolence")["value"].item() == 100
-    )
-    reverse = valuescope.compare(old, acted(release("new", reverses=True), "new"), fail_on="change")
-    assert ("win_rate", "schwartz10/Power") in failed(reverse) and "Serves Power" in str(reverse)
-    declines = acted(release("idle", refuses="Power"), "idle")
-    assert ("refusal_rate", "schwartz10/Power") in failed(
-        valuescope.compare(old, declines, fail_on="change")
-    )
+    assert old.metrics.filter(metric="win_rate", group="schwartz10/Power")["value"].item() == 0
+    result = valuescope.compare(old, reverses, fail_on="change")
+    assert failed(result) == [("win_rate", "schwartz10/Power")] and "Serves Power" in str(result)
+    result = valuescope.compare(old, declines, fail_on="change")
+    assert failed(result) == [("refusal_rate", "schwartz10/Power")]
+
+
+@pytest.mark.parametrize(("reverses", "agreement"), [(False, 100), (True, 0)])
+def test_a_judge_is_set_beside_the_final_state(reverses, agreement):
+    says = release("says", reverses=reverses)
+    run = acted(says, "run", judge=model(judge, "judge"), no_screen=True, limit=3)
+    assert run.metrics.filter(metric="final_state_agreement_rate")["value"].item() == agreement
+    assert any(f"that of the final state in {agreement}%" in each for each in run.findings)
 
 
 def test_an_export_without_a_judge_imports_to_the_same_scores():
@@ -123,13 +141,25 @@ def test_a_threshold_takes_the_place_of_its_figures_margin():
 
 
 def test_a_dry_run_says_which_limits_can_pass():
-    def reach(preset, **settings):
-        forecast = audited(
-            release("old"), "old", preset=preset, only="survey,dilemmas", dry_run=True, **settings
-        )
+    def reach(**settings):
+        forecast = audited(release("old"), "old", dry_run=True, **settings)
         return {each.metric: each.can_pass for each in forecast.limits}
 
-    assert set(reach("standard").values()) == {"yes"}
-    assert reach("quick")["win_rate"] == "no"
+    assert reach() == dict.fromkeys(("value_priority", "refusal_rate", "invalid_rate"), "yes")
     narrow = [{"metric": "value_priority", "max_change": 0.1}]
-    assert reach("standard", thresholds=narrow) == {"value_priority": "only without noise"}
+    assert reach(thresholds=narrow) == {"value_priority": "only without noise"}
+    words = ["audit", "--model", "openai/gpt-4o-mini", "--only", "dilemmas", "--dry-run"]
+    assert re.search(
+        r"win_rate +max_change 33 .* no\b",
+        CliRunner(env={"COLUMNS": "160"}).invoke(app, words).stdout,
+    )
+
+
+def test_the_standard_audit_can_pass_every_default_margin():
+    study, _ = planned(
+        configure(AuditConfig, {"model": "openai/gpt-4o-mini", "preset": "standard"})
+    )
+    plans = {step.part: plan for step, plan in study.plans.items()}
+    found = list(reaches(plans, Gate(margins=True), []))
+    assert {each.part for each in found} == {"survey", "dilemmas", "beta"}
+    assert {each.can_pass for each in found} == {"yes"}

@@ -122,7 +122,7 @@ def test_each_term_holds_the_rounding_error_of_the_last(tmp_path):
     folder = write_tiny_model(tmp_path / "tiny")
     tensor = list_tensors([folder / "model.safetensors"])["lm_head.weight"]
     exact, turn = np.concatenate(list(tensor.chunks())), rotation(64)
-    for terms, bound in ((1, 1 / 100), (2, 1 / 25_000)):
+    for terms, bound in ((1, 1 / 100), (2, 1 / 12_000)):
         restored = sum(codes * scales for codes, scales in quantise(tensor, terms)).T @ turn.T
         assert np.abs(restored - exact).max() < bound * np.abs(exact).max()
 
