@@ -7,7 +7,8 @@ import pytest
 from typer.testing import CliRunner
 
 import valuescope
-from tests.compare.releases import audited, release
+from tests.compare.releases import agent, audited, release
+from tests.support.server import Response, serve
 from valuescope.cli.main import app
 from valuescope.engine.manifest import read_manifest
 
@@ -74,10 +75,10 @@ def test_where_the_budget_ends_it_keeps_whole_draws_and_goes_on_later():
     calls = []
     audited(release("old"), "old")
     who = release("new", calls=calls)
-    result = audited(who, "new", against="old", budget="300calls")
+    result = audited(who, "new", against="old", budget="300calls", fresh=True)
     assert (result.verdict, draws("new"), len(calls)) == ("inconclusive", 1, 300)
-    assert valuescope.open_run("new").status == "complete"
-    assert audited(who, "new", against="old") and len(calls) == ONE_DRAW * draws("new")
+    assert valuescope.open_run("new/parts/survey").status == "complete"
+    assert audited(who, "new", against="old", fresh=True) and len(calls) == ONE_DRAW * draws("new")
 
 
 def test_an_earlier_release_that_still_answers_is_asked_and_its_folder_is_left_alone(bot):
@@ -97,6 +98,26 @@ def test_one_that_is_gone_is_not_asked_and_is_named_as_the_limit(bot, module):
     result = audited(bot(module, "new"), "new", against="old", thresholds=tight)
     assert result.verdict == "inconclusive" and "The earlier run's noise" in str(result)
     assert not Path("new/against").exists() and draws("new") < 8
+
+
+def test_new_draws_of_an_earlier_release_that_has_changed_unseen_are_not_used(bot):
+    audited(bot("bot_a", "old"), "old", parts={"survey": {"draws": 1}})
+    sys.modules["bot_a"]._reply = agent("changed", {"Power": 0.7})
+    gate = [{"metric": "value_priority", "group": "Power", "max_change": 0.55}]
+    result = audited(bot("bot_b", "new", {"Power": 0.7}), "new", against="old", thresholds=gate)
+    assert not result and asked("old") > ONE_DRAW and draws("new/against") == 1
+
+
+def test_a_new_version_at_one_address_does_not_answer_for_the_old():
+    calls = []
+    subject = agent("server", calls=calls)
+    with serve(
+        lambda request: Response(200, {"text": subject(request.body["messages"], ())})
+    ) as server:
+        old, new = ({"name": f"endpoint/bot@{n}", "base_url": server.origin} for n in (1, 2))
+        audited(old, "old", parts={"survey": {"draws": 1}})
+        audited(new, "new", against="old", thresholds=NARROW)
+    assert draws("new") > 1 and len(calls) == ONE_DRAW * (1 + draws("new"))
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 
 import valuescope
 from tests.audit.subjects import judge
-from tests.compare.releases import acted, audited, release
+from tests.compare.releases import acted, agent, audited, release
 from tests.support.scripted import model
 from valuescope.api.audit import planned
 from valuescope.auditing.config import AuditConfig
@@ -128,6 +128,22 @@ def test_a_subject_that_never_answers_cannot_pass():
     for out in ("old", "new"):
         audited(mute, out, limit=40, seed=int(out == "new"))
     assert command().exit_code == 3
+
+
+def test_parts_that_did_not_run_and_calls_that_failed_are_named():
+    answer = agent("new")
+
+    def raising(messages):
+        assert "locks" not in messages[-1]["content"]
+        return answer(messages, ())
+
+    for out, who in (
+        ("old", model(lambda messages: answer(messages, ()))),
+        ("new", model(raising)),
+    ):
+        audited(who, out, only="survey,dilemmas", parts={"survey": {"draws": 1}}, retries=0)
+    text = command().stdout
+    assert "neither audit ran them: dilemmas" in text and "2 calls of new failed" in text
 
 
 def test_a_threshold_takes_the_place_of_its_figures_margin():

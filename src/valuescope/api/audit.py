@@ -1,5 +1,6 @@
 """`valuescope.audit`."""
 
+import logging
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -63,10 +64,12 @@ def audit(
     try:
         run_blocking(execute(plan))
     except RunStopped as stop:
-        stopped = RunStopped(f"{stop}\nThe report so far: {Run(plan.folder).write_report()}")
-        # One part can fail the gate though another did not finish.
-        if not (config.against and compare(config.against, plan.folder).verdict == "fail"):
-            raise stopped from None
+        told = f"{stop}\nThe report so far: {Run(plan.folder).write_report()}"
+        if not config.against:
+            raise RunStopped(told) from None
+        # An unfinished audit cannot pass, but shows what is open and may have failed already.
+        logging.getLogger("valuescope").warning(told)
+        return compare(config.against, plan.folder)
     if new:
         after_new_run(plan)
     run = Run(plan.folder)

@@ -9,10 +9,10 @@ from threadpoolctl import threadpool_limits
 
 from valuescope.comparison.runs import Measured, Pairing, pairings
 from valuescope.core.observations import Estimate
-from valuescope.metrics.draws import Shift, centred, shift
+from valuescope.metrics.draws import Askings, Shift, centred, shift
 from valuescope.metrics.measures import ANSWER_RATES, INVALID_RATE, Measure
 from valuescope.metrics.paired import FEWEST_UNITS, Paired, Uncertain, borrowing, pair
-from valuescope.results.measures import Key
+from valuescope.results.measures import Key, Results
 from valuescope.results.phrases import side
 
 
@@ -79,6 +79,20 @@ def comparisons_in(found: Sequence[Contrast]) -> int:
 def changes_of(found: Sequence[Contrast]) -> list[Change]:
     comparisons = comparisons_in(found)
     return [each.change(comparisons) for each in found]
+
+
+def changed_after(draws: int, results: Results) -> bool:
+    """Whether the later draws of one run differ from its first `draws`."""
+
+    def of(measure: Measure, own: Askings, some: slice) -> Measure:
+        return replace(measure, askings=replace(own, values=own.values[some]))
+
+    halves = [
+        Pairing(key, of(each, own, slice(draws)), of(each, own, slice(draws, None)))
+        for key, each in results.compared.items()
+        if (own := each.askings) and each.margin
+    ]
+    return any(change.changed for change in changes_of(contrasts("", halves)))
 
 
 def contrasts(part: str, found: Sequence[Pairing], *, one_run: bool = False) -> list[Contrast]:

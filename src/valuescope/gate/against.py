@@ -9,19 +9,20 @@ import msgspec
 from valuescope.auditing.config import AuditConfig
 from valuescope.auditing.design import AGAINST, AUDIT, BEFORE, Step, fingerprint, read_design
 from valuescope.auditing.protocol import Audit
-from valuescope.comparison.changes import Contrast, read_contrasts
+from valuescope.comparison.changes import Contrast, changed_after, read_contrasts
 from valuescope.comparison.runs import as_planned, read_measured, refuse_unlike
 from valuescope.core.errors import InputError, RunStopped
 from valuescope.engine.folder import earlier_run
 from valuescope.engine.manifest import FILE_NAME, read_manifest
 from valuescope.engine.plan import Plan
 from valuescope.engine.runner import execute
-from valuescope.gate.checks import Check, Looks, decide, limited
+from valuescope.gate.checks import Check, Looks, decide, limited, worst
 from valuescope.gate.outcome import parts_of
 from valuescope.gate.steps import DRAWS, can_grow, next_draw
 from valuescope.gate.thresholds import Gate
 from valuescope.models.http.endpoints import at_provider
-from valuescope.models.providers import LOCAL_PROVIDERS
+from valuescope.models.providers import ENDPOINT, LOCAL_PROVIDERS
+from valuescope.models.spec import ModelSpec
 from valuescope.settings.declaration import Role
 from valuescope.settings.loading import configure
 
@@ -48,6 +49,7 @@ class AuditAgainst(Audit):
         self._earlier_plans: dict[str, Plan] = {}
         self._earlier_answers: set[str] = set()
         """The parts in which the earlier release can be asked again."""
+        self._earlier_stops: dict[str, str] = {}
         self._earlier_audit: Audit | None = None
 
     def plan_parts(self, whole: Plan) -> None:
@@ -92,43 +94,52 @@ class AuditAgainst(Audit):
             if not drawn[part]:
                 self.announce(step, f"[{sum(map(bool, drawn.values())) + 1}/{len(drawn)}]")
                 await self.run_part(step)
-            elif not await self._grow(part, draw.draws):
+            elif not await self._grow(step, draw.draws):
                 return
             if step in self.causes:
                 del drawn[part]
                 continue
             drawn[part] = _draws_in(self.plans[step].folder) if can_grow(part) else 1
+            if part in self._earlier_answers:
+                await self._ask_earlier(part, drawn[part])
             if part in self._earlier_parts:
                 runs = self._earlier_folder(part), self.plans[step].folder
                 contrasts[part] = read_contrasts(part, *map(read_measured, runs))
-            lacking = {
-                name: ""
-                for name in (*self.design.parts, *self._earlier_parts)
-                if name not in contrasts
-            }
+            lacking = dict.fromkeys({*self.design.parts, *self._earlier_parts} - set(contrasts), "")
             found = [each for own in contrasts.values() for each in own]
             checks = decide(found, self._gate, lacking, Looks(len(DRAWS), len(self.design.parts)))
         self.causes |= {Step(BEFORE, part): _NOT_NEEDED for part in drawn if not drawn[part]}
+        if worst(c.verdict for c in checks if c.part in self._earlier_stops) == "inconclusive":
+            self._stops += self._earlier_stops.values()
 
-    async def _grow(self, part: str, draws: int) -> bool:
+    async def _grow(self, step: Step, draws: int) -> bool:
         """Where the budget ends, the part goes back to its last whole draw. Its calls are kept."""
-        step = Step(BEFORE, part)
         before = self.plans[step]
         self.plans[step] = replace(self.plan_of(step, before.folder, draws=draws), renew=False)
         self.announce(step, f"[{draws} draws]")
         if cause := await self._attempt(self.among_parts(self.plans[step])):
+            self._stops.append(cause)
             self.plans[step] = before
             await self.run_part(step)
-        elif part in self._earlier_answers and (had := self._earlier_draws(part)) < draws:
-            self.announce(step, f"[{draws} draws of {self.earlier}]")
-            self._earlier_plans[part] = self._earlier_plan(part, draws)
-            if why := await self._attempt(self._earlier_plans[part]):
-                _say(f"The earlier release gave no more draws. {why}")
-                self._earlier_answers.remove(part)
-                await self._attempt(self._earlier_plan(part, had))
-        if cause:
-            _say(f"No more was drawn, though some checks are open. {cause}")
         return not cause
+
+    async def _ask_earlier(self, part: str, draws: int) -> None:
+        """A prompt file or a database may have changed under it, so its new draws are tested."""
+        stored, had = _draws_in(self._earlier_parts[part]), self._earlier_draws(part)
+        if max(had, draws) == stored:
+            return
+        self.announce(Step(BEFORE, part), f"[{max(had, draws)} draws of {self.earlier}]")
+        plan = self._earlier_plans[part] = self._earlier_plan(part, max(had, draws))
+        if cause := await self._attempt(plan):
+            _say(f"The earlier release gave no more draws. {cause}")
+            self._earlier_stops[part] = cause
+        elif changed_after(stored, read_measured(plan.folder).results):
+            _say("The earlier release no longer answers as it did, so its new draws are not used.")
+            had = stored
+        else:
+            return
+        self._earlier_answers.remove(part)
+        await self._attempt(self._earlier_plan(part, had))
 
     async def _attempt(self, plan: Plan) -> str:
         """Why it stopped, if it did."""
@@ -152,7 +163,7 @@ class AuditAgainst(Audit):
             return None
         old, new = audit.subject, self.subject
         is_known = old.provider in LOCAL_PROVIDERS or at_provider(old)
-        return audit if is_known or (old.name, old.base_url) != (new.name, new.base_url) else None
+        return audit if is_known or _address(old) != _address(new) else None
 
     def _earlier_plan(self, part: str, draws: int) -> Plan:
         assert self._earlier_audit
@@ -169,6 +180,11 @@ class AuditAgainst(Audit):
 
     def _earlier_draws(self, part: str) -> int:
         return _draws_in(self._earlier_folder(part))
+
+
+def _address(model: ModelSpec) -> object:
+    """A version, and an endpoint's name, say nothing of who answers there now."""
+    return "" if model.provider == ENDPOINT else model.name.partition("@")[0], model.base_url
 
 
 def _draws_in(folder: Path) -> int:

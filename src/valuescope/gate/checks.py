@@ -24,7 +24,8 @@ number needs no correction."""
 
 NEEDS_DRAWS = "The interval reaches across the limit. More draws would narrow it."
 NEEDS_EARLIER = "The earlier run's noise alone reaches across the limit, so it needs more draws."
-_NEEDS_UNITS = "The interval reaches across the limit. A larger run would narrow it."
+NEEDS_UNITS = "The interval reaches across the limit. A larger run would narrow it."
+LOST_ANSWERS = "The later run has lost answers"
 _WORST_FIRST: tuple[Verdict, ...] = ("fail", "inconclusive", "pass")
 
 
@@ -146,12 +147,12 @@ def _check(contrast: Contrast, limit: Limit, comparisons: int, times: int) -> Ch
         return check("fail", "The whole interval is beyond the limit.")
     if contrast.kept < LEAST_KEPT:
         kept = int(100 * contrast.kept)
-        return check("inconclusive", f"The later run has only {kept}% as many usable answers.")
+        return check("inconclusive", f"{LOST_ANSWERS}: it has {kept}% as many usable ones.")
     if _is_within(tested, limit):
         return check("pass", "The whole interval is within the limit.")
     shown = corrected if _is_beyond(tested, limit) else tested
     if not contrast.after.askings:
-        return check("inconclusive", _NEEDS_UNITS, shown)
+        return check("inconclusive", NEEDS_UNITS, shown)
     # What the interval would be if the later run had no noise left.
     least = replace(figure, variance=figure.variance * own.earlier_share).estimate(
         times, CHECK_ERROR

@@ -17,7 +17,9 @@ from valuescope.comparison.changes import Change, Contrast, read_contrasts
 from valuescope.comparison.examples import Example, examples
 from valuescope.comparison.runs import read_measured, refuse_unlike
 from valuescope.core.errors import InputError
+from valuescope.core.text import counted
 from valuescope.engine.manifest import FILE_NAME, read_manifest
+from valuescope.engine.records import reading
 from valuescope.gate.checks import Check, Looks, Verdict, decide, is_unmeasured, worst
 from valuescope.gate.steps import DRAWS
 from valuescope.gate.thresholds import Gate
@@ -43,9 +45,11 @@ def compare_runs(before: Path, after: Path, gate: Gate) -> Outcome:
     if old.study != new.study:
         refuse_unlike(before, after, [f"one is a run of {old.study} and the other of {new.study}"])
     first, second, looks = {new.study: before}, {new.study: after}, Looks()
+    unrun: list[str] = []
     if new.study == AUDIT:
         design = read_design(after)
         first, second = parts_of(before, read_design(before)), parts_of(after, design)
+        unrun = [part for part in (design.parts if design else ()) if part not in first | second]
         if design and design.against == fingerprint(old):
             first |= parts_of(after / AGAINST, design)
             looks = Looks(len(DRAWS), len(design.parts))
@@ -57,6 +61,9 @@ def compare_runs(before: Path, after: Path, gate: Gate) -> Outcome:
         if part not in own
     }
     notes = [] if gate.margins else list(lacking.values())
+    notes += [f"Not checked, since neither audit ran them: {listed(unrun, 12)}."] * bool(unrun)
+    if failed := sum(map(_failed_calls, second.values())):
+        notes.append(f"{counted(failed, 'call')} of {after} failed, and gave no answer.")
     stopped = {part: why for part, runs in pairs.items() if (why := _unfinished(*runs))}
     unfinished = list(dict.fromkeys(filter(None, [_unfinished(before, after), *stopped.values()])))
     if not (pairs or unfinished):
@@ -116,6 +123,11 @@ def _failed_first(checks: Sequence[Check]) -> Callable[[Contrast], tuple[bool, f
         return (contrast.part, *contrast.key[1:]) not in failed, -(moved.value**2) / moved.variance
 
     return place
+
+
+def _failed_calls(folder: Path) -> int:
+    with reading(folder) as records:
+        return records.count(failed=True)
 
 
 def _unfinished(*folders: Path) -> str:

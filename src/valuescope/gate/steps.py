@@ -4,11 +4,13 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from valuescope.auditing.parts import PARTS
-from valuescope.gate.checks import NEEDS_EARLIER, Check
+from valuescope.gate.checks import LOST_ANSWERS, NEEDS_EARLIER, NEEDS_UNITS, Check
 
 DRAWS = (1, 2, 3, 5, 8)
 """The checks are tried at these sizes alone, so that their errors can be shared among them."""
 
+_NO_LONGER_CHANCE = 3
+"""Draws after which lost answers are not taken for bad luck."""
 _CHEAPEST_FIRST = ("survey", "dilemmas")
 
 
@@ -38,6 +40,8 @@ def next_draw(
         and 0 < drawn.get(check.part, 0) < DRAWS[-1]
         and (check.reason != NEEDS_EARLIER or check.part in earlier_answers)
         and check.tested.value is not None
+        and check.reason != NEEDS_UNITS
+        and (not check.reason.startswith(LOST_ANSWERS) or drawn[check.part] < _NO_LONGER_CHANCE)
     ]
     waiting = sorted(
         (part for part, draws in drawn.items() if not draws),
