@@ -92,7 +92,7 @@ def people(model, folder):
     """The profile holds the answers, so reading it should beat every baseline."""
     run = valuescope.people(model, method="statements", task="restoration", limit=4, out=folder)
     for name, when in run.metrics.filter(metric="voa", group="all")["model", "condition"].rows():
-        yield f"VOA, {name}", figure(run, "voa", model=name, condition=when, group="all")
+        yield f"VOA, {name}, {when}", figure(run, "voa", model=name, condition=when, group="all")
 
 
 CHECKS = {
