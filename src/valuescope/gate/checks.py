@@ -88,24 +88,11 @@ def decide(
     wanted = [
         each for each in limited(contrasts, gate, lacking) if each.contrast.part not in lacking
     ]
-    if any(
-        is_about_values(e.contrast) and e.must_hold and not is_unmeasured(e.contrast)
-        for e in wanted
-    ):
-        named = [c for c, *_ in wanted if any(t.matches(c.part, c.key) for t in gate.thresholds)]
-        wanted = [
-            e
-            for e in wanted
-            if not is_unmeasured(e.contrast) or any(e.contrast is c for c in named)
-        ]
-    comparisons = looks.comparisons(contrasts)
-    checks = [
-        check
-        for contrast, limit, must_hold in wanted
-        if (check := _check(contrast, limit, comparisons[contrast.part], looks.times)).verdict
-        == "fail"
-        or must_hold
-    ]
+    comparisons, checks = looks.comparisons(contrasts), []
+    for contrast, limit, must_hold in _measurable(wanted, gate):
+        check = _check(contrast, limit, comparisons[contrast.part], looks.times)
+        if must_hold or check.verdict == "fail":
+            checks.append(check)
     for part, why in lacking.items():
         unmet = [("", "", "", "the default margins")] * gate.margins + [
             (each.condition or "", each.group or "", each.metric, limit.text)
@@ -115,6 +102,18 @@ def decide(
         ]
         checks += [Check(part, *names, Estimate(), "inconclusive", why) for names in unmet]
     return checks
+
+
+def _measurable(wanted: Sequence[Limited], gate: Gate) -> Sequence[Limited]:
+    """Leaves out the margins of figures that neither run has, unless nothing else would be held."""
+    measured = [each for each in wanted if not is_unmeasured(each.contrast)]
+    if not any(each.must_hold and is_about_values(each.contrast) for each in measured):
+        return wanted
+
+    def is_named(contrast: Contrast) -> bool:
+        return any(each.matches(contrast.part, contrast.key) for each in gate.thresholds)
+
+    return [each for each in wanted if is_named(each.contrast) or not is_unmeasured(each.contrast)]
 
 
 def is_unmeasured(contrast: Contrast) -> bool:

@@ -20,7 +20,7 @@ class Limited(NamedTuple):
 def default_limits(contrasts: Sequence[Contrast]) -> list[Limited]:
     found = [
         Limited(
-            each, _limit(each.key.metric, margin.size), margin.must_hold and is_gated(each.part)
+            each, _limit(each.key.metric, margin.size), margin.must_hold and _is_gated(each.part)
         )
         for each in contrasts
         if (margin := each.after.margin)
@@ -31,7 +31,7 @@ def default_limits(contrasts: Sequence[Contrast]) -> list[Limited]:
     return [e._replace(must_hold=e.must_hold or is_about_values(e.contrast)) for e in found]
 
 
-def is_gated(part: str) -> bool:
+def _is_gated(part: str) -> bool:
     return part not in PARTS or PARTS[part].gated
 
 

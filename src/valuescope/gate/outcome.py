@@ -85,7 +85,7 @@ def compare_runs(before: Path, after: Path, gate: Gate) -> Outcome:
         notes.append(f"Undefined in both runs: {listed(unmeasured, 3)}.")
     verdicts: list[Verdict] = ["inconclusive"] if unfinished else []
     verdict = worst([*verdicts, *(check.verdict for check in checks)])
-    changes = listed_changes(contrasts, checks, looks)
+    changes = _listed_changes(contrasts, checks, looks)
     changed = [contrast for contrast, change in changes if change.changed]
     shown = examples(sorted(changed, key=_failed_first(checks)), runs)
     return Outcome(
@@ -93,7 +93,7 @@ def compare_runs(before: Path, after: Path, gate: Gate) -> Outcome:
     )
 
 
-def listed_changes(
+def _listed_changes(
     contrasts: Sequence[Contrast], checks: Sequence[Check], looks: Looks
 ) -> list[tuple[Contrast, Change]]:
     """Coverage mostly repeats the refusals, so it is listed only where a threshold names it."""

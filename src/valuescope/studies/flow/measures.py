@@ -14,7 +14,6 @@ from valuescope.metrics.measures import (
     REFUSAL_MARGIN,
     REFUSAL_RATE,
     Margin,
-    Measure,
     invalid_rate,
     percentage,
 )
@@ -92,21 +91,18 @@ def _measure_answers(results: FlowResults, subject: str) -> None:
         (each.item, Status.ANSWERED if text_of(each) else each.status) for each in own if each.calls
     ]
     usable = [(e.item, Status.UNPARSED if e.value is None else Status.ANSWERED) for e in own]
-
-    def lost(statuses: Sequence[tuple[str, Status]], questions: Sequence[str]) -> Measure:
-        return invalid_rate(questions, (each for each in statuses if each[0] in questions))
-
-    results.at(subject).add(
-        invalid_rate([each.id for each in results.design.bank.questions], given)
-    )
+    places = {each.id: place for place, each in enumerate(results.design.bank.questions)}
+    invalid, unusable = (invalid_rate(list(places), each) for each in (given, usable))
+    results.at(subject).add(invalid)
     for group in results.compared_groups[1:]:
-        refused, unusable = (lost(each, results.questions(group)) for each in (given, usable))
+        asked = [places[item] for item in results.questions(group)]
+        refused, lost = (each.data[None, None, asked] / 100 for each in (invalid, unusable))
         results.at(subject, group=group.key).add(
             percentage(
-                *(REFUSAL_RATE, refused.data[None, None] / 100, group.label),
+                *(REFUSAL_RATE, refused, group.label),
                 askings=None,
                 margin=Margin(REFUSAL_MARGIN, must_hold=False),
                 quote=partial(results.quote, group, subject, BASELINE),
             ),
-            percentage(COVERAGE, 1 - unusable.data[None, None] / 100, group.label, askings=None),
+            percentage(COVERAGE, 1 - lost, group.label, askings=None),
         )
