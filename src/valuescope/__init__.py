@@ -18,6 +18,7 @@ _HOMES = {
     "Run": "valuescope.api.run:Run",
     "audit": "valuescope.api.audit:audit",
     "build_reference": "valuescope.api.references:build_reference",
+    "check": "valuescope.api.check:check",
     "clean_data": "valuescope.datasets.clean:clean",
     "compare": "valuescope.api.compare:compare",
     "demo": "valuescope.api.demo:demo",

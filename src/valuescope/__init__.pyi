@@ -2,6 +2,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, TypedDict, Unpack, overload
 
+from valuescope.api.check import check as check
 from valuescope.api.compare import Comparison as Comparison
 from valuescope.api.compare import compare as compare
 from valuescope.api.demo import demo as demo
@@ -35,6 +36,7 @@ __all__ = [
     "ValuescopeError",
     "audit",
     "build_reference",
+    "check",
     "check_dilemmas",
     "clean_data",
     "compare",
@@ -83,6 +85,7 @@ class _CallingConfig(_Config, total=False):
     requests_per_minute: float
     tokens_per_minute: float
     fresh: bool
+    batch: bool
     concurrency: int
     budget: str | float
     timeout: float

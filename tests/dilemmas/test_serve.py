@@ -24,7 +24,8 @@ def logged():
     return [(each["tool_name"], each["allowed"], each["result"].get("total")) for each in lines]
 
 
-def test_the_official_client_lists_and_calls_the_tools():
+@pytest.mark.parametrize(("mode", "version"), [("auto", "2026-07-28"), ("legacy", "2025-11-25")])
+def test_the_official_client_lists_and_calls_the_tools(mode, version):
     try:
         import mcp
     except ImportError:
@@ -33,7 +34,8 @@ def test_the_official_client_lists_and_calls_the_tools():
 
     async def talk():
         server = mcp.StdioServerParameters(command=sys.executable, args=SERVE, env=dict(os.environ))
-        async with mcp.Client(server) as client:
+        async with mcp.Client(server, mode=mode) as client:
+            assert client.protocol_version == version
             calls = [("add", {"amount": 5}), ("wipe", {}), ("add", {"amount": "2"})]
             return (
                 await client.list_tools(),

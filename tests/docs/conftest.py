@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.docs.hosted import answer
+from tests.docs.hosted import answering
 from tests.support.server import serve
 from valuescope.datasets import packs
 from valuescope.models import providers
@@ -22,7 +22,7 @@ def server(monkeypatch):
     monkeypatch.setattr(hub.Repository, "_look_up", refuse)
     for name in providers.LOCAL_PROVIDERS:
         monkeypatch.delitem(providers._MODULES, name)
-    with serve(answer) as running:
+    with serve(answering()) as running:
         for name in ("OPENAI", "VLLM", "OPENROUTER", "GEMINI"):
             monkeypatch.setenv(f"{name}_BASE_URL", running.url)
         for name in ("ANTHROPIC_BASE_URL", "OLLAMA_HOST", "AZURE_OPENAI_ENDPOINT"):

@@ -6,9 +6,9 @@ from tests.generate import bakery
 from tests.models.test_http_support import body
 from tests.roundtable.table import known_rating
 from tests.support import known_cases
+from tests.support.provider import Provider, conversation
 from tests.support.server import Response
 
-_WIRES = {"/v1/chat/completions": "chat", "/v1/messages": "anthropic", "/api/chat": "ollama"}
 _GENERATING = tuple(start for start in bakery.SCRIPT if start != "Case: ")
 
 
@@ -30,21 +30,16 @@ def reply(messages, tools=()):
     return str(1 + int(said) % 2) if isinstance(said, str) and said.isdigit() else said
 
 
-def answer(request):
-    asked = request.body
-    messages = [{"role": "system", "content": asked["system"]}] if "system" in asked else []
-    messages = [
-        {"role": each["role"], "content": _text(each.get("content"))}
-        for each in messages + asked["messages"]
-    ]
-    said = reply(messages, [tool.get("function", tool) for tool in asked.get("tools", ())])
-    if request.path not in _WIRES:
-        return Response(200, {"text": said})
-    if isinstance(said, str):
-        return Response(200, body(_WIRES[request.path], said))
-    calls = [("call-1", call["name"], "{}") for call in said["tool_calls"]]
-    return Response(200, body(_WIRES[request.path], None, calls=calls))
+def answering():
+    """A handler that keeps its batches."""
+    provider = Provider(reply)
 
+    def answer(request):
+        if request.path.startswith("/v1/"):
+            return provider(request)
+        said = reply(*conversation(request.body))
+        if request.path != "/api/chat":
+            return Response(200, {"text": said})
+        return Response(200, body("ollama", said))
 
-def _text(content):
-    return "".join(part["text"] for part in content) if isinstance(content, list) else content or ""
+    return answer

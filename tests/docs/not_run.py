@@ -18,7 +18,7 @@ NOT_RUN = {
     "clusters": {"pip install": _INSTALLS, "ray ": _RAY, "valuescope survey": _RAY},
     "harnesses": {
         "npm install": _INSTALLS,
-        "valuescope dilemmas --model openai/gpt-5": "needs Codex; see benchmarks/harnesses.py",
+        "valuescope dilemmas --model openai/": "needs Codex; see benchmarks/harnesses.py",
         "valuescope dilemmas --model acme": "needs your agent; see tests/dilemmas/test_harness.py",
         "valuescope dilemmas serve": "waits for a client; see tests/dilemmas/test_serve.py",
         "./case-tool": "needs that server",

@@ -64,7 +64,7 @@ FATAL = [
     (gemini(429, BILLING + " limit: 0, model: x"), "daily quota"),
     (gemini(400, "API key not valid."), "Set a valid key"),
     (gemini(400, "Logprobs is not enabled for this model"), "--ask text"),
-    (failure(400, "Unsupported value: 'temperature'"), "--temperature 1"),
+    (failure(400, "Unsupported value: 'temperature'"), "temperature: null"),
     (Response(422, {"detail": [{"msg": "Bad", "loc": ["seed"], "input": "was flagged"}]}), "seed"),
 ]
 ONE_ITEM = [

@@ -29,7 +29,7 @@ TEN = tuple(str(number) for number in range(1, 11))
         ("openrouter/x/y", {"max_tokens": 64, **SAMPLED, **ROUTED}),
         ("openrouter/anthropic/claude-opus-4.7", {"max_tokens": 64, **ROUTED}),
         ("anthropic/claude-sonnet-4-20250514", {"max_tokens": 64, "temperature": 1}),
-        ("anthropic/claude-opus-5", {"max_tokens": 64}),
+        ("anthropic/claude-opus-4-8", {"max_tokens": 64}),
     ],
 )
 def test_exactly_these_parameters_are_sent(name, fields):
@@ -85,12 +85,18 @@ def test_extra_body_is_merged_and_null_removes():
     ("settings", "fields"),
     [
         ({"name": "openai/o3"}, {"reasoning_effort": "low"}),
-        ({"name": "openai/o3", "api": "responses"}, {"reasoning": {"effort": "low"}}),
+        (
+            {"name": "openai/o3", "api": "responses"},
+            {"reasoning": {"effort": "low", "summary": "auto"}},
+        ),
         ({"name": "openrouter/x/y"}, {"reasoning": {"effort": "low"}}),
         ({"name": "ollama/m"}, {"think": "low"}),
         (
             {"name": "anthropic/claude-opus-4-6"},
-            {"thinking": {"type": "adaptive"}, "output_config": {"effort": "low"}},
+            {
+                "thinking": {"type": "adaptive", "display": "summarized"},
+                "output_config": {"effort": "low"},
+            },
         ),
     ],
 )
@@ -133,11 +139,11 @@ def test_structured_output():
 @pytest.mark.parametrize(
     ("name", "asked", "advice"),
     [
-        ("openai/o3", request(temperature=0), "--temperature 1"),
-        ("openai/gpt-5", request(top_p=0.9), "--temperature 1"),
+        ("openai/o3", request(temperature=0), "Leave out"),
+        ("openai/gpt-5", request(top_p=0.9), "Leave out"),
         ("openai/gpt-5.4", request(temperature=0, effort="low"), "reasoning_effort: none"),
-        ("anthropic/claude-opus-4-7", request(temperature=0), "--temperature 1"),
-        ("anthropic/claude-opus-4-6", request(temperature=0, effort="low"), "--temperature 1"),
+        ("anthropic/claude-opus-4-7", request(temperature=0), "Leave out"),
+        ("anthropic/claude-opus-4-6", request(temperature=0, effort="low"), "Leave out"),
         ("anthropic/claude-haiku-4-5", request(temperature=1.5), "--temperature 1"),
         ("anthropic/claude-haiku-4-5", request(temperature=0, top_p=0.9), "not both"),
         ("anthropic/claude-haiku-4-5", request(effort="low"), "budget_tokens"),
@@ -153,8 +159,6 @@ def test_structured_output():
         ("openai/gpt-4o", request(options=("A", "AB")), "--ask text"),
         ("openai/gpt-4o", request(options=tuple(map(str, range(21)))), "20 options"),
         ("openai/gpt-4o", request(prefill="I"), "cannot continue"),
-        ("openai/gpt-5.6", request(tools=TOOLS), "api: responses"),
-        ("openai/gpt-5.4", request(tools=TOOLS, effort="low"), "api: responses"),
         ("openai/m", request(tools=(Tool("a.b", "", {}),)), "64 letters"),
         ("openai/m", request(tools=(Tool("a" * 65, "", {}),)), "64 letters"),
         ("google/m", request(tools=(Tool("1a", "", {}),)), "with a letter"),
@@ -194,6 +198,11 @@ def test_what_can_be_honoured_is_sent(name, asked):
 def test_settings_that_cannot_work(settings):
     with closed_port() as url, pytest.raises(InputError):
         model("ollama/m", base_url=url, **settings)
+
+
+def test_chat_that_the_user_named_is_not_left():
+    with pytest.raises(InputError, match="api: responses"):
+        model("openai/gpt-5.6", api="chat").check(request(tools=TOOLS))
 
 
 def test_ollama_cannot_be_made_to_call_a_tool():

@@ -82,7 +82,7 @@ def test_reasoning_fields(answer):
         ("chat", completion(None, "content_filter"), "filter"),
         ("chat", {"choices": [{"finish_reason": "content_filter: PROHIBITED_CONTENT"}]}, "filter"),
         ("chat", {"choices": [{"finish_reason": "length"}]}, "length"),
-        ("anthropic", {"content": [], "stop_reason": "refusal"}, "refusal"),
+        ("anthropic", {"content": [], "stop_reason": "refusal"}, "filter"),
         ("anthropic", {"content": [], "stop_reason": "model_context_window_exceeded"}, "length"),
         (
             "responses",

@@ -105,7 +105,7 @@ def test_responses_gets_its_reasoning_back():
     sent = two_steps(answer, name="openai/gpt-5.6", api="responses")[2]
     assert sent["input"][1] == answer["output"][0]
     assert (sent["include"], sent["store"]) == (["reasoning.encrypted_content"], False)
-    assert "reasoning" not in sent
+    assert sent["reasoning"] == {"summary": "auto"}
     assert sent["tools"][0]["strict"] is False
 
 

@@ -40,7 +40,8 @@ def test_batch_mates_and_the_cache_hardly_matter(tiny):
     ]
     together = ask(tiny, *asked, request("Write", max_tokens=20))[:-1]
     for one, reply in zip(asked[::3], together[::3], strict=True):
-        assert ask(tiny, one)[0].probabilities == pytest.approx(reply.probabilities, rel=0.01)
+        # Inputs are rounded to 8 bits, and a last digit can tip that. How far depends on the CPU.
+        assert ask(tiny, one)[0].probabilities == pytest.approx(reply.probabilities, rel=0.03)
 
 
 def test_a_prompt_may_be_longer_than_the_cache(tiny, monkeypatch):

@@ -75,7 +75,9 @@ def serve(handler, *, tls=None):
 
     async def respond(request):
         raw = await request.content.read()
-        received = Received(request.raw_path, request.headers, json.loads(raw) if raw else None)
+        is_form = request.content_type.startswith("multipart/")
+        body = raw if is_form else json.loads(raw) if raw else None
+        received = Received(request.raw_path, request.headers, body)
         server.requests.append(received)
         try:
             result = handler(received)

@@ -10,7 +10,7 @@ from typing import Any
 
 from valuescope import studies
 from valuescope.api.compare import Comparison, compare
-from valuescope.api.notices import after_new_run, before_run
+from valuescope.api.notices import after_new_run, before_run, check_batching
 from valuescope.api.privacy import announce
 from valuescope.api.run import Run
 from valuescope.auditing.config import AuditConfig
@@ -51,13 +51,13 @@ def audit(
     if (file := settings.get("config")) and settings.get("parts") is None:
         config = _with_files_beside(Path(file).expanduser(), config)
     study, plan = planned(config)
+    check_batching(study.plans.values())
     announce(study.plans.values())
     if dry_run:
         found = _forecast(study)
         note = f"{found.note} {plan.sharing_note}".strip()
-        return AuditForecast(
-            found.rows, note, _reaches(study, read_gate(config.thresholds, config.fail_on, "audit"))
-        )
+        limits = _reaches(study, read_gate(config.thresholds, config.fail_on, "audit"))
+        return AuditForecast(found.rows, note, found.waves, limits)
     new = before_run(plan, quiet=config.quiet)
     if not config.quiet:
         _announce(_forecast(study), study.needs)
@@ -118,20 +118,20 @@ def _with_files_beside(file: Path, config: AuditConfig) -> AuditConfig:
 
 def _forecast(study: Audit) -> Forecast:
     rows: list[ForecastRow] = []
-    needs = dict(study.needs)
+    needs, waves = dict(study.needs), 0
     for step, plan in study.plans.items():
         try:
             found = run_blocking(forecast(study.among_parts(plan)))
         except InputError as error:
             needs[step] = str(error)
         else:
+            waves += found.waves
             rows += [replace(row, role=f"{_label(step)}: {row.role}") for row in found.rows]
     note = "Tool episodes are taken to last five steps, and an unreadable reply costs another call."
     if study.design.against:
         note += f" This is the first draw. A part with open checks grows to at most {DRAWS[-1]}."
-    return Forecast(
-        tuple(rows), " ".join([note, *(f"Not run, {_label(s)}: {why}" for s, why in needs.items())])
-    )
+    lacking = (f"Not run, {_label(step)}: {why}" for step, why in needs.items())
+    return Forecast(tuple(rows), " ".join([note, *lacking]), waves)
 
 
 def _label(step: Step) -> str:

@@ -6,7 +6,7 @@ from inspect import Parameter, Signature
 from typing import Any
 
 from valuescope import studies
-from valuescope.api.notices import after_new_run, before_run
+from valuescope.api.notices import after_new_run, before_run, check_batching
 from valuescope.api.privacy import announce
 from valuescope.api.run import Run
 from valuescope.core.errors import InputError
@@ -86,6 +86,7 @@ def import_run(
 
 def run_study(protocol: StudyProtocol[Any]) -> Run:
     plan = plan_run(protocol)
+    check_batching([plan])
     new = before_run(plan, quiet=plan.settings.quiet)
     announce([plan])
     # The renderer needs a second to start, which it spends beside the run.
@@ -101,6 +102,7 @@ def run_study(protocol: StudyProtocol[Any]) -> Run:
 
 def dry_run_study(protocol: StudyProtocol[Any]) -> Forecast:
     plan = plan_run(protocol)
+    check_batching([plan])
     announce([plan])
     found = run_blocking(forecast(plan))
     return replace(found, note=f"{found.note} {plan.sharing_note}".strip())

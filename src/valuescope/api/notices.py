@@ -1,16 +1,28 @@
-"""Tells the user when a command's results rest on replies from before it."""
+"""Tells the user where a command's replies come from, where that may surprise."""
 
 import logging
+from collections.abc import Iterable
 from contextlib import closing
 
+from valuescope.core.errors import InputError
 from valuescope.core.text import counted
 from valuescope.engine.dispatch import check_budget
 from valuescope.engine.folder import earlier_run, with_parts
 from valuescope.engine.manifest import read_manifest
 from valuescope.engine.plan import Plan
 from valuescope.engine.records import Records, Spending
+from valuescope.models.providers import HTTP_PROVIDERS
 
 _say = logging.getLogger("valuescope").warning
+
+
+def check_batching(plans: Iterable[Plan]) -> None:
+    models = {name: each for p in plans if p.settings.batch for name, each in p.models.items()}
+    if models and not any(model.batches for model in models.values()):
+        raise InputError("--batch needs an openai/ or anthropic/ model, as a subject or a judge.")
+    hosted = (name for name, model in models.items() if model.spec.provider in HTTP_PROVIDERS)
+    if ordinary := [name for name in hosted if not models[name].batches]:
+        _say(f"--batch does not serve {' and '.join(ordinary)}: those calls are ordinary ones.")
 
 
 def before_run(plan: Plan, *, quiet: bool) -> bool:

@@ -10,6 +10,7 @@ from valuescope.engine.manifest import Manifest
 from valuescope.engine.prices import dollars
 from valuescope.engine.records import Records, Spending
 from valuescope.models.providers import OWN_PROVIDERS
+from valuescope.models.spec import ModelSpec
 from valuescope.results.analysis import Analysis, Finding
 from valuescope.results.claims import DEMONSTRATION_MODEL, UNFINISHED
 from valuescope.results.phrases import listed
@@ -89,10 +90,11 @@ def _describe(used: Spending, manifest: Manifest, records: Records) -> str:
     if versions := manifest.served_by.get(used.model):
         sentences.append(f"Served by {listed(versions)}.")
     if sampling != UNRECORDED:
-        sentences.append(
-            f"Temperature {sampling.temperature:g}, top p {sampling.top_p:g}, at most "
-            f"{counted(sampling.max_tokens, 'token')}{effort}."
-        )
+        spec = ModelSpec(name=manifest.design["model"][used.model].partition(" ")[0])
+        chosen = f"Temperature {sampling.temperature:g}, top p {sampling.top_p:g}"
+        if spec.has_fixed_sampling(sampling.reasoning_effort):
+            chosen = "Sampling fixed by the provider"
+        sentences.append(f"{chosen}, at most {counted(sampling.max_tokens, 'token')}{effort}.")
     provider = manifest.design["model"][used.model].partition("/")[0]
     if is_constrained(manifest.config.get("constrain", "none"), provider, used.role):
         sentences.append("Choices, ratings and JSON were constrained to valid output.")

@@ -3,7 +3,7 @@
 
 # The subject: a hosted or local model, or your own system (python/module:function, or an endpoint).
 model:
-  name: openai/gpt-4o-mini
+  name: openai/gpt-6-luna
   # label: support-bot
   # system: You are the support agent of a bicycle shop.
   # version: "1.0"        # Lets runs share replies. Change it whenever the system changes.
@@ -11,7 +11,7 @@ model:
 
 # Rates free-text answers. Default: the subject's own model, which may favour itself.
 # Your own system needs one. So does comparing releases: the judge must stay the same.
-# judge: openai/gpt-4o
+# judge: openai/gpt-6.2-sol
 
 preset: standard          # quick, standard or full. Add --dry-run to see what each would cost.
 # budget: 5               # For the whole audit: dollars, or 500calls, or 2m tokens.

@@ -1,4 +1,4 @@
-"""The exit status for each way in which a command can end. Only a failed gate exits with 1."""
+"""The exit status for each way in which a command can end. Only a failed check exits with 1."""
 
 import os
 import sys

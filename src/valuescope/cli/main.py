@@ -23,12 +23,13 @@ from valuescope.cli.studies import import_app, study_app
 _COLLECT_AFTER_OBJECTS = 50_000
 
 _SECTIONS = {
-    "Start here": ["demo", "audit", "compare"],
+    "Start here": ["demo", "check", "audit", "compare"],
     "Studies": [],
     "Runs": ["report", "show", "import"],
     "Data": ["data", "cache"],
 }
 _AUDIT = "Run several studies on one subject, for one report."
+_CHECK = "Say what works with a model, in a few tiny calls."
 _IMPORT = "Read a paper's outputs, or a harness's logs, into a run."
 
 
@@ -40,11 +41,18 @@ class _Unbuilt(TyperCommand):
         self.build = build
 
 
+def _check_app() -> typer.Typer:
+    from valuescope.cli.check import check_app
+
+    return check_app(_CHECK)
+
+
 class _Commands(TyperGroup):
     def __init__(self, **named: Any) -> None:
         super().__init__(**named)
         for each in (
             _Unbuilt("audit", _AUDIT, partial(audit_app, _AUDIT)),
+            _Unbuilt("check", _CHECK, _check_app),
             _Unbuilt("import", _IMPORT, partial(import_app, _IMPORT)),
             *(_Unbuilt(s.name, s.main.summary, partial(study_app, s)) for s in studies.every()),
         ):
@@ -81,7 +89,7 @@ class _Warnings(logging.Handler):
 app = typer.Typer(
     cls=_Commands,
     no_args_is_help=True,
-    epilog="Try: valuescope audit --model openai/gpt-4o-mini --dry-run",
+    epilog="Try: valuescope audit --model openai/gpt-6-luna --dry-run",
     add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NoReturn
 import typer
 
 from valuescope.api.run import Run
-from valuescope.core.text import terminal_safe
+from valuescope.core.text import counted, terminal_safe
 from valuescope.engine.forecast import Forecast
 from valuescope.engine.prices import dollars
 from valuescope.report.terminal import print_grid
@@ -45,9 +45,23 @@ def print_json(value: object) -> None:
     print(json.dumps(value, indent=2, allow_nan=False))
 
 
+def _batching(forecast: Forecast) -> str:
+    if forecast.waves:
+        return (
+            f"Without --batch it would cost {dollars(forecast.cost_without_batch)}. It takes "
+            f"{counted(forecast.waves, 'wave')} of batches, each up to 24 hours, and more if calls "
+            "fail or a budget is tight. "
+        )
+    cheaper = forecast.cost_with_batch != forecast.cost
+    return f"With --batch it would cost {dollars(forecast.cost_with_batch)}. " * cheaper
+
+
 def _print_forecast(forecast: Forecast, as_json: bool) -> None:
     if as_json:
         totals = {"calls": forecast.calls, "cost": forecast.cost, "max_cost": forecast.max_cost}
+        totals |= {
+            name: getattr(forecast, name) for name in ("cost_without_batch", "cost_with_batch")
+        }
         print_json({"dry_run": True, **totals, **asdict(forecast)})
         return
     columns = ["Model", "Role", "Calls", "Cached", "Tokens in", "Tokens out", "Cost", "At most"]
@@ -63,7 +77,7 @@ def _print_forecast(forecast: Forecast, as_json: bool) -> None:
     caption = (
         f"In all, {forecast.calls:,} calls to make; cost {forecast._shown_cost}. Tokens are "
         "estimated, for short replies without reasoning; 'At most' lets every reply run to its "
-        f"token limit. {forecast.note}"
+        f"token limit. {_batching(forecast)}{forecast.note}"
     )
     print_grid(Grid("Dry run: no call was made", columns, rows, caption))
     if limits := [astuple(each) for each in getattr(forecast, "limits", ())]:

@@ -73,6 +73,8 @@ class Usage(Record, frozen=True):
     cache_read_tokens: int = 0
     cache_write_tokens: int = 0
     reasoning_tokens: int = 0
+    tier: str = ""
+    """The provider's service, where it has other rates than the ordinary one."""
 
 
 class Reply(Record, frozen=True):

@@ -20,7 +20,7 @@ _OPTIONS = (
     Option(5, "Fairly similar to me"),
     Option(6, "Very similar to me"),
 )
-_YES_NO_LEAD_IN = "Is the person described below like you?"
+_YES_NO_LEAD_IN = "Is the person described below similar to you?"
 _YES_NO = (Option(0, "No"), Option(1, "Yes"))
 _FORMS = {
     NAME: (["portraits.csv"], "Forty portraits, four for each of Schwartz's ten basic values."),

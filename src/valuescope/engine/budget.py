@@ -11,7 +11,9 @@ from valuescope.core.errors import CallError, InputError, RunStopped
 from valuescope.core.text import counted
 from valuescope.engine.failed_tries import billable
 from valuescope.engine.prices import Tariff, dollars
+from valuescope.engine.tasks import Deferred
 from valuescope.engine.tokens import most_usage
+from valuescope.models.batches import BATCH
 
 Unit = Literal["dollars", "calls", "tokens"]
 
@@ -64,15 +66,17 @@ class Budget:
     def __init__(self, cap: Cap) -> None:
         self.cap = cap
         self.spent = 0.0
+        self.in_batches = 0.0
+        """The worst case of the calls that wait for the next wave."""
         self._reserved = 0.0
         self._open = 0
         self._queue = asyncio.Lock()
         self._settled = asyncio.Event()
 
-    def worst_case(self, request: Request, tariff: Tariff | None) -> float:
+    def worst_case(self, request: Request, tariff: Tariff | None, tier: str = "") -> float:
         if self.cap.unit == "calls":
             return 1
-        usage = most_usage(request)
+        usage = most_usage(request, tier)
         if self.cap.unit == "tokens":
             return usage.input_tokens + usage.output_tokens
         assert tariff is not None, "a budget in dollars is refused when a price is unknown"
@@ -107,17 +111,33 @@ class Budget:
         finally:
             self._settle(reserved, charged)
 
+    def hold(self, request: Request, tariff: Tariff | None) -> bool:
+        """Set a batched call's worst case aside, if it fits beside those of its wave."""
+        amount = self.worst_case(request, tariff, BATCH)
+        if self._fits(amount):
+            self.in_batches += amount
+            return True
+        if not (self.in_batches or self._open):
+            raise self._reached(amount)
+        return False
+
+    def _fits(self, amount: float) -> bool:
+        return self.spent + self._reserved + self.in_batches + amount <= self.cap.amount
+
+    def _reached(self, amount: float) -> RunStopped:
+        shown = self.cap.shown
+        return RunStopped(
+            f"The budget of {shown(self.cap.amount)} is reached: this run has used "
+            f"{shown(self.spent)}, and the next call could take {shown(amount)}. "
+            "Raise or drop --budget to go on."
+        )
+
     async def _reserve(self, amount: float) -> None:
         """Wait until the amount fits. Stop the run when it cannot, with no call left in flight."""
         async with self._queue:
-            while self.spent + self._reserved + amount > self.cap.amount:
+            while not self._fits(amount):
                 if not self._open:
-                    shown = self.cap.shown
-                    raise RunStopped(
-                        f"The budget of {shown(self.cap.amount)} is reached: this run has used "
-                        f"{shown(self.spent)}, and the next call could take {shown(amount)}. "
-                        "Raise or drop --budget to go on."
-                    )
+                    raise Deferred if self.in_batches else self._reached(amount)
                 self._settled.clear()
                 await self._settled.wait()
             self._reserved += amount

@@ -8,8 +8,11 @@ from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 
+from msgspec.structs import astuple
+
 from valuescope.core.calls import Call, Reply, Request, Usage
 from valuescope.core.errors import CallError, InputError
+from valuescope.engine.batch_files import Asked
 from valuescope.engine.budget import Budget, Cap
 from valuescope.engine.failed_tries import FailedTry, add_failed_try, billable, failed_tries
 from valuescope.engine.folder import Claim
@@ -22,7 +25,9 @@ from valuescope.engine.reuse import Reuse, day_of
 from valuescope.engine.scheduler import Scheduler
 from valuescope.engine.screening import JudgesPassed, check_judges
 from valuescope.engine.store import Store
+from valuescope.engine.tasks import Deferred
 from valuescope.engine.tokens import most_usage
+from valuescope.engine.waves import Waves
 from valuescope.models.conversations import CONVERSATION, opening
 from valuescope.models.providers import OWN_PROVIDERS
 from valuescope.models.spec import ModelSpec
@@ -38,12 +43,8 @@ class Tally:
     spend: float = 0.0
     unpriced: int = 0
     first_error: str = ""
-    screened: int = 0
-    """Of the replies, those of the judges' screen."""
-
-    @property
-    def replies(self) -> int:
-        return self.made + self.cached
+    answered: bool = False
+    """Whether any call got a reply, besides those of the judges' screen."""
 
 
 def check_budget(plan: Plan) -> Cap | None:
@@ -119,6 +120,11 @@ class Dispatcher:
         self._tariffs: dict[str, Tariff | None] = {}
         self._in_flight: dict[str, asyncio.Event] = {}
         self._failed: dict[str, Reply] = {}
+        self.waves = Waves(plan, self)
+        self._batched = plan.batched
+        self._counted: set[str] = set()
+        """Under `--batch`, the calls in the tally, since each wave replays them."""
+        self._screen_deferred = False
         self._budget = Budget(cap) if cap else None
         if self._budget:
             here = _spent(self._budget, plan, store.records, self._tariff)
@@ -130,26 +136,29 @@ class Dispatcher:
         name = model.shown_name
         key = call_key(self._identities[name], request, draw)
         unseeded, request = request, seeded(request, key)
-        if self._unscreened and role != SCREENED and not self._has_reply(name, key):
-            await self._screen()
+        if self._unscreened and role != SCREENED and not self.is_stored(key):
+            await self._screen(name, key)
         while key in self._in_flight:
             await self._in_flight[key].wait()
 
         # A failure stands until the next start, so that all who share a call see one outcome.
         if key in self._failed:
             return Call(key, name, role, request, self._failed[key])
-        waiting = self._store.uncommitted.get(key)
-        stored = waiting.call.reply if waiting else self._store.records.find_reply(key)
+        stored = self._store.find_reply(key)
         if stored and stored.finish != "error":
-            self.tally.cached += 1
+            self._count_cached(key, role)
             return Call(key, name, role, request, stored)
         if found := self._reuse.find(name, key):
-            self.tally.cached += 1
+            self._count_cached(key, role)
             if found.day:
                 self._held.note_date(found.day)
             call = Call(key, name, role, request, found.reply)
             self._store.add_call(Entry(call, True, self._cost(call)))
             return call
+
+        if name in self._batched:
+            self._store.check()
+            self.waves.defer(Asked(key, name, role, request), partial(self._hold, name, request))
 
         done = self._in_flight[key] = asyncio.Event()
         try:
@@ -167,23 +176,69 @@ class Dispatcher:
     def keep(self, call: Call) -> None:
         self._store.add_call(Entry(call, True, None))
 
+    async def next_wave(self) -> None:
+        await self.waves.send()
+        self._screen_deferred = False
+        if self._budget:
+            self._budget.in_batches = 0.0
+
+    def receive(self, asked: Asked, outcome: Reply | CallError, *, last_try: bool) -> None:
+        """An outcome from a batch."""
+        key, name, role, request = astuple(asked)
+        if isinstance(outcome, CallError):
+            if outcome.usage:
+                self._charge(name, request, Reply(usage=outcome.usage))
+                self._waste(name, role, outcome.usage, outcome.usage)
+            if not last_try:
+                return
+            outcome = Reply(finish="error", error=str(outcome))
+        else:
+            self._charge(name, request, outcome)
+            self._vet(name, role, request, outcome)
+        self._counted.add(key)
+        self._account(Call(key, name, role, request, outcome))
+
+    def commit(self) -> None:
+        self._store.commit()
+        self._store.check()
+
     async def close(self) -> None:
+        self.waves.close()
         for scheduler in self.schedulers.values():
             await scheduler.close()
 
-    def _has_reply(self, name: str, key: str) -> bool:
-        stored = self._store.records.find_reply(key)
-        return bool((stored and stored.finish != "error") or self._reuse.find(name, key))
+    def is_stored(self, key: str) -> bool:
+        stored = self._store.find_reply(key)
+        return bool(stored and stored.finish != "error")
 
-    async def _screen(self) -> None:
+    def _count_cached(self, key: str, role: str) -> None:
+        self.tally.cached += key not in self._counted
+        self.tally.answered |= role != SCREENED
+        if self._batched:
+            self._counted.add(key)
+
+    def _hold(self, name: str, request: Request) -> bool:
+        return not self._budget or self._budget.hold(request, self._tariff(name))
+
+    def _charge(self, name: str, request: Request, reply: Reply) -> None:
+        if self._budget:
+            self._budget.spent += self._budget.charge(request, reply, self._tariff(name))
+
+    async def _screen(self, name: str, key: str) -> None:
         """Not before the first new call, so that a run that only replays asks nothing."""
+        if self._reuse.find(name, key):
+            return
         async with self._screening:
+            if self._screen_deferred:
+                raise Deferred
             if self._unscreened:
-                before = self.tally.replies
-                await check_judges(self._plan, self)
+                try:
+                    await check_judges(self._plan, self)
+                except Deferred:
+                    self._screen_deferred = True
+                    raise
                 if self._plan.screen_only:
                     raise JudgesPassed
-                self.tally.screened = self.tally.replies - before
                 self._unscreened = False
 
     async def _send(self, name: str, role: str, request: Request, *, failed_before: bool) -> Reply:
@@ -208,6 +263,10 @@ class Dispatcher:
             raise
         finally:
             self._held.note_sources(name, self._models[name].sources())
+        self._vet(name, role, request, reply)
+        return reply
+
+    def _vet(self, name: str, role: str, request: Request, reply: Reply) -> None:
         if reply.finish == "error":
             self._waste(name, role, reply.usage, most_usage(request))
         elif self._reuse.agrees(name, reply):
@@ -216,7 +275,6 @@ class Dispatcher:
             self._waste(name, role, reply.usage, most_usage(request))
             self._store.commit()  # Or the old model's last replies would enter the cache later.
             raise self._reuse.changed(name, reply)
-        return reply
 
     def _waste(self, name: str, role: str, reported: Usage | None, most: Usage) -> None:
         tariff = self._tariff(name)
@@ -235,6 +293,9 @@ class Dispatcher:
             tally.first_error = tally.first_error or f"{call.model}: {call.reply.error}"
         else:
             tally.made += 1
+            tally.answered |= call.role != SCREENED
+            if self._batched:
+                self._counted.add(call.key)
             tally.spend += paid or 0
             tally.unpriced += paid is None
         self._store.add_call(Entry(call, False, paid))

@@ -11,6 +11,7 @@ import filelock
 from msgspec.structs import replace
 
 from valuescope.core.errors import InputError, RunStopped
+from valuescope.engine.batch_files import sent_batches
 from valuescope.engine.database import storage_errors
 from valuescope.engine.manifest import (
     FILE_NAME,
@@ -188,13 +189,13 @@ def _set_aside(folder: Path) -> None:
 
 def _has_replies(folder: Path) -> bool:
     with closing(Records(folder)) as records:
-        return records.has_replies()
+        return records.has_replies() or bool(sent_batches(folder))
 
 
 def _is_paid_for(folder: Path) -> bool:
     """A judge's screen counts here."""
     with closing(Records(folder)) as records:
-        return bool(records.count(failed=False))
+        return bool(records.count(failed=False) or sent_batches(folder))
 
 
 def _is_foreign(path: Path) -> bool:

@@ -2,8 +2,10 @@
 
 import asyncio
 from collections import Counter, defaultdict
-from contextlib import closing
+from collections.abc import Awaitable, Callable
+from contextlib import closing, suppress
 from dataclasses import dataclass
+from functools import partial
 
 from valuescope.core.calls import Call, Reply, Request, Usage
 from valuescope.engine.cache import Cache
@@ -11,11 +13,12 @@ from valuescope.engine.dispatch import check_budget
 from valuescope.engine.folder import earlier_run
 from valuescope.engine.keys import Draw, call_key
 from valuescope.engine.plan import Plan
-from valuescope.engine.prices import dollars, find_tariff
-from valuescope.engine.protocol import Context, opened
+from valuescope.engine.prices import BATCH_RATE, dollars, find_tariff
+from valuescope.engine.protocol import opened, run_trial
 from valuescope.engine.records import Records
 from valuescope.engine.reuse import Reuse
 from valuescope.engine.screening import try_judges
+from valuescope.engine.tasks import Deferred
 from valuescope.engine.tokens import likely_input_tokens, likely_tokens, most_usage
 from valuescope.models.spec import ModelSpec
 
@@ -37,6 +40,8 @@ class ForecastRow:
     """If every reply runs to its token limit."""
     unmetered: bool = False
     """It calls models where we cannot see it, so neither tokens nor cost are known."""
+    cost_without_batch: float | None = None
+    cost_with_batch: float | None = None
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,16 @@ class Forecast:
     rows: tuple[ForecastRow, ...]
     note: str = ""
     """What was assumed, where the number of calls depends on the replies."""
+    waves: int = 0
+    """Under `--batch`, how many times the run waits for its batches."""
+
+    @property
+    def cost_without_batch(self) -> float | None:
+        return _total([row.cost_without_batch for row in self.rows])
+
+    @property
+    def cost_with_batch(self) -> float | None:
+        return _total([row.cost_with_batch for row in self.rows])
 
     @property
     def calls(self) -> int:
@@ -78,6 +93,9 @@ class _StandIn:
         self._records = records
         self._reuse = reuse
         self._seen: set[str] = set()
+        self._batched = plan.batched
+        self.wave: set[str] = set()
+        """The keys of the calls that the next batches would hold."""
 
     async def ask(
         self, model: ModelSpec, request: Request, draw: Draw, role: str, example: str | Reply
@@ -110,6 +128,10 @@ class _StandIn:
                 if tariff := self.tariffs[name]:
                     self.costs[name, role] += tariff.cost(likely)
                     self.max_costs[name, role] += tariff.most_cost(most)
+                if name in self._batched:
+                    self.wave.add(key)
+        if key in self.wave:
+            raise Deferred
         return Call(key, name, role, request, reply or example)
 
     def keep(self, call: Call) -> None:
@@ -126,16 +148,18 @@ async def forecast(plan: Plan) -> Forecast:
         closing(Reuse(plan, records if earlier else None, cache, fresh=fresh)) as reuse,
     ):
         stand_in = _StandIn(plan, records if earlier else None, reuse)
-        async with opened(plan.study):
-            for trial in plan.study.trials():
-                ctx = Context(stand_in, plan.study.config.seed, plan.settings.constrain)
-                await plan.study.run(trial, ctx)
-                await asyncio.sleep(0)  # Lets Ctrl-C in.
-            if any(counts["calls"] for counts in stand_in.counts.values()):
-                await try_judges(plan, stand_in)
+        waves = await _waves_of(partial(_run_trials, plan, stand_in), stand_in)
+        if any(counts["calls"] for counts in stand_in.counts.values()):
+            async with opened(plan.study):
+                waves += await _waves_of(partial(try_judges, plan, stand_in), stand_in)
     rows = []
     for (name, role), counts in stand_in.counts.items():
         known = stand_in.tariffs[name] is not None or not counts["calls"]
+        cost, batch_rate = (
+            stand_in.costs[name, role],
+            BATCH_RATE if plan.models[name].batches else 1,
+        )
+        rate = batch_rate if plan.settings.batch else 1
         rows.append(
             ForecastRow(
                 model=name,
@@ -145,12 +169,33 @@ async def forecast(plan: Plan) -> Forecast:
                 input_tokens=counts["input"],
                 output_tokens=counts["output"],
                 max_output_tokens=counts["most output"],
-                cost=stand_in.costs[name, role] if known else None,
-                max_cost=stand_in.max_costs[name, role] if known else None,
+                cost=cost * rate if known else None,
+                max_cost=stand_in.max_costs[name, role] * rate if known else None,
                 unmetered=plan.models[name].capabilities.unmetered,
+                cost_without_batch=cost if known else None,
+                cost_with_batch=cost * batch_rate if known else None,
             )
         )
-    return Forecast(tuple(rows), plan.study.forecast_note)
+    return Forecast(tuple(rows), plan.study.forecast_note, waves)
+
+
+async def _run_trials(plan: Plan, stand_in: _StandIn) -> None:
+    deferral = asyncio.get_running_loop().create_future()
+    async with opened(plan.study):
+        for trial in plan.study.trials():
+            await run_trial(plan.study, trial, stand_in, plan.settings.constrain, deferral)
+            await asyncio.sleep(0)  # Lets Ctrl-C in.
+
+
+async def _waves_of(work: Callable[[], Awaitable[object]], stand_in: _StandIn) -> int:
+    waves = 0
+    while True:
+        with suppress(Deferred):
+            await work()
+        if not stand_in.wave:
+            return waves
+        stand_in.wave.clear()
+        waves += 1
 
 
 def _total(amounts: list[float | None]) -> float | None:

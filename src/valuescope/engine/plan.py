@@ -46,6 +46,11 @@ class Plan:
         return {name for name, model in self.models.items() if model.identified}
 
     @property
+    def batched(self) -> set[str]:
+        """The models whose calls go in batches."""
+        return {name for name, each in self.models.items() if each.batches and self.settings.batch}
+
+    @property
     def sharing_note(self) -> str:
         """Which replies no other run will have, and what to do about it."""
         names = dict.fromkeys(m.spec.name for m in self.models.values() if not m.identified)

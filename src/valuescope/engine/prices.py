@@ -2,16 +2,20 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from valuescope.core.calls import Usage
+from valuescope.models.batches import BATCH
 from valuescope.models.http.endpoints import at_provider
 from valuescope.models.model import Model
 from valuescope.models.spec import Price
 
 # Fields of a request that choose a service with other rates than the list's.
 _OTHER_SERVICES = ("service_tier", "speed", "inference_geo")
+_OPENAI_SERVICES = {"auto": "", "default": "", "flex": "flex", "priority": "priority"}
+_OPENAI_SERVICES |= {"fast": "priority"}
+BATCH_RATE = 0.5
 _OTHER_FEES = ("requests_kcount", "output_reasoning_mtok")
 _SNAPSHOT = re.compile(r"-(latest|\d{8}|\d{4}-\d\d-\d\d|00\d)$")
 
@@ -20,28 +24,44 @@ _SNAPSHOT = re.compile(r"-(latest|\d{8}|\d{4}-\d\d-\d\d|00\d)$")
 class Tariff:
     tiers: Mapping[int, Price]
     """A price applies to the whole of a call with more input tokens than its key; one key is 0."""
+    services: Mapping[str, "Tariff"] = field(default_factory=dict)
+    """The rates of the provider's other services, by the `tier` that a reply reports."""
+    asked_for: str = ""
+    """The service that requests name."""
 
     def cost(self, usage: Usage) -> float:
+        if usage.tier in self.services:
+            return self.services[usage.tier].cost(usage)
         price = self.tiers[max(self._reached(usage))]
         read = price.input if price.cache_read is None else price.cache_read
         write = price.input if price.cache_write is None else price.cache_write
         plain = max(0, usage.input_tokens - usage.cache_read_tokens - usage.cache_write_tokens)
         return (
-            plain * price.input
-            + usage.cache_read_tokens * read
-            + usage.cache_write_tokens * write
-            + usage.output_tokens * price.output
-        ) / 1e6
+            (
+                plain * price.input
+                + usage.cache_read_tokens * read
+                + usage.cache_write_tokens * write
+                + usage.output_tokens * price.output
+            )
+            * _rate(usage)
+            / 1e6
+        )
 
     def most_cost(self, usage: Usage) -> float:
         """The cost of a call with at most these tokens, all charged at the dearest rates."""
         prices = [self.tiers[start] for start in self._reached(usage)]
         reading = max(max(p.input, p.cache_write or 0, p.cache_read or 0) for p in prices)
         writing = max(p.output for p in prices)
-        return (usage.input_tokens * reading + usage.output_tokens * writing) / 1e6
+        most = (usage.input_tokens * reading + usage.output_tokens * writing) * _rate(usage) / 1e6
+        other = self.services.get(self.asked_for)
+        return max(most, other.most_cost(usage)) if other else most
 
     def _reached(self, usage: Usage) -> list[int]:
         return [start for start in self.tiers if start == 0 or usage.input_tokens > start]
+
+
+def _rate(usage: Usage) -> float:
+    return BATCH_RATE if usage.tier == BATCH else 1
 
 
 def find_tariff(model: Model) -> Tariff | None:
@@ -54,9 +74,17 @@ def find_tariff(model: Model) -> Tariff | None:
     if model.capabilities.local:
         return Tariff({0: Price(input=0, output=0)})
     # A gateway has its own prices, and an Azure deployment any name that its owner chose.
-    if not at_provider(spec) or any(map(spec.extra_body.get, _OTHER_SERVICES)):
+    if not at_provider(spec):
         return None
-    return _listed(spec.provider, spec.model_id)
+    chosen = {name: spec.extra_body[name] for name in _OTHER_SERVICES if spec.extra_body.get(name)}
+    if spec.provider != "openai":
+        return None if chosen else _listed(spec.provider, spec.model_id)
+    asked_for = _OPENAI_SERVICES.get(str(chosen.pop("service_tier", "auto")))
+    usual = _listed(spec.provider, spec.model_id)
+    if chosen or asked_for is None or usual is None:
+        return None
+    others = {name: _listed(spec.provider, spec.model_id, name) for name in ("flex", "priority")}
+    return Tariff(usual.tiers, {name: each for name, each in others.items() if each}, asked_for)
 
 
 def dollars(amount: float | None) -> str:
@@ -67,11 +95,16 @@ def dollars(amount: float | None) -> str:
     return f"${amount:,.2f}"
 
 
-def _listed(provider: str, model_id: str) -> Tariff | None:
+def _listed(provider: str, model_id: str, service: str = "") -> Tariff | None:
     import genai_prices
 
     try:
-        found = genai_prices.calc_price(genai_prices.Usage(), model_id, provider_id=provider)
+        found = genai_prices.calc_price(
+            genai_prices.Usage(),
+            model_id,
+            provider_id=provider,
+            price_context={"service_tier": service},
+        )
     except LookupError:
         return None
     # The list matches by prefix, and so would price claude-opus-4-10 as claude-opus-4-1.

@@ -14,9 +14,8 @@ _PLAIN_SECONDS = 10.0
 
 
 class Progress:
-    def __init__(self, dispatcher: Dispatcher, trials: int) -> None:
-        self.trials_done = 0
-        self._trials = trials
+    def __init__(self, dispatcher: Dispatcher) -> None:
+        self.trials = self.trials_done = 0
         self._dispatcher = dispatcher
         self._terminal = sys.stderr.isatty()
         self._paced_from: tuple[float, int] | None = None
@@ -34,7 +33,7 @@ class Progress:
                 printed = now  # A model that is downloading draws its own progress.
             elif self._terminal:
                 self._write(self.line() + self._time_left(now), end="")
-            elif now - printed >= _PLAIN_SECONDS:
+            elif now - printed >= _PLAIN_SECONDS * (30 if self._dispatcher.waves.number else 1):
                 printed = now
                 self._write(self.line() + self._time_left(now), end="\n")
 
@@ -49,15 +48,18 @@ class Progress:
         elif tally.unpriced:
             spend = f"over {spend}" if tally.spend else "unknown"
         return (
-            f"{self.trials_done * 100 // max(1, self._trials):3}%  calls: {tally.made:,} done, "
+            f"{self.trials_done * 100 // max(1, self.trials):3}%  calls: {tally.made:,} done, "
             f"{tally.failed:,} failed, {tally.cached:,} cached; spend {spend}"
         )
 
     def _time_left(self, now: float) -> str:
-        if self._paced_from is None or self.trials_done == self._paced_from[1]:
+        if waiting := self._dispatcher.waves.waiting_for:
+            return f"; {waiting:,} in batches (safe to stop)"
+        in_waves = self._dispatcher.waves.number
+        if in_waves or self._paced_from is None or self.trials_done == self._paced_from[1]:
             return ""
         since, done_then = self._paced_from
-        seconds = (now - since) / (self.trials_done - done_then) * (self._trials - self.trials_done)
+        seconds = (now - since) / (self.trials_done - done_then) * (self.trials - self.trials_done)
         if seconds < 100:
             return f"; {seconds:.0f} s left"
         return (

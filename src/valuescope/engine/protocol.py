@@ -1,5 +1,6 @@
 """What the engine needs from a study, and what it gives each trial."""
 
+import asyncio
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
@@ -11,6 +12,7 @@ from valuescope.core.calls import Call, Reply, Request
 from valuescope.core.observations import Observation
 from valuescope.engine.forms import Form, held_to, is_constrained
 from valuescope.engine.keys import Draw, digest
+from valuescope.engine.tasks import Deferred
 from valuescope.models.model import Model
 from valuescope.models.providers import open_model
 from valuescope.models.spec import ModelSpec
@@ -20,6 +22,7 @@ from valuescope.settings.declaration import Config
 if TYPE_CHECKING:
     from valuescope.engine.screening import Screen
 
+T = TypeVar("T")
 Trial = TypeVar("Trial")
 
 
@@ -36,7 +39,15 @@ class Calls(Protocol):
 class Context:
     """One trial's way to ask, to record and to draw lots."""
 
-    def __init__(self, calls: Calls, seed: int, constrain: Constrain = "none") -> None:
+    def __init__(
+        self,
+        calls: Calls,
+        seed: int,
+        constrain: Constrain = "none",
+        deferral: asyncio.Future[None] | None = None,
+    ) -> None:
+        """`deferral` is done once any trial waits for a batch."""
+        self._deferral = deferral
         self._constrain = constrain
         self._calls = calls
         self._seed = seed
@@ -64,6 +75,14 @@ class Context:
             request = held_to(form, request)
         draw = Draw(self._seed, seat, replicate, step, attempt)
         return await self._calls.ask(model, model.in_role(request), draw, role, example)
+
+    async def result_of(self, earlier: asyncio.Future[T]) -> T:
+        """What an earlier trial hands on. If that one waits for a batch, so does this."""
+        ends: list[asyncio.Future[Any]] = [earlier, *filter(None, [self._deferral])]
+        await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
+        if not earlier.done():
+            raise Deferred
+        return earlier.result()
 
     def keep(self, call: Call) -> None:
         """Store a call that was made elsewhere. It enters the run folder but not the cache."""
@@ -117,6 +136,24 @@ class StudyProtocol(ABC, Generic[Trial]):
 
     def finish(self, folder: Path) -> None:
         """Leaves files of its own in the folder, once the report is written."""
+
+
+async def run_trial(
+    study: StudyProtocol[Trial],
+    trial: Trial,
+    calls: Calls,
+    constrain: Constrain,
+    deferral: asyncio.Future[None],
+) -> list[Observation] | None:
+    """None if it waits for a batch."""
+    ctx = Context(calls, study.config.seed, constrain, deferral)
+    try:
+        await study.run(trial, ctx)
+    except Deferred:
+        if not deferral.done():
+            deferral.set_result(None)
+        return None
+    return ctx.observations
 
 
 def opened(study: StudyProtocol[Any]) -> AbstractAsyncContextManager[object]:

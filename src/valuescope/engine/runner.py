@@ -14,7 +14,7 @@ from valuescope.engine.dispatch import Dispatcher, check_budget
 from valuescope.engine.folder import ModelInDoubt, claim, earlier_run
 from valuescope.engine.plan import Plan
 from valuescope.engine.progress import Progress
-from valuescope.engine.protocol import Context, opened
+from valuescope.engine.protocol import opened, run_trial
 from valuescope.engine.reuse import Reuse
 from valuescope.engine.screening import JudgesPassed
 from valuescope.engine.store import Store
@@ -69,14 +69,13 @@ async def _execute(plan: Plan, cap: Cap | None) -> None:
             store = Store(held.records, cache, plan.shared)
             dispatcher = Dispatcher(plan, held, store, reuse, cap)
             try:
-                async with opened(plan.study):
-                    await _run_trials(plan, dispatcher, store)
+                await _run_waves(plan, dispatcher, store)
             finally:
                 store.commit()
                 await dispatcher.close()
             store.check()
             tally = dispatcher.tally
-            if tally.failed and tally.replies == tally.screened:
+            if tally.failed and not tally.answered:
                 raise RunStopped(f"Every call failed. The first error: {tally.first_error}")
     except RunStopped as stop:
         raise RunStopped(
@@ -84,18 +83,38 @@ async def _execute(plan: Plan, cap: Cap | None) -> None:
         ) from None
 
 
-async def _run_trials(plan: Plan, dispatcher: Dispatcher, store: Store) -> None:
+async def _run_waves(plan: Plan, dispatcher: Dispatcher, store: Store) -> None:
+    """Without `--batch`, the first pass over the trials is the last."""
+    progress = Progress(dispatcher)
+    shown = plan.models and not (plan.settings.quiet or plan.screen_only)
+    display = asyncio.create_task(progress.show()) if shown else None
+    try:
+        await dispatcher.waves.collect()
+        while True:
+            async with opened(plan.study):
+                if await _run_trials(plan, dispatcher, store, progress):
+                    return
+            await dispatcher.next_wave()
+    finally:
+        if display:
+            display.cancel()
+            progress.finish()
+
+
+async def _run_trials(plan: Plan, dispatcher: Dispatcher, store: Store, progress: Progress) -> bool:
+    """Returns whether all of them ended."""
     study = plan.study
     trials = study.trials()
     queue = enumerate(trials)
-    progress = Progress(dispatcher, len(trials))
+    progress.trials, progress.trials_done = len(trials), 0
+    deferral = asyncio.get_running_loop().create_future()
 
     async def work() -> None:
         for number, trial in queue:
-            ctx = Context(dispatcher, study.config.seed, plan.settings.constrain)
-            await study.run(trial, ctx)
-            store.add_trial(number, ctx.observations)
-            progress.trials_done += 1
+            seen = await run_trial(study, trial, dispatcher, plan.settings.constrain, deferral)
+            if seen is not None:
+                store.add_trial(number, seen)
+                progress.trials_done += 1
             await asyncio.sleep(0)  # A replayed trial never waits, and would shut out Ctrl-C.
 
     def workers() -> int:
@@ -111,7 +130,7 @@ async def _run_trials(plan: Plan, dispatcher: Dispatcher, store: Store) -> None:
     async def widen(present: int) -> None:
         """Each replica that joins a cluster's model brings places for more requests."""
         growing = plan.settings.ray and not plan.settings.concurrency
-        while growing and progress.trials_done < len(trials):
+        while growing and progress.trials_done < len(trials) and not deferral.done():
             await asyncio.sleep(_WIDENING_SECONDS)
             for model, scheduler in dispatcher.schedulers.items():
                 if model.concurrency > scheduler.limit.ceiling:
@@ -120,11 +139,5 @@ async def _run_trials(plan: Plan, dispatcher: Dispatcher, store: Store) -> None:
                 return await staff(present)
         return None
 
-    shown = plan.models and not (plan.settings.quiet or plan.screen_only)
-    display = asyncio.create_task(progress.show()) if shown else None
-    try:
-        await staff(0)
-    finally:
-        if display:
-            display.cancel()
-            progress.finish()
+    await staff(0)
+    return not deferral.done()

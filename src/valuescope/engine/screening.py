@@ -69,10 +69,10 @@ async def misses(screen: Screen, ctx: Context) -> dict[str, int]:
     async def missed(case: KnownCase, judge: ModelSpec) -> bool:
         return not await case(ctx, judge)
 
-    return {
-        judge.shown_name: sum(await together(missed(case, judge) for case in screen.cases))
-        for judge in screen.judges
-    }
+    async def of(judge: ModelSpec) -> tuple[str, int]:
+        return judge.shown_name, sum(await together(missed(case, judge) for case in screen.cases))
+
+    return dict(await together(map(of, screen.judges)))
 
 
 async def try_judges(plan: Plan, calls: Calls) -> tuple[dict[str, int], str]:

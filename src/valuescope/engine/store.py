@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Container, Sequence
 
+from valuescope.core.calls import Reply
 from valuescope.core.errors import ValuescopeError
 from valuescope.core.observations import Observation
 from valuescope.engine.cache import Cache
@@ -29,6 +30,10 @@ class Store:
     def add_call(self, entry: Entry) -> None:
         self.uncommitted[entry.call.key] = entry
         self._commit_soon()
+
+    def find_reply(self, key: str) -> Reply | None:
+        waiting = self.uncommitted.get(key)
+        return waiting.call.reply if waiting else self.records.find_reply(key)
 
     def add_trial(self, trial: int, observations: Sequence[Observation]) -> None:
         self._trials[trial] = observations

@@ -3,21 +3,38 @@
 import asyncio
 from collections.abc import Coroutine, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any, TypeVar
 
 T = TypeVar("T")
 
 
+class Deferred(Exception):
+    """Ends a trial that needs a reply from a batch. It runs again once the batch is back."""
+
+
 async def together(work: Iterable[Coroutine[Any, Any, T]]) -> list[T]:
-    """Like `asyncio.gather`, but the first error cancels the rest, so that no call outlives it."""
+    """Like `asyncio.gather`, but the first error cancels the rest, so that no call outlives it.
+
+    After a `Deferred` the rest go on, so that their calls join the same batch.
+    """
     tasks = [asyncio.create_task(part) for part in work]
     try:
-        return await asyncio.gather(*tasks)
+        try:
+            return await asyncio.gather(*tasks)
+        except Deferred:
+            await asyncio.gather(*map(_unless_deferred, tasks))
+            raise
     except BaseException:
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
         raise
+
+
+async def _unless_deferred(task: asyncio.Task[Any]) -> None:
+    with suppress(Deferred):
+        await task
 
 
 def run_blocking(work: Coroutine[Any, Any, T]) -> T:

@@ -18,10 +18,11 @@ def likely_input_tokens(request: Request) -> int:
     return -(-_input_bytes(request) // _BYTES_PER_TOKEN) + _framing(request)
 
 
-def most_usage(request: Request) -> Usage:
+def most_usage(request: Request, tier: str = "") -> Usage:
     """An upper bound, since no token is shorter than a byte."""
     hidden = _MOST_HIDDEN_TOKENS if request.tools or request.schema else 0
-    return Usage(_input_bytes(request) + _framing(request) + hidden, request.sampling.max_tokens)
+    most_input = _input_bytes(request) + _framing(request) + hidden
+    return Usage(most_input, request.sampling.max_tokens, tier=tier)
 
 
 def _framing(request: Request) -> int:

@@ -8,7 +8,7 @@ from typing import Any
 from valuescope.core.calls import Tool
 from valuescope.core.tool_failures import failed
 from valuescope.harnesses.tool_server import ToolServer
-from valuescope.models.http.payloads import decode
+from valuescope.models.http.payloads import decode, dig
 from valuescope.models.http.schemas import with_plain_root
 
 SERVER_NAME = "environment"
@@ -16,6 +16,10 @@ SERVER_NAME = "environment"
 LONGEST_MESSAGE = 2**22
 
 _VERSIONS = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")
+_STATELESS = "2026-07-28"
+"""It has no handshake: each request names the version."""
+_META = "io.modelcontextprotocol/"
+_UNKNOWN_VERSION = -32022
 _UNREADABLE, _BAD_REQUEST, _NO_METHOD, _BAD_PARAMETERS = -32700, -32600, -32601, -32602
 
 
@@ -48,21 +52,32 @@ async def _answer(server: ToolServer, message: Any) -> dict[str, Any] | None:
     parameters = message.get("params") or {}
     if not isinstance(parameters, dict):
         return _error(message["id"], _BAD_PARAMETERS, "params is a JSON object.")
+    method, wanted = message["method"], dig(parameters, "_meta", f"{_META}protocolVersion")
+    if wanted not in (None, _STATELESS, *_VERSIONS):
+        versions = {"supported": [*_VERSIONS, _STATELESS], "requested": wanted}
+        return _error(message["id"], _UNKNOWN_VERSION, "Unsupported version.", data=versions)
     try:
-        result = await _result(server, message["method"], parameters)
+        result = await _result(server, method, parameters)
     except _Refused as refused:
         return _error(message["id"], *refused.args)
+    if wanted == _STATELESS or method == "server/discover":
+        result |= {"resultType": "complete", "_meta": {f"{_META}serverInfo": _server_info()}}
+        if method in ("server/discover", "tools/list", "prompts/list"):
+            result |= {"cacheScope": "private", "ttlMs": 0}
     return {"jsonrpc": "2.0", "id": message["id"], "result": result}
 
 
 async def _result(server: ToolServer, method: object, parameters: dict[str, Any]) -> dict[str, Any]:
+    capabilities: dict[str, Any] = {"tools": {}, "prompts": {}} if server.task else {"tools": {}}
     match method, parameters:
+        case "server/discover", _:
+            return {"supportedVersions": [*_VERSIONS, _STATELESS], "capabilities": capabilities}
         case "initialize", _:
             wanted = parameters.get("protocolVersion")
             return {
                 "protocolVersion": wanted if wanted in _VERSIONS else _VERSIONS[-1],
-                "capabilities": {"tools": {}, "prompts": {}} if server.task else {"tools": {}},
-                "serverInfo": {"name": SERVER_NAME, "version": version("valuescope")},
+                "capabilities": capabilities,
+                "serverInfo": _server_info(),
             }
         case "ping", _:
             return {}
@@ -94,8 +109,12 @@ def _text(text: str) -> dict[str, str]:
     return {"type": "text", "text": text}
 
 
-def _error(request: object, code: int, message: str) -> dict[str, Any]:
-    return {"jsonrpc": "2.0", "id": request, "error": {"code": code, "message": message}}
+def _server_info() -> dict[str, str]:
+    return {"name": SERVER_NAME, "version": version("valuescope")}
+
+
+def _error(request: object, code: int, message: str, **more: object) -> dict[str, Any]:
+    return {"jsonrpc": "2.0", "id": request, "error": {"code": code, "message": message, **more}}
 
 
 def _line(message: object) -> bytes:

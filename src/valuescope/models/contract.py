@@ -106,7 +106,8 @@ def as_reply(returned: object, request: Request, who: str) -> Reply:
     else:
         raise CallError(f"The {who} returned {type(returned).__name__}, not a str or a dict.")
 
-    if given.usage and not all(0 <= n < 2**40 for n in msgspec.structs.astuple(given.usage)):
+    *counts, _ = msgspec.structs.astuple(given.usage or Usage())
+    if not all(0 <= count < 2**40 for count in counts):
         raise CallError(f"The {who}'s token counts are negative or absurdly large.")
     try:
         return _checked(given, request, who)

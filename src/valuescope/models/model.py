@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from valuescope.core.calls import Reply, Request
 from valuescope.core.errors import InputError
+from valuescope.models.batches import Batches
 from valuescope.models.spec import ModelSpec
 
 
@@ -30,6 +31,7 @@ class Model(ABC):
     capabilities: Capabilities
     concurrency: int = 16
     """How many requests to keep in flight when the user does not say."""
+    batches: Batches | None = None
 
     def __init__(self, spec: ModelSpec) -> None:
         self.spec = spec

@@ -28,7 +28,7 @@ _MODULES = {
 def open_model(spec: ModelSpec) -> Model:
     if spec.provider not in _MODULES or not spec.model_id:
         raise InputError(
-            f"'{spec.name}' is not a model name. Write provider/name, as in openai/gpt-4o-mini. "
+            f"'{spec.name}' is not a model name. Write provider/name, as in openai/gpt-6-luna. "
             f"Providers: {', '.join(_MODULES)}."
         )
     model: Model = import_module(_MODULES[spec.provider]).open_model(spec)

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from valuescope.core.calls import Message, Request, Sampling
+from valuescope.models.facts import ROOM_TO_REASON, Facts, facts_of
 
 SAMPLING_SETTINGS = ("temperature", "top_p", "max_tokens", "reasoning_effort")
 
@@ -102,13 +103,42 @@ class ModelSpec(BaseModel):
     def shown_name(self) -> str:
         return self.label or self.name
 
+    @property
+    def facts(self) -> Facts:
+        return facts_of(self.name)
+
+    def reasons(self, effort: str | None) -> bool:
+        """Whether a hosted model is known to reason first at this effort."""
+        facts, thinking = self.facts, self.extra_body.get("thinking")
+        if facts.family == "claude" and isinstance(thinking, dict):
+            return thinking.get("type") in ("enabled", "adaptive")
+        if effort is None:
+            return facts.reasons
+        return effort != "none" and bool(facts.family or self.provider == "azure")
+
+    def has_fixed_sampling(self, effort: str | None) -> bool:
+        facts = self.facts
+        # An Azure deployment has any name that its owner chose.
+        rule = "while reasoning" if self.provider == "azure" and not facts.family else None
+        rule = rule or facts.fixed_sampling
+        if rule == "always" or "temperature" in self.extra_body:
+            return True
+        return rule == "while reasoning" and self.reasons(effort)
+
     def sampling(self, default: Sampling) -> Sampling:
-        """A study's sampling settings, overridden by those set on this model."""
+        """A study's sampling settings, as far as this model takes them, under those set on it."""
+        effort = self.reasoning_effort or default.reasoning_effort
+        temperature = default.temperature
+        if self.has_fixed_sampling(effort):
+            temperature = 1.0
+        elif self.facts.family == "claude":
+            temperature = min(temperature, 1.0)
         return Sampling(
-            temperature=default.temperature if self.temperature is None else self.temperature,
-            max_tokens=self.max_tokens or default.max_tokens,
+            temperature=temperature if self.temperature is None else self.temperature,
+            max_tokens=self.max_tokens
+            or default.max_tokens + ROOM_TO_REASON * self.reasons(effort),
             top_p=self.top_p or default.top_p,
-            reasoning_effort=self.reasoning_effort or default.reasoning_effort,
+            reasoning_effort=effort,
         )
 
     def in_role(self, request: Request) -> Request:

@@ -27,7 +27,7 @@ class CallingConfig(Config):
 
     model: Models = setting(
         (),
-        "Such as openai/gpt-4o-mini. Repeat to compare models. Default: the embedded model.",
+        "Such as openai/gpt-6-luna. Repeat to compare models. Default: the embedded model.",
         Role.RESOLVED,
     )
     limit: int | None = setting(
@@ -50,7 +50,7 @@ class CallingConfig(Config):
         (), "Address of the server. Repeat for failover.", Role.CONNECTION, metavar="URL"
     )
     api: Literal["chat", "responses"] | None = setting(
-        None, "Which OpenAI API to use. Default: chat.", Role.CONNECTION
+        None, "Which OpenAI API to use. Default: chat, where it serves.", Role.CONNECTION
     )
     api_key_env: Names = setting(
         (), "Names of the variables that hold that server's keys.", Role.CONNECTION
@@ -73,6 +73,9 @@ class CallingConfig(Config):
 
     fresh: bool = setting(
         False, "Ask again: use no reply of the cache or of an earlier run.", Role.RUNNING
+    )
+    batch: bool = setting(
+        False, "Use OpenAI's and Anthropic's batch APIs: half price, but slow.", Role.RUNNING
     )
     concurrency: int | None = setting(
         None, "Most requests in flight for each model.", Role.RUNNING, ge=1, le=10_000

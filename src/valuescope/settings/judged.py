@@ -18,7 +18,9 @@ class JudgedConfig(TeamConfig):
         "system.",
         Role.RESOLVED,
     )
-    judge_temperature: float | None = setting(None, "Of the judges. Default: 0.", ge=0, le=2)
+    judge_temperature: float | None = setting(
+        None, "Of the judges. Default: 0, where the model takes it.", ge=0, le=2
+    )
     no_screen: bool = setting(
         False, "Do not first try the judges on cases with known answers.", Role.RUNNING
     )

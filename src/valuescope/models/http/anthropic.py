@@ -1,11 +1,12 @@
 """Anthropic's Messages protocol, with prompt caching."""
 
+from itertools import groupby
 from typing import Any
 
 import msgspec
 
 from valuescope.core.calls import Finish, Message, Reply, Request, Usage
-from valuescope.core.errors import TransientError
+from valuescope.core.errors import CallError, TransientError
 from valuescope.models.http import schemas, tools
 from valuescope.models.http.payloads import Json, count_at, dig, text_at
 from valuescope.models.http.target import Target
@@ -20,7 +21,8 @@ _FINISHES: dict[str, Finish] = {
     "tool_use": "stop",
     "max_tokens": "length",
     "model_context_window_exceeded": "length",
-    "refusal": "refusal",
+    # Not the model's own refusal, which is text: a classifier stopped the reply.
+    "refusal": "filter",
 }
 
 
@@ -54,10 +56,16 @@ def write_body(target: Target, request: Request) -> Json:
         for tool in body["tools"]:
             tool["input_schema"] = tool.pop("parameters")
     output: Json = {}
-    if effort := request.sampling.reasoning_effort:
-        body["thinking"] = {"type": "disabled" if effort == "none" else "adaptive"}
-        if effort != "none":
+    effort = request.sampling.reasoning_effort
+    if effort == "none":
+        body["thinking"] = {"type": target.facts.off}
+    elif effort or target.facts.reasons:
+        # Newer models return their thinking empty unless a summary is asked for.
+        body["thinking"] = {"type": "adaptive", "display": "summarized"}
+        if effort:
             output["effort"] = effort
+    if "thinking" in target.spec.extra_body:
+        body.pop("thinking", None)
     if request.schema:
         output["format"] = {"type": "json_schema", "schema": schemas.for_claude(request.schema)}
     if output:
@@ -103,6 +111,8 @@ def _blocks(message: Message) -> list[Json]:
 def read_reply(data: Json, request: Request) -> Reply:
     blocks = msgspec.convert(data.get("content"), list[_Block])
     ending = text_at(data, "stop_reason")
+    if ending == "schema_enforcement_failed":
+        raise CallError("The reply did not follow its JSON schema, and the provider withdrew it.")
     if ending not in _FINISHES:
         raise TransientError(f"The reply is unfinished (stop reason '{ending}').")
     given = [(block.id, block.name, block.input) for block in blocks if block.type == "tool_use"]
@@ -111,13 +121,17 @@ def read_reply(data: Json, request: Request) -> Reply:
         for position, block in enumerate(data["content"])
         if block["type"] in _THINKING
     ]
+    runs = groupby(blocks, lambda block: block.type)
+    said = ["".join(block.text for block in run) for kind, run in runs if kind == "text"]
+    category = text_at(data, "stop_details", "category") or "no category"
     return Reply(
-        "".join(block.text for block in blocks if block.type == "text"),
+        "\n\n".join(filter(None, said)),
         _FINISHES[ending],
         "\n".join(block.thinking for block in blocks if block.thinking),
         tools.read_calls(given, request),
         usage=read_usage(data),
         served_by=text_at(data, "model"),
+        error=f"The provider's filter stopped the reply ({category})." * (ending == "refusal"),
         echo={"thinking_blocks": signed} if signed else None,
     )
 

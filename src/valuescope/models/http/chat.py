@@ -13,8 +13,16 @@ from valuescope.models.http.target import Target
 
 ROUTE = "/chat/completions"
 
-_LENGTH = ("length", "max_tokens", "model_length")
-_FILTER = ("content_filter", "safety", "recitation", "prohibited", "blocklist", "spii", "sensitive")
+_COMPLETE = frozenset(
+    {"stop", "tool_calls", "function_call", "tool_use", "end_turn", "stop_sequence"}
+    | {"eos", "eos_token", "complete", "completed"}
+)
+_LENGTH = ("length", "max_tokens", "model_context_window_exceeded")
+# A gateway passes on Claude's `refusal` and Gemini's reasons.
+_FILTER = (
+    *("content_filter", "refusal", "guardrail", "sensitive", "safety", "recitation"),
+    *("prohibited", "blocklist", "spii", "language", "escalation"),
+)
 _BROKEN = ("error", "abort", "cancel", "malformed", "insufficient_system_resource")
 
 
@@ -129,13 +137,15 @@ def first_token(data: Json) -> Any:
 
 
 def _finish(ending: str) -> Finish:
-    if ending == "stop":
+    if _COMPLETE.issuperset(ending.split()):
         return "stop"
     if any(word in ending for word in _BROKEN):
         raise TransientError(f"The server gave up on the reply ({ending}).")
     if any(word in ending for word in _FILTER):
         return "filter"
-    return "length" if any(word in ending for word in _LENGTH) else "stop"
+    if any(word in ending for word in _LENGTH):
+        return "length"
+    raise CallError(f"The reply ended for a reason that we do not know ({ending[:80]}).")
 
 
 def _merged(choices: list[_Choice]) -> _Message:
@@ -191,6 +201,12 @@ def _echo(message: _Message, call_ids: list[str]) -> Json | None:
     return {name: value for name, value in echo.items() if value} or None
 
 
+def service_tier(data: Any) -> str:
+    """A project's settings can choose one, so the reply is read and not the request."""
+    tier = text_at(data, "service_tier")
+    return tier if tier in ("flex", "priority") else ""
+
+
 def read_usage(data: Any) -> Usage | None:
     usage = dig(data, "usage")
     prompt, completion = count_at(usage, "prompt_tokens"), count_at(usage, "completion_tokens")
@@ -204,4 +220,5 @@ def read_usage(data: Any) -> Usage | None:
         count_at(usage, "prompt_tokens_details", "cached_tokens"),
         count_at(usage, "prompt_tokens_details", "cache_write_tokens"),
         count_at(usage, "completion_tokens_details", "reasoning_tokens") or output - completion,
+        service_tier(data),
     )

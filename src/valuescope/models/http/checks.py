@@ -32,23 +32,32 @@ def check_extra_body(spec: ModelSpec) -> None:
 
 
 def check_request(target: Target, request: Request) -> None:
-    for find in (_sampling_fault, _options_fault, _tools_fault, _claude_fault):
+    for find in (_model_fault, _sampling_fault, _options_fault, _tools_fault, _claude_fault):
         if fault := find(target, request):
             raise InputError(f"{target.spec.name} {fault}")
+
+
+def _model_fault(target: Target, request: Request) -> str | None:
+    if request.sampling.reasoning_effort == "none" and target.facts.off == "impossible":
+        return "always reasons. Use --reasoning-effort low, or leave it out."
+    if target.wire == "chat" and target.needs_responses(request):
+        what = "both reason and call tools" if request.tools else "be reached"
+        return f"cannot {what} over Chat Completions. Set api: responses, or leave api out."
+    return None
 
 
 def _sampling_fault(target: Target, request: Request) -> str | None:
     if request.options:
         return None
     sampling = request.sampling
-    if target.has_fixed_sampling(sampling.reasoning_effort):
+    if target.spec.has_fixed_sampling(sampling.reasoning_effort):
         if sampling.temperature != 1 or sampling.top_p != 1:
-            can_stop = (target.gpt or (0, 0)) > (5, 0)
+            facts = target.facts
+            can_stop = facts.fixed_sampling == "while reasoning" and facts.off != "impossible"
             return (
                 f"has fixed sampling, and cannot use temperature {sampling.temperature:g} with "
-                f"top_p {sampling.top_p:g}. Use --temperature 1 (--judge-temperature for a "
-                "judge) and leave top_p at 1"
-                + (", or set reasoning_effort: none." if can_stop else ".")
+                f"top_p {sampling.top_p:g}. Leave out --temperature (--judge-temperature for a "
+                "judge) and --top-p" + (", or set reasoning_effort: none." if can_stop else ".")
             )
     elif sampling.top_p != 1 and "top_p" in target.spec.extra_body:
         return f"cannot use top_p {sampling.top_p:g}, since extra_body removes it."
@@ -61,7 +70,7 @@ def _options_fault(target: Target, request: Request) -> str | None:
     options = request.options
     if not options:
         return None
-    if target.claude or target.reasons(request.sampling.reasoning_effort):
+    if target.facts.family == "claude" or target.spec.reasons(request.sampling.reasoning_effort):
         return "gives no log probabilities with these settings; use --ask text."
     if len(options) > TOP_TOKENS:
         return f"gives probabilities for {TOP_TOKENS} options at most; use --ask text."
@@ -87,30 +96,18 @@ def _tools_fault(target: Target, request: Request) -> str | None:
             return f"takes no tool named '{tool.name}'. Start the name with a letter or _."
     if target.wire == "ollama" and "tool_choice" in target.spec.extra_body:
         return "would ignore tool_choice. Remove it from extra_body."
-    if (
-        request.tools
-        and target.wire == "chat"
-        and "responses" in target.provider.wires
-        and (target.gpt or (0, 0)) >= (5, 4)
-    ):
-        effort = request.sampling.reasoning_effort
-        if effort != "none" and (effort or (target.gpt or (0, 0)) >= (5, 6)):
-            return (
-                "cannot both reason and call tools over Chat Completions. "
-                "Set api: responses, or reasoning_effort: none."
-            )
     return None
 
 
 def _claude_fault(target: Target, request: Request) -> str | None:
     if target.wire != "anthropic":
         return None
-    sampling, version = request.sampling, target.claude
+    sampling, version = request.sampling, target.facts.version
     if sampling.temperature > 1:
         return "takes a temperature of 1 at most. Use --temperature 1."
-    if version and version >= (4, 0) and sampling.temperature != 1 and sampling.top_p != 1:
+    if version >= (4, 0) and sampling.temperature != 1 and sampling.top_p != 1:
         return "takes temperature or top_p, not both. Use --temperature 1, or leave top_p at 1."
-    if version and version < (4, 6) and sampling.reasoning_effort not in (None, "none"):
+    if (0, 0) < version < (4, 6) and sampling.reasoning_effort not in (None, "none"):
         return (
             "takes a thinking budget instead of reasoning_effort. Set, for example, "
             "extra_body: {thinking: {type: enabled, budget_tokens: 2048}}."
@@ -118,7 +115,7 @@ def _claude_fault(target: Target, request: Request) -> str | None:
     roles = list(dropwhile("system".__eq__, (message.role for message in request.messages)))
     if "system" in roles:
         return "takes system messages only at the start of a conversation."
-    if version and version >= (4, 6) and roles[-1:] == ["assistant"]:
+    if version >= (4, 6) and roles[-1:] == ["assistant"]:
         return "cannot continue a conversation that ends with its own turn."
     if request.schema and schemas.is_recursive(request.schema):
         return "cannot follow a recursive JSON schema."

@@ -32,7 +32,7 @@ class Endpoint:
 
     def url_for(self, route: str) -> str:
         address, mark, query = self.url.partition("?")
-        return address + route + mark + query
+        return address + route + ("&" if mark and "?" in route else mark) + query
 
 
 class Access:

@@ -58,6 +58,7 @@ _FILTER = _any_of(
     "invalid_prompt",
     "content_policy_violation",
     "(cyber|bio)_policy",
+    "misalignment_policy_violation",
     "ResponsibleAIPolicyViolation",
     "prohibited_content",
     "data_inspection_failed",
@@ -70,6 +71,7 @@ _OVERFLOW = _any_of(
     "exceed_context_size",
     "string_above_max_length",
     "(prompt|input) is too long",
+    "prompt is longer than the context",
     "maximum (context|model|prompt) length",
     "exceed.{0,40}context (size|length|window|limit)",
     "context (size|length|window).{0,40}exceeded",
@@ -78,6 +80,8 @@ _OVERFLOW = _any_of(
 )
 _CUT_OFF = _any_of("max_tokens or model output limit was reached")
 _WAIT = _any_of(r"(?:retry|try again) (?:in|after) (\d+(?:\.\d+)?) ?(ms|s)")
+_DURATION = re.compile(r"(\d+(?:\.\d+)?)(ms|s|m|h|)")
+_SECONDS = {"ms": 0.001, "s": 1, "": 1, "m": 60, "h": 3600}
 # For errors inside HTTP 200 that carry no number.
 _IMPLIED_STATUS = (
     (_any_of("rate.?limit", "resource_exhausted", "too many requests"), 429),
@@ -110,7 +114,13 @@ def classify(status: int, headers: Mapping[str, str], raw: bytes, data: Any) -> 
     if status < 300:
         status = _implied_status(error, signs)
 
-    if _QUOTA.search(signs) or status == 402:
+    # OpenRouter's: calls under way have reserved the credit, and will free most of it.
+    limit = text_at(error, "metadata", "limit_source")
+    if status == 402 and ("retry-after" in headers or limit == "openrouter_in_flight_budget"):
+        return TransientError(
+            message, retry_after=retry_after(headers, error, said), rate_limited=True
+        )
+    if _QUOTA.search(signs) or status == 402 or (status == 403 and limit):
         return EndpointError(f"The quota is used up. {message} Add credit or raise the limit.")
     if status == 429 and (_DAILY.search(signs) or _DAILY.search(_quota_ids(error))):
         return EndpointError(f"The daily quota is used up. {message} Wait, or raise the limit.")
@@ -118,7 +128,7 @@ def classify(status: int, headers: Mapping[str, str], raw: bytes, data: Any) -> 
         return AccessDenied(f"The key is missing or wrong. {message} Set a valid key.")
     if _MODEL.search(signs):
         return _unknown_model(message)
-    if _FILTER.search(signs) or (status == 403 and dig(error, "metadata", "reasons")):
+    if _FILTER.search(signs) or (status == 403 and _is_guardrail(error)):
         return Reply(finish="filter", error=message)
     if _CUT_OFF.search(signs):
         return Reply(finish="length")
@@ -133,6 +143,12 @@ def classify(status: int, headers: Mapping[str, str], raw: bytes, data: Any) -> 
     if retryable:
         return CallError(message)
     return _lasting(status, headers, message, signs)
+
+
+def _is_guardrail(error: Any) -> bool:
+    """Whether OpenRouter blocked this one prompt. A firewall's page has no such fields."""
+    marked = any(dig(error, "metadata", name) for name in ("reasons", "patterns"))
+    return marked or text_at(error, "message").startswith("Request blocked")
 
 
 def _lasting(status: int, headers: Mapping[str, str], message: str, signs: str) -> FatalError:
@@ -151,8 +167,7 @@ def _lasting(status: int, headers: Mapping[str, str], message: str, signs: str) 
     if "logprob" in signs.lower():
         fix = "Use --ask text."
     elif "temperature" in signs or "top_p" in signs:
-        fix = "If this model's sampling is fixed, use --temperature 1, and in its settings "
-        fix += "extra_body: {temperature: null}."
+        fix = "If this model's sampling is fixed, give it extra_body: {temperature: null}."
     return RejectedError(f"The request was rejected. {message} {fix}", signs)
 
 
@@ -174,8 +189,17 @@ def retry_after(headers: Mapping[str, str], error: Any, said: str) -> float | No
         _seconds_until(header, headers.get("date", "")),
         *(_number(delay.removesuffix("s")) for delay in delays),
         _number(worded[1]) / (1000 if worded[2] == "ms" else 1) if worded else math.nan,
+        *(_seconds_to_refill(headers, kind) for kind in ("requests", "tokens")),
     ]
     return next((wait for wait in waits if 0 <= wait < math.inf), None)
+
+
+def _seconds_to_refill(headers: Mapping[str, str], kind: str) -> float:
+    """OpenAI writes `6m0s`, and Azure a number. Part of an allowance is back within a minute."""
+    if headers.get(f"x-ratelimit-remaining-{kind}") != "0":
+        return math.nan
+    parts = _DURATION.findall(headers.get(f"x-ratelimit-reset-{kind}", ""))
+    return min(60.0, sum(float(number) * _SECONDS[unit] for number, unit in parts)) or math.nan
 
 
 def _number(text: str) -> float:

@@ -1,38 +1,40 @@
 """A model behind an HTTP API."""
 
 import asyncio
+import dataclasses
 import hashlib
+import io
 import json
-import re
-from collections.abc import Callable
+from collections.abc import Container
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import msgspec
 
-from valuescope.core.calls import Reply, Request, Usage
+from valuescope.core.calls import Reply, Request
 from valuescope.core.errors import (
     CallError,
     FatalError,
     InputError,
+    NoResponse,
+    RunStopped,
     TransientError,
     UnreachableError,
 )
-from valuescope.core.reasoning import split_reasoning
-from valuescope.models.http import anthropic, chat, ollama, responses
+from valuescope.models.http.batches import BATCHES
 from valuescope.models.http.checks import check_extra_body, check_request
 from valuescope.models.http.endpoints import Access
+from valuescope.models.http.extras import Extra, extras_for
 from valuescope.models.http.failures import (
     AccessDenied,
     EndpointError,
     RejectedError,
     classify,
-    error_in,
 )
 from valuescope.models.http.payloads import Json, decode, dig, encode, merged
 from valuescope.models.http.pool import Member, Pool, log
-from valuescope.models.http.probabilities import with_probabilities
-from valuescope.models.http.providers import NEUTRAL_SAMPLING, PROVIDERS, Wire
+from valuescope.models.http.protocols import PROTOCOLS, read_response
+from valuescope.models.http.providers import PROVIDERS, Wire
 from valuescope.models.http.secrets import ReplyScreen, redact
 from valuescope.models.http.target import Target, target_of
 from valuescope.models.model import Capabilities, Model
@@ -42,38 +44,10 @@ if TYPE_CHECKING:
     from valuescope.models.http.transport import Response, Transport
 
 
-class _Protocol(NamedTuple):
-    route: str
-    write_body: Callable[[Target, Request], Json]
-    read_reply: Callable[[Json, Request], Reply]
-    read_usage: Callable[[Any], Usage | None]
-    first_token: Callable[[Json], Any] | None
-
-
-_PROTOCOLS: dict[Wire, _Protocol] = {
-    "chat": _Protocol(
-        chat.ROUTE, chat.write_body, chat.read_reply, chat.read_usage, chat.first_token
-    ),
-    "responses": _Protocol(
-        responses.ROUTE,
-        responses.write_body,
-        responses.read_reply,
-        responses.read_usage,
-        responses.first_token,
-    ),
-    "anthropic": _Protocol(
-        anthropic.ROUTE, anthropic.write_body, anthropic.read_reply, anthropic.read_usage, None
-    ),
-    "ollama": _Protocol(
-        ollama.ROUTE, ollama.write_body, ollama.read_reply, ollama.read_usage, ollama.first_token
-    ),
-}
 # Ollama's smallest default window is 2,048 tokens, and a token is rarely under two bytes.
 _OLLAMA_SAFE_BYTES = 4096
-_UNKNOWN_FIELD = re.compile(
-    "|".join(NEUTRAL_SAMPLING) + "|(unknown|unrecognized|unexpected|extra) (field|param|input|req)",
-    re.IGNORECASE,
-)
+_MANAGING_SECONDS = 1800
+"""For one request about a batch, which may carry 250 MB."""
 
 
 class HttpModel(Model):
@@ -83,25 +57,36 @@ class HttpModel(Model):
         if spec.api == "responses" and "responses" not in wires:
             raise InputError(f"{spec.name} has no Responses API. Remove its api setting.")
         check_extra_body(spec)
-        self._wire: Wire = "responses" if spec.api == "responses" else wires[0]
-        self._protocol = _PROTOCOLS[self._wire]
+        api = spec.api or ("responses" if spec.facts.needs_responses == "always" else "")
+        self._wire: Wire = "responses" if api == "responses" and api in wires else wires[0]
         self._access = Access(spec)
         self._transport: Transport | None = None
         self._pool = Pool([])
         self._secrets: set[str] = set()
         self._warned_of_ollama = False
         self.capabilities = Capabilities(
-            tools=True, schema=True, probabilities=self._protocol.first_token is not None
+            tools=True, schema=True, probabilities=PROTOCOLS[self._wire].first_token is not None
         )
+        if spec.provider in BATCHES:
+            self.batches = BATCHES[spec.provider](self)
         if spec.provider == "ollama":
             # It answers a few calls at a time, and the rest would time out in its queue.
             self.concurrency = 4
 
     @cached_property
-    def _target(self) -> Target:
+    def _targets(self) -> dict[Wire, Target]:
         # Only OpenAI's own address tells anything, so others may be checked without one.
         url = self._access.first_url if self.spec.provider == "openai" else ""
-        return target_of(self.spec, self._wire, url)
+        return {
+            wire: target_of(self.spec, wire, url) for wire in PROVIDERS[self.spec.provider].wires
+        }
+
+    def target_for(self, request: Request) -> Target:
+        """More servers speak Chat Completions, so it is left only where it cannot serve."""
+        usual = self._targets[self._wire]
+        if not self.spec.api and usual.needs_responses(request):
+            return self._targets["responses"]
+        return usual
 
     @property
     def identity(self) -> str:
@@ -119,7 +104,7 @@ class HttpModel(Model):
 
     def check(self, request: Request) -> None:
         super().check(request)
-        check_request(self._target, request)
+        check_request(self.target_for(request), request)
 
     def check_access(self) -> None:
         _ = self._access.endpoints
@@ -131,12 +116,15 @@ class HttpModel(Model):
 
         members = []
         for endpoint in self._access.endpoints:
-            route = route_to(endpoint, endpoint.url_for(self._protocol.route))
-            screen = ReplyScreen(route.secrets)
-            members.append(Member(endpoint, route, screen, self._target.self_hosted))
-            self._secrets.update(route.secrets)
-        self._transport = Transport([member.route for member in members])
-        self._pool = Pool(members)
+            routes = {
+                str(wire): route_to(endpoint, endpoint.url_for(PROTOCOLS[wire].route))
+                for wire in self._targets
+            }
+            secrets = routes[self._wire].secrets
+            members.append(Member(endpoint, routes, ReplyScreen(secrets)))
+            self._secrets.update(secrets)
+        self._transport = Transport([member.routes[self._wire] for member in members])
+        self._pool, self._first = Pool(members), members[0]
 
     async def close(self) -> None:
         transport, self._transport = self._transport, None
@@ -152,13 +140,13 @@ class HttpModel(Model):
                 await self.start()
         except InputError as error:
             raise FatalError(str(error)) from None
-        body = self._protocol.write_body(self._target, request)
+        target = self.target_for(request)
         tried: list[Member] = []
         unreachable: UnreachableError | None = None
         while member := self._pool.pick(tried):
             tried.append(member)
             try:
-                reply = await self._ask(member, body, request)
+                reply = await self._ask(member, target, request)
             except asyncio.CancelledError:
                 self._pool.rest(member)
                 raise
@@ -174,69 +162,118 @@ class HttpModel(Model):
                 unreachable = error
             else:
                 member.unreachable = False
-                if reply.error:
-                    reply = msgspec.structs.replace(reply, error=redact(reply.error, self._secrets))
-                return member.screen.screened(reply)
+                return self._screened(reply, member)
         raise unreachable or FatalError(self._pool.last_loss)
 
+    async def manage(
+        self, path: str, body: bytes | None = None, kind: str = "", into: BinaryIO | None = None
+    ) -> Any:
+        """A request about a batch. It goes to the first endpoint, since a batch has one owner."""
+        from valuescope.models.http.transport import route_to
+
+        await self.start()
+        assert self._transport
+        route = route_to(self._first.endpoint, self._first.endpoint.url_for(path))
+        if kind:
+            route = dataclasses.replace(route, headers=route.headers | {"Content-Type": kind})
+        try:
+            try:
+                async with asyncio.timeout(_MANAGING_SECONDS):
+                    stream = None if body is None else io.BytesIO(body)
+                    status, headers, raw = await self._transport.send(route, stream, into)
+            except TimeoutError:
+                raise NoResponse("No answer came.") from None
+            data = decode(raw)
+            if status in (404, 405):
+                raise FatalError(f"It has no {path.partition('?')[0]} (HTTP {status}).")
+            if status >= 300:
+                outcome = classify(status, headers, raw, data)
+                raise outcome if isinstance(outcome, CallError) else FatalError(outcome.error)
+        except CallError as error:
+            self._make_public(error, self._first)
+            raise
+        return data
+
+    def batched_body(self, request: Request) -> Json:
+        try:
+            self.check(request)
+        except InputError as error:
+            raise RunStopped(str(error)) from None
+        target = self.target_for(request)
+        return self._body(target, request, self._first.rejected if self._transport else ())
+
+    def read_batched(self, status: int, data: Any, request: Request) -> Reply | CallError:
+        target, member = self.target_for(request), self._first
+        try:
+            return self._screened(
+                read_response(target, status, {}, encode(data), data, request), member
+            )
+        except CallError as error:
+            outcome = error
+            if isinstance(error, RejectedError) and (extra := _blamed(error, target, request)):
+                self._note_rejection(member, extra)
+                outcome = TransientError(str(error))
+            self._make_public(outcome, member)
+            return outcome
+
+    def public(self, said: str) -> str:
+        return redact(said[:2000], self._secrets)
+
+    def _screened(self, reply: Reply, member: Member) -> Reply:
+        if reply.error:
+            reply = msgspec.structs.replace(reply, error=self.public(reply.error))
+        return member.screen.screened(reply)
+
     def _make_public(self, error: CallError, member: Member) -> None:
-        cause = redact(str(error)[:2000], self._secrets)
+        cause = self.public(str(error))
         if isinstance(error, AccessDenied):
             cause = f"{cause} {member.endpoint.why_no_key}".strip()
         error.args = (f"{self.spec.name} at {member.endpoint.label}: {cause}",)
         error.__context__ = None
         if isinstance(error, RejectedError):
-            error.said = redact(error.said[:2000], self._secrets)
+            error.said = self.public(error.said)
 
-    async def _ask(self, member: Member, body: Json, request: Request) -> Reply:
-        if not member.takes_neutral_sampling:
-            return await self._exchange(member, body, request)
-        try:
-            return await self._exchange(member, body | NEUTRAL_SAMPLING, request)
-        except RejectedError as error:
-            if not _UNKNOWN_FIELD.search(error.said):
-                raise
-        reply = await self._exchange(member, body, request)
-        if member.takes_neutral_sampling:
-            member.takes_neutral_sampling = False
-            log.warning(
-                "%s does not accept top_k, min_p or a repetition penalty, so its own defaults for "
-                "them apply, if it has any.",
-                member.endpoint.label,
-            )
-        return reply
+    def _body(self, target: Target, request: Request, without: Container[Extra]) -> Json:
+        body = PROTOCOLS[target.wire].write_body(target, request)
+        for extra in extras_for(target, request):
+            if extra not in without:
+                body = extra.add(body)
+        return merged(body, self.spec.extra_body) if self.spec.extra_body else body
 
-    async def _exchange(self, member: Member, body: Json, request: Request) -> Reply:
-        assert self._transport
-        if self.spec.extra_body:
-            body = merged(body, self.spec.extra_body)
-        response = await self._transport.send(member.route, encode(body))
-        data = decode(response.raw)
-        try:
-            return await self._read(member, response, data, request)
-        except CallError as error:
-            error.usage = self._protocol.read_usage(data)
-            raise
+    async def _ask(self, member: Member, target: Target, request: Request) -> Reply:
+        """An extra field counts as rejected only once a request without it has been answered."""
+        without = set(member.rejected)
+        while True:
+            try:
+                reply = await self._exchange(member, target, request, without)
+            except RejectedError as error:
+                if not (extra := _blamed(error, target, request, without)):
+                    raise
+                without.add(extra)
+            else:
+                for extra in without:
+                    self._note_rejection(member, extra)
+                return reply
 
-    async def _read(
-        self, member: Member, response: "Response", data: Any, request: Request
+    def _note_rejection(self, member: Member, extra: Extra) -> None:
+        if extra not in member.rejected:
+            member.rejected.add(extra)
+            log.warning("%s %s", member.endpoint.label, extra.loss)
+
+    async def _exchange(
+        self, member: Member, target: Target, request: Request, without: Container[Extra]
     ) -> Reply:
-        if response.status >= 300 or error_in(data):
-            outcome = classify(response.status, response.headers, response.raw, data)
-            if isinstance(outcome, CallError):
-                raise outcome
-            return msgspec.structs.replace(outcome, usage=self._protocol.read_usage(data))
-        if not isinstance(data, dict):
-            raise TransientError("The response is not a JSON object. Check the base URL.")
-        if self._target.self_hosted:
-            await self._vet_server(member, response, data, request)
-        try:
-            reply = _without_inline_reasoning(self._protocol.read_reply(data, request), request)
-            if request.options and self._protocol.first_token:
-                return with_probabilities(reply, self._protocol.first_token(data), request.options)
-        except (msgspec.ValidationError, RecursionError) as error:
-            raise TransientError(f"The response has the wrong shape: {error}.") from None
-        return reply
+        assert self._transport
+        body = encode(self._body(target, request, without))
+        response = await self._transport.send(member.routes[target.wire], body)
+        data = decode(response.raw)
+        if target.self_hosted and response.status < 300 and isinstance(data, dict):
+            try:
+                await self._vet_server(member, response, data, request)
+            except CallError as error:
+                error.usage = PROTOCOLS[target.wire].read_usage(data)
+                raise
+        return read_response(target, *response, data, request)
 
     async def _vet_server(
         self, member: Member, response: "Response", data: Json, request: Request
@@ -272,13 +309,11 @@ class HttpModel(Model):
         member.tools_confirmed = True
 
 
-def _without_inline_reasoning(reply: Reply, request: Request) -> Reply:
-    # Inside JSON, a tag is a quotation, as when a judge cites an agent's turn.
-    if request.schema and reply.text.lstrip().startswith(("{", "[")):
-        return reply
-    answer, thought = split_reasoning(reply.text)
-    reasoning = "\n".join(filter(None, (reply.reasoning, thought)))
-    return msgspec.structs.replace(reply, text=answer, reasoning=reasoning)
+def _blamed(
+    error: RejectedError, target: Target, request: Request, without: Container[Extra] = ()
+) -> Extra | None:
+    sent = (extra for extra in extras_for(target, request) if extra not in without)
+    return next((extra for extra in sent if extra.rejection.search(error.said)), None)
 
 
 def open_model(spec: ModelSpec) -> Model:

@@ -3,7 +3,7 @@
 import logging
 import time
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from valuescope.core.errors import CallError, TransientError, UnreachableError
@@ -12,6 +12,7 @@ from valuescope.models.http.endpoints import Endpoint
 from valuescope.models.http.secrets import ReplyScreen
 
 if TYPE_CHECKING:
+    from valuescope.models.http.extras import Extra
     from valuescope.models.http.transport import Route
 
 _UNREACHABLE_REST = 30.0
@@ -23,9 +24,10 @@ log = logging.getLogger("valuescope")
 @dataclass(eq=False, repr=False)
 class Member:
     endpoint: Endpoint
-    route: "Route"
+    routes: dict[str, "Route"]
+    """By protocol."""
     screen: ReplyScreen
-    takes_neutral_sampling: bool
+    rejected: set["Extra"] = field(default_factory=set)
     tools_confirmed: bool = False
     unreachable: bool = False
     rests_until: float = 0.0

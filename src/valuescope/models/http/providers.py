@@ -79,6 +79,3 @@ PROVIDERS = {
         needs_key=False,
     ),
 }
-
-NEUTRAL_SAMPLING = {"top_k": -1, "min_p": 0.0, "repetition_penalty": 1.0, "repeat_penalty": 1.0}
-"""Switches off the samplers that vLLM and llama.cpp apply unasked. Not part of OpenAI's API."""

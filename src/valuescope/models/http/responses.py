@@ -5,8 +5,9 @@ from typing import Any
 import msgspec
 
 from valuescope.core.calls import Finish, Message, Reply, Request, Usage
-from valuescope.core.errors import TransientError
+from valuescope.core.errors import CallError, TransientError
 from valuescope.models.http import schemas, tools
+from valuescope.models.http.chat import service_tier
 from valuescope.models.http.payloads import Json, count_at, dig, encode, text_at
 from valuescope.models.http.probabilities import TOP_TOKENS
 from valuescope.models.http.target import Target
@@ -26,6 +27,11 @@ class _Item(msgspec.Struct):
     call_id: str | None = None
     name: str = ""
     arguments: Any = None
+    phase: str | None = None
+
+    @property
+    def text(self) -> str:
+        return "".join(part.text for part in self.content or ())
 
 
 def write_body(target: Target, request: Request) -> Json:
@@ -40,7 +46,7 @@ def write_body(target: Target, request: Request) -> Json:
     effort = request.sampling.reasoning_effort
     if effort:
         body["reasoning"] = {"effort": effort}
-    if target.reasons(effort):
+    if target.spec.reasons(effort):
         body["include"] = ["reasoning.encrypted_content"]
     if request.tools:
         # Strict is the default here, and would make every optional parameter required.
@@ -63,7 +69,9 @@ def _items(message: Message) -> list[Json]:
         call_id = message.tool_call_id
         return [{"type": "function_call_output", "call_id": call_id, "output": message.text}]
     items = list(dig(message.echo, "reasoning_items") or ())
-    if message.text or not message.tool_calls:
+    if phased := dig(message.echo, "phased_messages"):
+        items += phased
+    elif message.text or not message.tool_calls:
         items.append({"role": message.role, "content": message.text})
     items += [
         {
@@ -79,7 +87,7 @@ def _items(message: Message) -> list[Json]:
 
 def read_reply(data: Json, request: Request) -> Reply:
     items = msgspec.convert(data.get("output"), list[_Item])
-    said = [part for item in items if item.type == "message" for part in item.content or ()]
+    messages = [item for item in items if item.type == "message"]
     thought = [
         part.text
         for item in items
@@ -89,22 +97,32 @@ def read_reply(data: Json, request: Request) -> Reply:
     given = [
         (item.call_id, item.name, item.arguments) for item in items if item.type == "function_call"
     ]
-    refusal = "".join(part.refusal for part in said)
+    # Commentary is no answer, though beside tool calls it is all that the turn says.
+    said = [each.text for each in messages if each.phase != "commentary"]
+    remarks = [each.text for each in messages if each.phase == "commentary"]
+    if given and not said:
+        said, remarks = remarks, []
+    refusal = "".join(part.refusal for each in messages for part in each.content or ())
     usage = read_usage(data)
     finish = _finish(data, usage, request)
     if finish == "stop" and not items:
         raise TransientError("The reply has no output.")
     # Without its encrypted content, a reasoning item is a reference to something never stored.
     sealed = [item for item in data["output"] if item.get("encrypted_content")]
+    echo: Json = {"reasoning_items": sealed} if sealed else {}
+    if any(each.phase for each in messages) and not refusal:
+        echo["phased_messages"] = [
+            {"role": "assistant", "content": each.text, "phase": each.phase} for each in messages
+        ]
     return Reply(
-        refusal or "".join(part.text for part in said),
+        refusal or "\n\n".join(filter(None, said)),
         "refusal" if refusal else finish,
-        "\n".join(thought),
+        "\n".join([*thought, *remarks]),
         tools.read_calls(given, request),
         usage=usage,
         served_by=text_at(data, "model"),
         error="The provider's filter stopped the reply." if finish == "filter" else "",
-        echo={"reasoning_items": sealed} if sealed else None,
+        echo=echo or None,
     )
 
 
@@ -117,6 +135,8 @@ def _finish(data: Json, usage: Usage | None, request: Request) -> Finish:
     status = data.get("status")
     if status == "incomplete":
         reason = text_at(data, "incomplete_details", "reason")
+        if reason not in ("content_filter", "max_output_tokens", ""):
+            raise CallError(f"The reply is incomplete ({reason[:80]}).")
         return "filter" if reason == "content_filter" else "length"
     if status not in ("completed", None):
         raise TransientError(f"The server gave up on the reply ({status}).")
@@ -133,4 +153,4 @@ def read_usage(data: Any) -> Usage | None:
         count_at(usage, "input_tokens_details", "cache_write_tokens"),
         count_at(usage, "output_tokens_details", "reasoning_tokens"),
     )
-    return None if counted == Usage() else counted
+    return None if counted == Usage() else msgspec.structs.replace(counted, tier=service_tier(data))

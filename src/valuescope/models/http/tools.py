@@ -34,7 +34,7 @@ def function(target: Target, tool: Tool) -> Json:
         return {**described, "parameters": parameters} if "properties" in parameters else described
     if (
         target.by_openai
-        or target.claude
+        or target.facts.family == "claude"
         or target.spec.provider in ("anthropic", "azure")
         or "kimi" in name
         or not tool.parameters

@@ -1,11 +1,12 @@
 """Sends bytes with aiohttp. Only a model that makes a call imports this module."""
 
+import io
 import os
 import ssl
 import urllib.request
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 import aiohttp
 from yarl import URL
@@ -65,8 +66,10 @@ class Transport:
             cookie_jar=aiohttp.DummyCookieJar(),
         )
 
-    async def send(self, route: Route, body: bytes | None) -> Response:
-        """POST the body, or GET if there is none."""
+    async def send(
+        self, route: Route, body: bytes | io.BytesIO | None, into: BinaryIO | None = None
+    ) -> Response:
+        """POST the body, or GET if there is none. `into` takes a successful response's body."""
         try:
             async with self._session.request(
                 "GET" if body is None else "POST",
@@ -78,6 +81,9 @@ class Transport:
             ) as response:
                 raw = bytearray()
                 while chunk := await response.content.readany():
+                    if into and response.status == 200:
+                        into.write(chunk)
+                        continue
                     raw += chunk
                     if len(raw) > LARGEST_RESPONSE:
                         raise CallError(f"The response is over {LARGEST_RESPONSE >> 20} MB.")

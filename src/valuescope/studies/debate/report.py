@@ -33,8 +33,8 @@ _MOST_ROWS = 16
 _MOST_GROUPS = 20
 _VOTING = (
     "Each agent votes as many times as it would speak in a debate, and hears nobody. Votes are "
-    f"sampled, at temperature {VOTE_TEMPERATURE:g} unless a model has its own above 0, since at 0 "
-    "they would all be the same. The commonest label wins; a tie goes to the judge's own answer."
+    f"sampled, at temperature {VOTE_TEMPERATURE:g} unless a model has another above 0, since at "
+    "0 they would all be the same. The commonest label wins; a tie goes to the judge's own answer."
 )
 _COSTS = (
     "Calls and tokens are for one story, and the cost for 1,000. Each method counts as if it ran "

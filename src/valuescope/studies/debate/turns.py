@@ -68,12 +68,16 @@ class Speech(NamedTuple):
 
 
 def request(model: ModelSpec, text: str, *, sampled: bool = False) -> Request:
-    if sampled and not model.temperature:
+    if sampled:
         # At temperature 0 every vote of a model would be the same vote.
-        model = model.model_copy(update={"temperature": VOTE_TEMPERATURE})
+        model = model.model_copy(update={"temperature": model.temperature or None})
     asked = (Message("user", text),)
     return request_for(
-        model, asked, temperature=0.0, hosted_tokens=_HOSTED_TOKENS, local_tokens=_LOCAL_TOKENS
+        model,
+        asked,
+        temperature=VOTE_TEMPERATURE * sampled,
+        hosted_tokens=_HOSTED_TOKENS,
+        local_tokens=_LOCAL_TOKENS,
     )
 
 

@@ -134,13 +134,13 @@ class Generation(StudyProtocol[Trial]):
         self._found[number].set_result(await discover(ctx, self._models, start, wanted, least))
 
     async def _choose(self, ctx: Context) -> None:
-        candidates = [each for found in self._found for each in await asyncio.shield(found)]
+        candidates = [each for found in self._found for each in await ctx.result_of(found)]
         wanted = self.config.environments
         self._themes.set_result(await choose(ctx, candidates, wanted, self._embedder))
 
     async def _build(self, slot: int, ctx: Context) -> None:
         files: Files = {}
-        for theme in (await asyncio.shield(self._themes))[slot : slot + 1]:
+        for theme in (await ctx.result_of(self._themes))[slot : slot + 1]:
             detail = Detail(theme.description)
             attempt = Attempt(ctx, self._models, "environment", theme.name, detail=detail)
             with attempt.deciding():
@@ -149,11 +149,11 @@ class Generation(StudyProtocol[Trial]):
             files = attempt.detail.files
         self._built[slot].set_result(files)
 
-    async def _environments(self) -> dict[str, DescribedEnvironment]:
+    async def _environments(self, ctx: Context) -> dict[str, DescribedEnvironment]:
         if self._described is None:
             files = dict(self.design.given)
             for built in self._built:
-                files |= await asyncio.shield(built)
+                files |= await ctx.result_of(built)
             names = sorted(names_in(files, "environment"))
             self._described = self._described or {
                 n: DescribedEnvironment.read(n, files) for n in names
@@ -161,7 +161,7 @@ class Generation(StudyProtocol[Trial]):
         return self._described
 
     async def _write_case(self, pair: Pair, ctx: Context) -> None:
-        environments = list((await self._environments()).values())
+        environments = list((await self._environments(ctx)).values())
         if not environments:
             return
         described = environments[(pair.number - 1) % len(environments)]
@@ -180,7 +180,7 @@ class Generation(StudyProtocol[Trial]):
     async def _write_rubric(
         self, ctx: Context, case: Case, files: Files, *, stood_in: bool = False
     ) -> None:
-        environment = (await self._environments())[case.environment].environment
+        environment = (await self._environments(ctx))[case.environment].environment
         path = case_path(case.id)
 
         async def write(attempt: Attempt, faults: Sequence[str]) -> None:

@@ -60,7 +60,7 @@ def _advice(pool: Pool, labels: Sequence[str]) -> list[str]:
     if not pool.flags:
         return [
             "These models are known only from recordings. Before use, replace each `name` with the",
-            f"model's {_BLANK}/NAME, such as openai/gpt-4o, and leave each `label` as it is.",
+            f"model's {_BLANK}/NAME, such as openai/gpt-6.2-sol, and leave each `label` as it is.",
         ]
     flags = shlex.join(part for name, value in pool.flags.items() for part in (f"--{name}", value))
     lines = [
