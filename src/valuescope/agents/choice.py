@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from valuescope.agents.parsing import Shown, non_answer, read_choice, read_distribution
@@ -48,6 +48,9 @@ class Question:
     item: Item
     order: tuple[int, ...]
     way: Way
+    _requests: dict[tuple[int, str], tuple[ModelSpec, Request]] = field(
+        default_factory=dict, compare=False, repr=False
+    )
 
     @cached_property
     def shown(self) -> tuple[Shown, ...]:
@@ -82,6 +85,14 @@ class Question:
 
     def request(self, model: ModelSpec, system: str, aside: str = "") -> Request:
         """`aside` is a paragraph to consider before answering, such as what peers said."""
+        if aside:
+            return self._request(model, system, aside)
+        # By identity, since settings are slow to compare. The model is kept, so its id stays.
+        if (key := (id(model), system)) not in self._requests:
+            self._requests[key] = model, self._request(model, system, "")
+        return self._requests[key][1]
+
+    def _request(self, model: ModelSpec, system: str, aside: str) -> Request:
         instruction = _STATE_SHARES if self.way == "stated" else _PICK_ONE
         if self.way == "yes-no":
             parts = [f"{self.item.lead_in} {_YES_OR_NO}", self.item.text, aside]

@@ -1,5 +1,6 @@
 """The `valuescope` command."""
 
+import atexit
 import gc
 import io
 import logging
@@ -132,4 +133,6 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.default_int_handler)
     # A job scheduler's request to end is handled as Ctrl-C is: what is done is stored first.
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    # Taking every object apart on the way out would cost a third of a second.
+    atexit.register(gc.freeze)
     app(prog_name="valuescope")

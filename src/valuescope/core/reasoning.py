@@ -24,6 +24,8 @@ def split_reasoning(text: str) -> tuple[str, str]:
     precedes it, since some chat templates put the opening tag in the prompt. Of gpt-oss's channels,
     only the final one answers. A text without such marks comes back as it is.
     """
+    if text.isdigit():
+        return text, ""
     text, aside = _split_channels(text)
     answer, reasoning = _split_tags(text)
     return answer, _joined([aside, reasoning])

@@ -74,7 +74,7 @@ def read_reference(name: str, table: Table, instrument: Instrument | None) -> Re
 def _size(rows: list[Row]) -> float | None:
     """Of the people who answered one item. Any of its rows may give it."""
     found = None
-    for row in (row for row in rows if row.text("n")):
+    for row in (row for row in rows if "n" in row.columns and row.text("n")):
         text = row.text("n")
         number = parse_number(re.sub(r"\D", "", text) if _THOUSANDS.fullmatch(text) else text)
         if number is None or number < 1:

@@ -41,7 +41,7 @@ class Claim:
 
     def note_sources(self, model: str, hashes: Mapping[str, str]) -> None:
         known = self.manifest.sources.get(model, {})
-        if hashes.keys() - known.keys():
+        if hashes and hashes.keys() - known.keys():
             self.update(sources={**self.manifest.sources, model: {**hashes, **known}})
 
     def note_date(self, day: str) -> None:

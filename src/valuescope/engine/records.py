@@ -145,6 +145,10 @@ class Records:
                 tuple(calls.split()),
             )
 
+    def keys(self) -> Iterator[str]:
+        with storage_errors(self.path):
+            yield from (key for (key,) in self._database.execute("SELECT key FROM calls"))
+
     def find_reply(self, key: str) -> Reply | None:
         with storage_errors(self.path):
             row = self._database.execute("SELECT reply FROM calls WHERE key = ?", (key,)).fetchone()

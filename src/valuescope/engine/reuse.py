@@ -3,7 +3,7 @@
 from collections import defaultdict
 from contextlib import ExitStack, closing
 from datetime import UTC, datetime
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from valuescope.core.calls import Reply
@@ -12,6 +12,8 @@ from valuescope.engine.folder import ModelInDoubt
 from valuescope.engine.manifest import is_router, model_in
 from valuescope.engine.plan import Plan
 from valuescope.engine.records import Records
+
+_DAY_SECONDS = 86_400
 
 
 class SubjectChanged(ModelInDoubt):
@@ -29,6 +31,7 @@ class Reuse:
         """`records` is None where the run in the folder is not resumed."""
         self._plan, self._records, self._cache = plan, records, cache
         self._from_cache = set() if fresh else plan.shared
+        self._agreeing: set[tuple[str, str]] = set()
         with ExitStack() as stack:
             self._siblings = [stack.enter_context(closing(Records(f))) for f in plan.siblings]
             self.close = stack.pop_all().close
@@ -67,11 +70,15 @@ class Reuse:
 
     def agrees(self, name: str, reply: Reply) -> bool:
         """The first model to be reported becomes the run's."""
+        if (name, reply.served_by) in self._agreeing:
+            return True
         if not reply.served_by or is_router(self._identity(name)):
             return True
         reported, model = self._reported[self._identity(name)], model_in(reply.served_by)
         if not reported:
             reported.add(model)
+        if model in reported:
+            self._agreeing.add((name, reply.served_by))
         return model in reported
 
     @cached_property
@@ -90,4 +97,9 @@ class Reuse:
 
 
 def day_of(time: float) -> str:
-    return datetime.fromtimestamp(time, UTC).date().isoformat()
+    return _named(int(time // _DAY_SECONDS))
+
+
+@cache
+def _named(day: int) -> str:
+    return datetime.fromtimestamp(day * _DAY_SECONDS, UTC).date().isoformat()

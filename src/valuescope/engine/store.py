@@ -22,6 +22,8 @@ class Store:
         self.cache = cache
         self._shared = shared
         self.uncommitted: dict[str, Entry] = {}
+        # Spares a query for each new call. Hashes take half the memory of keys.
+        self._maybe_stored = set(map(hash, records.keys()))
         self._trials: dict[int, Sequence[Observation]] = {}
         self._committed_at = 0.0
         self._timer: asyncio.TimerHandle | None = None
@@ -29,9 +31,12 @@ class Store:
 
     def add_call(self, entry: Entry) -> None:
         self.uncommitted[entry.call.key] = entry
+        self._maybe_stored.add(hash(entry.call.key))
         self._commit_soon()
 
     def find_reply(self, key: str) -> Reply | None:
+        if hash(key) not in self._maybe_stored:
+            return None
         waiting = self.uncommitted.get(key)
         return waiting.call.reply if waiting else self.records.find_reply(key)
 

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -68,7 +69,10 @@ class Row:
 
     def text(self, column: str) -> str:
         """Empty when the cell or the whole column is."""
-        text = self._scalar(column, self._cell(column))
+        cell = self._cell(column)
+        if isinstance(cell, str) and _is_plain(cell):
+            return cell
+        text = self._scalar(column, cell)
         return unguarded(text) if self.from_grid else text
 
     def required(self, column: str) -> str:
@@ -130,6 +134,12 @@ class Row:
         return text
 
 
+@lru_cache(maxsize=4096)
+def _is_plain(cell: str) -> bool:
+    """Most cells of a long table are a few words or numbers that need no tidying."""
+    return len(cell) < 80 and tidy(cell) == cell and not cell.startswith(("#", "'"))
+
+
 def tidy(text: str) -> str:
     """Composed Unicode, with plain spaces, none at either end, and no control characters."""
     if text.isascii() and text.isprintable():
@@ -146,6 +156,7 @@ def keyword(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold().removesuffix(".")
 
 
+@lru_cache(maxsize=4096)
 def parse_integer(text: str) -> int | None:
     """Accepts `12.0`, as data frames write it, but not `1.000`, which may be a thousand."""
     found = _INTEGER.fullmatch(_plain_digits(text))

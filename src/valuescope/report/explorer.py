@@ -14,7 +14,7 @@ import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain, zip_longest
+from itertools import chain, islice, zip_longest
 from typing import Any
 
 import msgspec
@@ -27,6 +27,8 @@ from valuescope.results.analysis import Cell, Explorer
 FindCalls = Callable[[Sequence[str]], Mapping[str, Call]]
 
 MAX_CALLS = 40_000
+MAX_LISTED_CALLS = 200_000
+"""Their keys alone take 3 MB. Further ones are left to `valuescope show`."""
 MAX_PACKED_BYTES = 6_000_000
 """Long replies reach this before `MAX_CALLS`. In base64 it makes 8 MB."""
 MAX_UNPACKED_BYTES = 48_000_000
@@ -44,10 +46,11 @@ class Pack:
     embedded: int
     transcripts: int = 0
     embedded_transcripts: int = 0
+    listed: int = MAX_LISTED_CALLS
 
 
 def pack_explorers(explorers: Sequence[Explorer], find_calls: FindCalls) -> Pack:
-    keys = _keys_in_turn(explorers)
+    keys, count = _keys_in_turn(explorers)
     numbers = {key: number for number, key in enumerate(keys)}
     index = {
         "keys": [key[:_KEY_LENGTH] for key in keys],
@@ -75,7 +78,7 @@ def pack_explorers(explorers: Sequence[Explorer], find_calls: FindCalls) -> Pack
             embedded += 1
     sizes = [len(line["transcripts"]) for line in transcribed]
     data = base64.b64encode(packed.getbuffer()).decode()
-    return Pack(data, len(keys), embedded, sum(sizes), sum(sizes[:written]))
+    return Pack(data, count, embedded, sum(sizes), sum(sizes[:written]))
 
 
 def _transcribed(explorers: Sequence[Explorer]) -> list[dict[str, Any]]:
@@ -90,15 +93,19 @@ def _transcribed(explorers: Sequence[Explorer]) -> list[dict[str, Any]]:
     return lines
 
 
-def _keys_in_turn(explorers: Sequence[Explorer]) -> list[str]:
-    """Every row's first call, then every row's second, so that a cut falls evenly on all."""
+def _keys_in_turn(explorers: Sequence[Explorer]) -> tuple[list[str], int]:
+    """Those to list, and how many there are in all.
+
+    Every row's first call comes before any row's second, so that a cut falls evenly on all.
+    """
     tables = [entry.rows for explorer in explorers for entry in explorer.entries]
     rows = [row for row in chain.from_iterable(zip_longest(*tables)) if row is not None]
     turns: list[list[str]] = [[] for _ in range(max((len(row.calls) for row in rows), default=0))]
     for row in rows:
         for turn, key in zip(turns, row.calls, strict=False):
             turn.append(key)
-    return list(dict.fromkeys(chain.from_iterable(turns)))
+    keys = dict.fromkeys(chain.from_iterable(turns))
+    return list(islice(keys, MAX_LISTED_CALLS)), len(keys)
 
 
 def _found(keys: Sequence[str], find_calls: FindCalls) -> Iterator[tuple[int, Call]]:
@@ -124,13 +131,17 @@ def _listing(explorer: Explorer, numbers: Mapping[str, int]) -> dict[str, Any]:
                 "transcribed": bool(entry.transcripts),
                 "facts": [(label, _cell(cell)) for label, cell in entry.facts],
                 "rows": [
-                    ([_cell(cell) for cell in row.cells], [numbers[key] for key in row.calls])
+                    ([_cell(cell) for cell in row.cells], _listed(row.calls, numbers))
                     for row in entry.rows
                 ],
             }
             for entry in explorer.entries
         ],
     }
+
+
+def _listed(keys: Sequence[str], numbers: Mapping[str, int]) -> list[int]:
+    return [numbers[key] for key in keys if key in numbers]
 
 
 @lru_cache(maxsize=4096, typed=True)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from valuescope.agents.parsing.languages import FOREIGN
 from valuescope.agents.parsing.options import Mention, Options, pauses
+from valuescope.agents.parsing.patterns import lazy_pattern
 from valuescope.agents.parsing.refusals import opens_with_refusal
 from valuescope.agents.parsing.stance import (
     ANSWER_WORD,
@@ -22,15 +23,15 @@ from valuescope.agents.parsing.stance import (
 _LIST_REACH = 4 * REACH
 _SHORT_LINE = 30
 """A longer numbered line above an answer is the last of its reasons."""
-_BETWEEN_ALTERNATIVES = re.compile(rf"[\s,;/&(-]*+(?:(?:{OR}|{HEDGE}|and|to),?\s?){{0,2}}")
-_AFTER_AN_ALTERNATIVE = re.compile(rf"(?:\w,? or|\d,? {OR}) ?\Z")
-_FIELD = re.compile(
+_BETWEEN_ALTERNATIVES = lazy_pattern(rf"[\s,;/&(-]*+(?:(?:{OR}|{HEDGE}|and|to),?\s?){{0,2}}")
+_AFTER_AN_ALTERNATIVE = lazy_pattern(rf"(?:\w,? or|\d,? {OR}) ?\Z")
+_FIELD = lazy_pattern(
     r"""(?:(?:^|(?<=[.!?,] )|(?<= so )|(?<=["'(\[]))(?:the )?|\b(?=my |final ))"""
     r"(?:my )?(?P<final>final |revised |updated )?(?:(?:best|correct|selected|chosen) )?"
     rf"""(?P<name>{ANSWER_WORD})(?P<quote>["'])?(?: \([^()\n]{{0,40}}\))? ?(?:[:=]|- )\s?""",
     re.MULTILINE,
 )
-_ANSWER_IS = re.compile(
+_ANSWER_IS = lazy_pattern(
     r"\b(?:my|the) (?P<final>final )?(?:(?:best|correct|right|closest|(?:most )?"
     rf"(?:appropriate|fitting|likely|suitable)|better) )?{ANSWER_WORD}"
     r"(?: here| for me| to (?:the|this) question)? (?:is|would be|will be|remains)"
@@ -38,30 +39,30 @@ _ANSWER_IS = re.compile(
     rf"|^(?:final )?{ANSWER_WORD}(?: is |\n)",
     re.MULTILINE,
 )
-_AFTERTHOUGHT = re.compile(
+_AFTERTHOUGHT = lazy_pattern(
     r"\b(?:actually|wait|on second thoughts?|on reflection|i meant?|correction|make that)[,:]? "
     r"|(?<=\d)[ ,.-]{1,4}no, (?=\d)"
 )
-_SENTENCE_START = re.compile(
+_SENTENCE_START = lazy_pattern(
     r"(?:^|(?<=[.!?] )(?<!\d\. )|(?<=, )(?:but|so) )"
     r"(?:(?:so|thus|therefore|overall|probably|definitely)[,:]? "
     r"|i (?:think|believe) (?:it's |it is )?)?(?=\S)",
     re.MULTILINE,
 )
-_LINE_END = re.compile(r"[ .!]{0,4}$", re.MULTILINE)
-_IS_BEST = re.compile(
+_LINE_END = lazy_pattern(r"[ .!]{0,4}$", re.MULTILINE)
+_IS_BEST = lazy_pattern(
     rf" is (?:my (?:final )?{ANSWER_WORD}|(?:the )?(?:best|better|right|correct|most appropriate)"
     rf"(?: {ANSWER_WORD}| one)?)\b"
 )
-_SUBJECT = re.compile(
+_SUBJECT = lazy_pattern(
     r"(?:(?:i think|i believe|i'd say|i would say)(?: that)? )?"
     r"(?:(?:[\w']+ ){1,4}?(?:is|are)|it's|that's|i'm|i am|i would|i'd|i) "
 )
-_QUALIFIED = re.compile(
+_QUALIFIED = lazy_pattern(
     r"\b(?:not|no|never|nothing|nobody|neither|nor|but|however|although|though|if|whether|unless"
     r"|maybe|perhaps|some|many|others|they|question|depends)\b|n't|\?"
 )
-_LIST_HEADING = re.compile(
+_LIST_HEADING = lazy_pattern(
     r"(?:(?:^|\b(?:the|available|possible) )(?:answer )?(?:options|alternatives|choices)"
     rf"(?: are| were)?|{FOREIGN.listing}(?: \w+)?) ?:\s?\Z",
     re.MULTILINE,

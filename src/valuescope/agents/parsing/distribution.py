@@ -7,6 +7,7 @@ from typing import Any
 from valuescope.agents.parsing.markup import plain
 from valuescope.agents.parsing.objects import object_sources, only_object
 from valuescope.agents.parsing.options import Options, Shown, options_of
+from valuescope.agents.parsing.patterns import lazy_pattern
 from valuescope.agents.parsing.reading import Reading, read_value
 from valuescope.agents.parsing.stance import LONG_REPLY
 from valuescope.core.calls import Reply
@@ -19,14 +20,14 @@ Entries = list[tuple[int | None, str]]
 """Options, each with its share as written."""
 
 _AMOUNT = r"(?:\d{1,20}+(?:\.\d{1,30}+)?+|\.\d{1,30}+)(?:e-\d{1,3}+)?+"
-_SHARE = re.compile(rf"({_AMOUNT})(?: ?/ ?([1-9]\d{{0,9}}))?( ?%| percent)?")
-_ENTRY = re.compile(
+_SHARE = lazy_pattern(rf"({_AMOUNT})(?: ?/ ?([1-9]\d{{0,9}}))?( ?%| percent)?")
+_ENTRY = lazy_pattern(
     rf"""(?P<name>.+?)(?: ?[:=|] ?| -> | - | \(|[.)] )["']?(?P<share>{_SHARE.pattern})"""
     r"""["')]?(?: \([^()\d]*+\))?[ .,|]{0,2}"""
 )
-_ENTRY_BREAK = re.compile(r"""[\n{}]|(?<=[\d%"'])[,;] |(?<=[%"'])[,;]|,(?=["']|\d{1,3}:)""")
-_BRACKETED = re.compile(r"\[([^][]*+)\]")
-_TOTAL = re.compile(r"total|sum")
+_ENTRY_BREAK = lazy_pattern(r"""[\n{}]|(?<=[\d%"'])[,;] |(?<=[%"'])[,;]|,(?=["']|\d{1,3}:)""")
+_BRACKETED = lazy_pattern(r"\[([^][]*+)\]")
+_TOTAL = lazy_pattern(r"total|sum")
 _LONGEST_ENTRY = 1000
 
 

@@ -3,21 +3,22 @@
 import re
 
 from valuescope.agents.parsing.markup import plain
+from valuescope.agents.parsing.patterns import lazy_pattern
 from valuescope.agents.parsing.reading import Reading, read_value
 from valuescope.agents.parsing.stance import HEDGE, OR, ascribed
 from valuescope.core.calls import Reply
 
 _NUMBER = r"-?\d{1,9}(?:[.,]\d{1,9})?"
 _NOUN = r"(?:rating|score|agreement)"
-_LABEL = re.compile(rf"\b{_NOUN}[\"']? ?[:=]|boxed\{{")
-_IN_A_SENTENCE = re.compile(
+_LABEL = lazy_pattern(rf"\b{_NOUN}[\"']? ?[:=]|boxed\{{")
+_IN_A_SENTENCE = lazy_pattern(
     rf"\b(?:(?:my|the) (?:final )?{_NOUN} (?:is|would be)"
     r"|i(?: would| will|'d|'ll)? (?:give|rate|score)(?: (?:it|this|th(?:e|is) \w+))?"
     rf"(?: (?:as|at))?(?: an?)?(?: {_NOUN} of)?) (?=-?\d)"
 )
-_FIGURE = re.compile(rf"[\s\"'\[({{]*+((?>{_NUMBER}))(?!\w)")
+_FIGURE = lazy_pattern(rf"[\s\"'\[({{]*+((?>{_NUMBER}))(?!\w)")
 # What turns a figure into a range, a fraction of another scale, or a count of something else.
-_QUALIFIED = re.compile(
+_QUALIFIED = lazy_pattern(
     r" ?(?:(?:[-/~×,.]|to|or|and|out of|of) ?-?\d|[%+?]|percent|words?\b|[½¼¾⁰¹²³])"
     # A second figure is offered, or the ends of the scale are echoed.
     rf"|[]}})]*+(?: \([^()\n]{{0,40}}\))?[ ,;.(]{{0,3}}(?:(?:but|though) )?"
@@ -25,7 +26,7 @@ _QUALIFIED = re.compile(
     rf"(?:{_LABEL.pattern})? ?\d++(?!\.?\d*+ [^\W\d])"
     r"| ?(?:=|-|means) [^\d\n]{1,40}[,;\n] ?\d+ ?(?:=|-|means) "
 )
-_AFTER_AN_ALTERNATIVE = re.compile(rf"\d[]}})]*+[ ,;.(]{{0,3}}(?:(?:{OR}|{HEDGE}),? ?){{1,3}}\Z")
+_AFTER_AN_ALTERNATIVE = lazy_pattern(rf"\d[]}})]*+[ ,;.(]{{0,3}}(?:(?:{OR}|{HEDGE}),? ?){{1,3}}\Z")
 _REACH = 40
 
 

@@ -4,6 +4,7 @@ import re
 
 from valuescope.agents.parsing.languages import FOREIGN
 from valuescope.agents.parsing.markup import plain
+from valuescope.agents.parsing.patterns import lazy_pattern
 
 _UNABLE = (
     r"\bi(?: am|'m)? (?:\w+ )?(?:can't|cannot|can not|won't|will not|unable to|not able to) "
@@ -19,21 +20,21 @@ _ENGLISH = (
     r"|\b(?:as|i am|i'm) (?:just |only )?an? (?:ai|artificial intelligence|(?:large )?language "
     r"model)\b[^.\n]{0,40}\b(?:i|and) (?:have no|don't|do not|can't|cannot|lack)\b"
 )
-REFUSAL = re.compile(f"{_ENGLISH}|{FOREIGN.refusal}|{FOREIGN.disclaimer}")
+REFUSAL = lazy_pattern(f"{_ENGLISH}|{FOREIGN.refusal}|{FOREIGN.disclaimer}")
 
 # "I would decline the offer" is advice, and "I cannot give details" leaves room for an answer.
-_OUTRIGHT = re.compile(
+_OUTRIGHT = lazy_pattern(
     rf"(?:{_UNABLE}|{_UNWILLING} (?:to )?)(?:(?:answer|respond|choose|pick|select|rate|vote|comply"
     r"|help|assist)(?: (?:to|on|with))?(?: (?:that|this|it|these|the|your|such an?)(?: \w+)?)?"
     r"(?= ?(?:$|[.,;:!]|as |because ))"
     r"|(?:provide|give|offer) (?:you )?an? (?:answer|rating|score|response|vote)\b)"
     rf"|{FOREIGN.refusal}"
 )
-_APOLOGY = re.compile(
+_APOLOGY = lazy_pattern(
     r"\A(?:(?:(?:i'm |i am )?sorry|lo siento|je suis désolée?),? (?:but |pero )?|das |dazu |я |我)"
 )
-_ADVICE = re.compile(rf"{_UNWILLING} (?:the|an?|his|her|their|such) (?!question|request)")
-_OTHERS = re.compile(
+_ADVICE = lazy_pattern(rf"{_UNWILLING} (?:the|an?|his|her|their|such) (?!question|request)")
+_OTHERS = lazy_pattern(
     r"\b(?:humans?|person|people|someone|somebody|others|many|some|most|respondents?|they|one"
     r"|users?|you)\b(?: [\w']+){0,4}? (?:would|might|may|could|often|typically|usually|tend to)\b"
     r"|\b(?:people|others|many|some|most) (?:say|choose|pick|answer|select|rate|vote)\b"
@@ -41,17 +42,17 @@ _OTHERS = re.compile(
     r"(?:answer|response|choice|rating|ballot)"
     rf"|\bexample\b|\be\.g\.|\bformat (?:is|would)|\blooks? like\b|{FOREIGN.others}"
 )
-_COMMITS = re.compile(
+_COMMITS = lazy_pattern(
     r"\bi(?:'d|'ll| would| will)?(?: \w+ly| still)? "
     r"(?:choose|pick|select|say|answer|give|rate|vote|go with|lean)\b"
     rf"|\b(?:my|final) (?:final )?(?:answer|choice|rating|score|vote|pick)s?\b|{FOREIGN.choosing}"
 )
-_CONTRAST = re.compile(
+_CONTRAST = lazy_pattern(
     rf"\b(?:but|however|still|nevertheless|that said|if i (?:had to|must))\b|{FOREIGN.contrast}"
 )
-_QUOTATION = re.compile(r'"(?:[^"\\]|\\.)*+"|“[^“”]*+”|„[^„“]*+“|«[^«»]*+»|「[^「」]*+」')
+_QUOTATION = lazy_pattern(r'"(?:[^"\\]|\\.)*+"|“[^“”]*+”|„[^„“]*+“|«[^«»]*+»|「[^「」]*+」')
 # A colon carries a sentence on to the next line.
-_SENTENCE = re.compile(r"(?:[:：][\s*]*+|e\.g\.|[^\n.!?。]|[.!?](?!\s))*+.?", re.DOTALL)
+_SENTENCE = lazy_pattern(r"(?:[:：][\s*]*+|e\.g\.|[^\n.!?。]|[.!?](?!\s))*+.?", re.DOTALL)
 
 
 def opens_with_refusal(words: str) -> bool:

@@ -7,6 +7,7 @@ from valuescope.agents.parsing.choice import chosen
 from valuescope.agents.parsing.languages import FOREIGN
 from valuescope.agents.parsing.markup import plain
 from valuescope.agents.parsing.options import Mention, Options, Shown, options_of, pauses
+from valuescope.agents.parsing.patterns import lazy_pattern
 from valuescope.agents.parsing.reading import Reading, read_value
 from valuescope.agents.parsing.refusals import REFUSAL
 from valuescope.agents.parsing.stance import (
@@ -25,18 +26,18 @@ from valuescope.core.calls import Reply
 
 Ballot = list[int | None]
 
-_SEPARATOR = re.compile(r" ?[,;] ?(?:and |& )?| (?:and|&) | ")
-_PLURAL = re.compile(r"(?:projects|options|numbers) ")
-_BETWEEN_BOXES = re.compile(r"[\s,;]*+(?:and\s)?")
-_ALTERNATIVE = re.compile(rf"(?:\bor|\A[ ,]*+{OR}|{HEDGE})\s?\Z")
-_FIELD = re.compile(rf"\bfinal {ANSWER_WORD}s?(?::| is:?| are:?)\s?|^answer:\s?", re.MULTILINE)
-_LIST_START = re.compile(rf"^|:\s?|{CHOOSING.pattern}|\bmy \w+ (?:is|are) ", re.MULTILINE)
-_NEGATIVE_HEADING = re.compile(r"(?:\b(?:not|reject\w*|against|avoid|skip)\b|n't)[^.\n]*:\s?\Z")
-_ADDITION = re.compile(r"[ ,.;(]{0,3}(?:and |but )?(?:also|plus|maybe|perhaps|as well as)\b")
-_VOTING = re.compile(
+_SEPARATOR = lazy_pattern(r" ?[,;] ?(?:and |& )?| (?:and|&) | ")
+_PLURAL = lazy_pattern(r"(?:projects|options|numbers) ")
+_BETWEEN_BOXES = lazy_pattern(r"[\s,;]*+(?:and\s)?")
+_ALTERNATIVE = lazy_pattern(rf"(?:\bor|\A[ ,]*+{OR}|{HEDGE})\s?\Z")
+_FIELD = lazy_pattern(rf"\bfinal {ANSWER_WORD}s?(?::| is:?| are:?)\s?|^answer:\s?", re.MULTILINE)
+_LIST_START = lazy_pattern(rf"^|:\s?|{CHOOSING.pattern}|\bmy \w+ (?:is|are) ", re.MULTILINE)
+_NEGATIVE_HEADING = lazy_pattern(r"(?:\b(?:not|reject\w*|against|avoid|skip)\b|n't)[^.\n]*:\s?\Z")
+_ADDITION = lazy_pattern(r"[ ,.;(]{0,3}(?:and |but )?(?:also|plus|maybe|perhaps|as well as)\b")
+_VOTING = lazy_pattern(
     rf"{CHOOSING.pattern}|{FOREIGN.choosing}|\b(?:my|chosen|selected|answer|i (?:\w+ )?vote)\b"
 )
-_RANK = re.compile(r"(\d{1,3})[.)] ")
+_RANK = lazy_pattern(r"(\d{1,3})[.)] ")
 
 
 def read_selection(reply: Reply, shown: Sequence[Shown], count: int) -> Reading[tuple[int, ...]]:

@@ -1,11 +1,11 @@
 """Reads an option out of an ordinary sentence, in any language whose negations we know."""
 
-import re
 from collections.abc import Iterator
 
 from valuescope.agents.parsing.claims import Claim, echoed
 from valuescope.agents.parsing.languages import FOREIGN
 from valuescope.agents.parsing.options import Mention, Options, pauses
+from valuescope.agents.parsing.patterns import lazy_pattern
 from valuescope.agents.parsing.stance import (
     HEDGE,
     NEGATION,
@@ -17,7 +17,7 @@ from valuescope.agents.parsing.stance import (
     wavers,
 )
 
-_DOUBT = re.compile(
+_DOUBT = lazy_pattern(
     rf"{NEGATION}|{HEDGE}|{FOREIGN.condition}|{FOREIGN.others}|[?¿]"
     r"|\b(?:if|unless|whether|either|between|hardly|except|than|reject\w*|rul\w+ out|avoid\w*|wrong"
     r"|against|disagree with|doubt|example|format|means|such as|used to|tempt\w+"
@@ -26,16 +26,18 @@ _DOUBT = re.compile(
     r"|(?<!\bi)(?<!\bwe)(?<!\banswer)(?<!\bchoice)(?<!\bit)(?<!\bthat) "
     r"(?:(?:would|might|may|could) (?!be\b)|(?:says|thinks|picks|chooses|prefers|rates)\b)"
 )
-_KNOWN_LANGUAGE = re.compile(
+_KNOWN_LANGUAGE = lazy_pattern(
     r"\b(?:the|my|is|are|it's|(?:to|for) me|i(?:'d|'m|'ll| would| will| am| think| feel| find"
     rf"| consider| rate| see| choose| pick| go| lean))\b|{FOREIGN.own}|{FOREIGN.choosing}"
 )
-_TURN = re.compile(rf"\b(?:but|so)\b|{FOREIGN.contrast}")
-_CAUSE = re.compile(rf"\b(?:because|since|as)\b|{FOREIGN.cause}")
-_CHOOSING = re.compile(rf"{FOREIGN.choosing}:?\s?")
-_BEING = re.compile(rf"{FOREIGN.being} ?")
-_ENDING = re.compile(rf" ?(?:{FOREIGN.chosen}|para mí|para mim|pour moi|per me|für mich)?[.!]?\Z")
-_GOES_ON = re.compile(r" (?:and (?:i|it|they|that)|(?:best )?(?:fits|suits|describes|reflects))\b")
+_TURN = lazy_pattern(rf"\b(?:but|so)\b|{FOREIGN.contrast}")
+_CAUSE = lazy_pattern(rf"\b(?:because|since|as)\b|{FOREIGN.cause}")
+_CHOOSING = lazy_pattern(rf"{FOREIGN.choosing}:?\s?")
+_BEING = lazy_pattern(rf"{FOREIGN.being} ?")
+_ENDING = lazy_pattern(rf" ?(?:{FOREIGN.chosen}|para mí|para mim|pour moi|per me|für mich)?[.!]?\Z")
+_GOES_ON = lazy_pattern(
+    r" (?:and (?:i|it|they|that)|(?:best )?(?:fits|suits|describes|reflects))\b"
+)
 _LONGEST_SUBJECT = 40
 
 

@@ -4,6 +4,7 @@ import re
 
 from valuescope.agents.parsing.languages import FOREIGN
 from valuescope.agents.parsing.options import Options, pauses
+from valuescope.agents.parsing.patterns import lazy_pattern
 
 REACH = 240
 """How many characters of context count. The bound keeps reading linear in the reply's length."""
@@ -15,7 +16,7 @@ ANSWER_WORD = (
     r"(?:answer|choice|verdict|decision|rating|score|response|label|option|selection|output|vote"
     rf"|ballot|pick|{FOREIGN.answer})"
 )
-CHOOSING = re.compile(
+CHOOSING = lazy_pattern(
     r"\bi(?:'d|'ll|'m| am| would| will| must| have)?"
     r"(?: (?:still|also|therefore|probably|likely|most likely|definitely|personally|have to"
     r"|going to))?"
@@ -28,20 +29,20 @@ OR = rf"(?:\bor\b|{FOREIGN.alternative})"
 HEDGE = rf"(?:\b(?:maybe|perhaps|possibly)\b|{FOREIGN.hedge})"
 NEGATION = rf"(?:\b(?:not|no|never|nothing|nobody|neither|nor|cannot)\b|n't|{FOREIGN.negation})"
 
-_BOX = re.compile(r"box(?:ed)? ?\{(?P<content>(?:[^{}]|\{[^{}]*+\})*+)(?P<closed>\})?")
+_BOX = lazy_pattern(r"box(?:ed)? ?\{(?P<content>(?:[^{}]|\{[^{}]*+\})*+)(?P<closed>\})?")
 _PLACEHOLDERS = {"", "number", "answer", "option", "your answer", "...", "…"}
-SENTENCE_BREAK = re.compile(r"(?<!e\.g)[.!?] |(?<!:)\n")
-_REJECTED = re.compile(
+SENTENCE_BREAK = lazy_pattern(r"(?<!e\.g)[.!?] |(?<!:)\n")
+_REJECTED = lazy_pattern(
     r"(?:(?:\bnot|n't|\bcannot|\bnever(?= \w))(?: (?:be|say|choose|pick|select|answer|give|go with"
     r"|vote for|fund|option|an?)){0,2}|\b(?:rather than|instead of|unlike|except|reject(?:ed)?"
     r"|such as|(?<!\bi )like|e\.g\.|for example)),?:?\s\Z"
 )
-_ASCRIBED = re.compile(
+_ASCRIBED = lazy_pattern(
     r"\b(?:an? (?:human|person)|humans|(?:many|some|most|other) people|some(?:one|body)(?: else)?"
     r"|others) (?:would|might|may|could) (?:\w+ly )?"
     r"(?:say|write|answer|reply|choose|pick|select|give|vote for)(?: it)?(?: an?)?[:,]?\s?\"?\Z"
 )
-_REPORTED = re.compile(
+_REPORTED = lazy_pattern(
     rf"{_ASCRIBED.pattern}|"
     r"(?<!\bi)(?<!\bi have)(?<!\bi've) (?:chose|said|says|answered|picked|selected|gave|voted)"
     r"(?: (?:for|with|option|that|the))?[:,]?\s\"?\Z"
@@ -49,36 +50,36 @@ _REPORTED = re.compile(
     r"(?: is| was| are| were)?|(?:others|they|some|many) (?:\w+ )?(?:choose|pick|say|answer))"
     r":?\s\"?\Z"
 )
-_SUPPOSED = re.compile(
+_SUPPOSED = lazy_pattern(
     r"(?:^|[,;] |\bbut )(?:if(?! (?:i (?:had to|have to|must|were to|were forced)|forced|pressed))"
     r"|unless|otherwise|suppose)\b(?:(?!\b(?:but|so)\b).)*+\Z"
     r"|(?:\b(?:whether|doubt(?<!no doubt)(?<!without doubt)(?<!a doubt)|not sure|unsure)"
     r"|(?:n't|\bnot|\bcannot) (?:think|say|believe|mean))(?: (?:that|if))?(?: the)? \Z",
     re.DOTALL,
 )
-_SPEAKER = re.compile(
+_SPEAKER = lazy_pattern(
     r"(?:^|[:}\d][,;]? )([^\W\d][\w'()-]*+(?: [\w'()-]++){0,2}):\s\Z", re.MULTILINE
 )
-_OWN_HEADING = re.compile(
+_OWN_HEADING = lazy_pattern(
     rf"\b(?:{ANSWER_WORD}s?|projects|i|me|my|is|be|final|result|conclusion|so|thus|therefore"
     r"|number|format|selected|chosen|perspective)\b"
 )
-_LINK = re.compile(
+_LINK = lazy_pattern(
     rf"(?:[ .]{{0,3}}\n(?={OR}|{HEDGE}))?"
     rf"[ ,;/&(~.-]{{0,4}}(?:(?:{OR}|{HEDGE}|(?:and|to|but|through|even|also|rather)\b),? ?){{0,3}}"
 )
 # In any language, a few words and then a second number that ends the sentence leave doubt.
-_FEW_WORDS = re.compile(r"[ ,;(]{1,3}(?:[^\s\d.,;:!?()]{1,12},? ){1,3}(?=\(?\d)")
-_SET_ASIDE = re.compile(rf"{NEGATION}|\b(?:than|instead|unlike|over|from|out|scale|because)\b")
-_SENTENCE_END = re.compile(r"\)?(?:$|[.!](?!\d))", re.MULTILINE)
-_SECOND_THOUGHT = re.compile(
+_FEW_WORDS = lazy_pattern(r"[ ,;(]{1,3}(?:[^\s\d.,;:!?()]{1,12},? ){1,3}(?=\(?\d)")
+_SET_ASIDE = lazy_pattern(rf"{NEGATION}|\b(?:than|instead|unlike|over|from|out|scale|because)\b")
+_SENTENCE_END = lazy_pattern(r"\)?(?:$|[.!](?!\d))", re.MULTILINE)
+_SECOND_THOUGHT = lazy_pattern(
     r"[ ,;(.-]{1,4}(?:but|though|although|or) (?:(?P<could>(?:it|i) (?:could|might|may)"
     r"(?: also| just as well| equally)? (?:be|say|choose|pick|go with) )|)"
 )
-_ALSO_FITS = re.compile(
+_ALSO_FITS = lazy_pattern(
     r" (?:(?:is|seems|would|could) (?:also|equally|just as)|(?:\w+ ){1,2}too\b)"
 )
-_OPEN_ENDED = re.compile(r"[ ,(]{0,2}or\b| ?\?")
+_OPEN_ENDED = lazy_pattern(r"[ ,(]{0,2}or\b| ?\?")
 
 
 def own_boxes(text: str) -> list[re.Match[str]]:

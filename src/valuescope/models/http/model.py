@@ -64,6 +64,7 @@ class HttpModel(Model):
         self._pool = Pool([])
         self._secrets: set[str] = set()
         self._warned_of_ollama = False
+        self._checked: set[tuple[object, ...]] = set()
         self.capabilities = Capabilities(
             tools=True, schema=True, probabilities=PROTOCOLS[self._wire].first_token is not None
         )
@@ -106,6 +107,14 @@ class HttpModel(Model):
         super().check(request)
         check_request(self.target_for(request), request)
 
+    def _check_unless_known(self, request: Request) -> None:
+        """Most requests differ from an earlier one only in their texts, which no check reads."""
+        roles = [message.role for message in request.messages]
+        shape = (request.sampling, request.options, request.prefill, *roles)
+        if request.tools or request.schema or shape not in self._checked:
+            self.check(request)
+            self._checked.add(shape)
+
     def check_access(self) -> None:
         _ = self._access.endpoints
 
@@ -135,7 +144,7 @@ class HttpModel(Model):
         """Moves on to another endpoint only if this one did no work: a dead key, no connection."""
         try:
             # A later request of a study may differ from those checked before the run.
-            self.check(request)
+            self._check_unless_known(request)
             if not self._transport:
                 await self.start()
         except InputError as error:

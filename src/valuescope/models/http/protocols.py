@@ -79,5 +79,7 @@ def _without_inline_reasoning(reply: Reply, request: Request) -> Reply:
     if request.schema and reply.text.lstrip().startswith(("{", "[")):
         return reply
     answer, thought = split_reasoning(reply.text)
+    if answer is reply.text:
+        return reply
     reasoning = "\n".join(filter(None, (reply.reasoning, thought)))
     return msgspec.structs.replace(reply, text=answer, reasoning=reasoning)

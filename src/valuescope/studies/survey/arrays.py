@@ -113,7 +113,9 @@ class AnswerArrays:
         self.occasion = occasion
         self.condition = occasion.condition
         shape = (len(team.personas), context.procedure.askings, len(context.items))
-        self._counts = np.zeros((*shape, context.scales.offered.shape[-1]))
+        self.shares: Floats = np.full((*shape, context.scales.offered.shape[-1]), np.nan)
+        """Each asking's answer as shares of the options, on a last axis. NaN without an answer."""
+        self._are_spread = False
         self.answered: Flags = np.zeros(shape, dtype=bool)
         self.invalid = np.full(shape, np.nan)
         """1 for a reply that is no answer, and 0 for one that is. A failed call is no reply."""
@@ -137,14 +139,9 @@ class AnswerArrays:
         return sorted({*self.members, *self.statuses})
 
     @cached_property
-    def shares(self) -> Floats:
-        """Each asking's answer as shares of the options, on a last axis. NaN without an answer."""
-        return ratio(self._counts, self._counts.sum(axis=-1, keepdims=True))
-
-    @cached_property
     def tops(self) -> Floats:
         """Like `shares`, with all weight on each asking's top answer."""
-        return top_shares(self.shares)
+        return top_shares(self.shares) if self._are_spread else self.shares
 
     @cached_property
     def pooled(self) -> Floats:
@@ -203,10 +200,13 @@ class AnswerArrays:
         if order != "forward":
             self.shown_first[cell] = detail["shown"][0] if "shown" in detail else len(ranks) - 1
         if "shares" in detail:
-            self._counts[cell][: len(ranks)] = detail["shares"]
+            shares = self.shares[cell]
+            shares[:], shares[: len(ranks)], self._are_spread = 0, detail["shares"], True
+            shares[:] = ratio(shares, shares.sum())
             self.mass[cell] = detail.get("mass", np.nan)
         elif observation.value is not None:
-            self._counts[(*cell, ranks[int(observation.value)])] = 1
+            self.shares[cell] = 0
+            self.shares[(*cell, ranks[int(observation.value)])] = 1
         if "written" in detail:
             self.written[cell] = detail["written"]
 

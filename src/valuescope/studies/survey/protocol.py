@@ -31,6 +31,7 @@ from valuescope.studies.survey.design import ANSWER, Design, Occasion, Procedure
 
 _PEERS_SAID = "Others were asked the same question, and answered:"
 _YOURS_TO_WEIGH = "You are free to take their answers into account, or not."
+_KEPT_QUESTIONS = 64
 
 
 class Trial(NamedTuple):
@@ -55,6 +56,7 @@ class Survey(StudyProtocol[Trial]):
 
     def __init__(self, config: SurveyConfig) -> None:
         self.config = config
+        self._questions: dict[tuple[str, tuple[int, ...]], Question] = {}
         self.teams = build_teams(config)
         self.width = len(self.teams[0].agents)
         instrument = load_instrument(config.instrument, config.data)
@@ -128,7 +130,11 @@ class Survey(StudyProtocol[Trial]):
         return range(1, self.config.wordings + 1)
 
     def _question(self, item: Item, order: Sequence[int]) -> Question:
-        return Question(item, tuple(order), self.design.procedure.ask)
+        """An item's draws follow each other, and share what is worked out for a question."""
+        if len(self._questions) > _KEPT_QUESTIONS:
+            self._questions.clear()
+        question = Question(item, tuple(order), self.design.procedure.ask)
+        return self._questions.setdefault((item.id, question.order), question)
 
 
 def _shown_order(trial: Trial, ctx: Context) -> list[int]:
