@@ -88,7 +88,9 @@ def main():
     # Each start is forked with all modules loaded, so that kills fall in the run itself.
     processes = multiprocessing.get_context("forkserver")
     modules = (f"valuescope.studies.{study}.protocol" for study in STUDIES)
-    processes.set_forkserver_preload(["benchmarks.kills", "aiohttp", *modules])
+    processes.set_forkserver_preload(
+        ["tests.docs.hosted", "tests.support.scripted", "aiohttp", *modules]
+    )
     kills, unbroken = Counter(), {}
     with tempfile.TemporaryDirectory() as top, serve(provider) as server:
         designs = cycle((study, *way) for study in STUDIES for way in WAYS)
