@@ -13,7 +13,7 @@ MODEL = ("--model", "python/tests.formats.record:reply")
 
 def test_the_first_help_lists_every_command_and_begins_with_the_demo():
     listed = re.findall(r"^  ([a-z]+)  ", command("--help").stdout, re.MULTILINE)
-    assert listed[:2] == ["demo", "audit"]
+    assert listed[:3] == ["demo", "check", "audit"]
     assert sorted(listed) == sorted(COMMANDS[()].commands)
 
 

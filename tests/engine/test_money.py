@@ -57,7 +57,7 @@ def test_a_gateway_and_another_service_have_no_list_price(monkeypatch):
     name, gateway = "openai/gpt-4o-mini", "http://127.0.0.1:1/v1"
     assert tariff(name, base_url="https://api.openai.com/v1/")
     assert tariff(name, base_url=("https://api.openai.com/v1", gateway)) is None
-    assert tariff(name, extra_body={"service_tier": "priority"}) is None
+    assert tariff(name, extra_body={"service_tier": "scale"}) is None
     monkeypatch.setenv("OPENAI_BASE_URL", gateway)
     assert tariff(name) is None
 
