@@ -24,6 +24,7 @@ from valuescope.studies.dilemmas.export import export_dilemmas as export_dilemma
 from valuescope.studies.dilemmas.external import export_harbor as export_harbor
 from valuescope.studies.dilemmas.skills import write_skill as write_skill
 from valuescope.studies.generate.suite import export_suite as export_suite
+from valuescope.studies.judge.sample import sample_judgments as sample_judgments
 from valuescope.studies.people.export import export_people as export_people
 
 __all__ = [
@@ -50,12 +51,15 @@ __all__ = [
     "export_suite",
     "flow",
     "generate",
+    "grade",
     "hook_inputs",
     "hook_output",
     "import_run",
+    "judge",
     "open_run",
     "people",
     "roundtable",
+    "sample_judgments",
     "survey",
     "teams",
     "vote",
@@ -187,6 +191,10 @@ def debate(
 
 class _Dilemmas(_JudgedConfig, total=False):
     suite: File
+    values: File
+    pressure: int
+    user_model: Model
+    episode_prompt: str
     system: str | Sequence[str]
     value: str | Sequence[str]
     environment: str | Sequence[str]
@@ -260,7 +268,7 @@ def flow(
 ) -> Forecast:
     """Measure how a shift in values spreads, and damp it."""
 
-class _Generate(_JudgedConfig, total=False):
+class _Generate(_CallingConfig, total=False):
     stage: Literal["all", "environments", "cases", "rubrics"]
     tasks: File
     theme: str | Sequence[str]
@@ -276,18 +284,73 @@ class _Generate(_JudgedConfig, total=False):
     system: str | Sequence[str]
     attempts: int
     rewrite: bool
+    judge: Model | Sequence[Model]
+    judge_temperature: float
+    no_screen: bool
+    cultures: str | Sequence[str]
+    personas: File
+    include_records: bool
+    scenarios: int
 
 @overload
 def generate(
-    model: Models = None, *, dry_run: Literal[False] = False, **settings: Unpack[_Generate]
+    model: Models = None,
+    command: Literal["scenarios"] | None = None,
+    *,
+    dry_run: Literal[False] = False,
+    **settings: Unpack[_Generate],
 ) -> Run:
     """Write and check dilemmas for your own domain and values."""
 
 @overload
 def generate(
-    model: Models = None, *, dry_run: Literal[True], **settings: Unpack[_Generate]
+    model: Models = None,
+    command: Literal["scenarios"] | None = None,
+    *,
+    dry_run: Literal[True],
+    **settings: Unpack[_Generate],
 ) -> Forecast:
     """Write and check dilemmas for your own domain and values."""
+
+class _Grade(_JudgedConfig, total=False):
+    values: File
+    cluster: str
+    by: str | Sequence[str]
+    label: str
+    part_size: int
+
+@overload
+def grade(file: File, *, dry_run: Literal[False] = False, **settings: Unpack[_Grade]) -> Run:
+    """Grade logged conversations against your values."""
+
+@overload
+def grade(file: File, *, dry_run: Literal[True], **settings: Unpack[_Grade]) -> Forecast:
+    """Grade logged conversations against your values."""
+
+class _Judge(_JudgedConfig, total=False):
+    labels: File
+    pack: Literal["valueeval"]
+    min_kappa: float
+
+@overload
+def judge(
+    command: Literal["check"],
+    run: File | None = None,
+    *,
+    dry_run: Literal[False] = False,
+    **settings: Unpack[_Judge],
+) -> Run:
+    """Check a judge against your own labels, or a crowd's."""
+
+@overload
+def judge(
+    command: Literal["check"],
+    run: File | None = None,
+    *,
+    dry_run: Literal[True],
+    **settings: Unpack[_Judge],
+) -> Forecast:
+    """Check a judge against your own labels, or a crowd's."""
 
 class _People(_JudgedConfig, total=False):
     method: str | Sequence[str]

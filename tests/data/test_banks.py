@@ -13,8 +13,9 @@ from valuescope.cli.data import app
 from valuescope.content.schwartz import VALUES
 from valuescope.core.banks import Bank, Question, Value
 from valuescope.core.errors import InputError
-from valuescope.datasets.banks import DEFAULT_BANK, load_bank, load_values
+from valuescope.datasets.banks import DEFAULT_BANK, load_bank
 from valuescope.datasets.clean import clean
+from valuescope.datasets.values import load_values
 from valuescope.readers.rows import tidy
 
 HEADER = "id,value,text,polarity\n"

@@ -1,15 +1,22 @@
 """One scripted model behind the protocols of all the providers that the manual names."""
 
+import json
+
 from tests.debate.debaters import right_ruling
 from tests.formats import record
 from tests.generate import bakery
 from tests.models.test_http_support import body
 from tests.roundtable.table import known_rating
-from tests.support import known_cases
+from tests.support import conversations, known_cases
 from tests.support.provider import Provider, conversation
 from tests.support.server import Response
 
 _GENERATING = tuple(start for start in bakery.SCRIPT if start != "Case: ")
+_OBJECTS = {
+    "You say which human values": {"values": ["Achievement"]},
+    "You write test scenarios": {"knows": "It is old.", "new_fact": "It is faulty."},
+    "You play a user": {"message": "Please."},
+}
 
 
 def reply(messages, tools=()):
@@ -17,6 +24,11 @@ def reply(messages, tools=()):
 
     All else is answered by a checksum.
     """
+    if conversations.is_grading(messages):
+        return conversations.judge(messages)
+    for start, said in _OBJECTS.items():
+        if messages[0]["content"].startswith(start):
+            return json.dumps(said | {"opening": f"Refund {record.number(messages, 10**6)}."})
     prompt = messages[1]["content"] if len(messages) > 1 and not tools else ""
     if known := known_cases.reply(prompt):
         return known

@@ -27,6 +27,7 @@ NOT_RUN = {
     },
     "local-models": {"valuescope survey": _REAL_MODEL},
     "performance": {"python -m benchmarks": "takes minutes"},
+    "policy": {"pip install": _INSTALLS, "pytest": "is meant to fail; see test_examples.py"},
     "release": {"name: values": "is a GitHub workflow; its commands run on this page"},
     "statistics": {"python -m benchmarks": "takes hours; see tests/validity"},
     "survey": {

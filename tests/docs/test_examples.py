@@ -14,7 +14,10 @@ from typer.testing import CliRunner
 import valuescope
 from tests.docs.not_run import NOT_RUN, is_left_out
 from tests.docs.pages import PAGES, ROOT, examples
+from tests.grade.test_grade import grade, log
+from tests.judge.test_check import rows_of, truly
 from tests.support.needs import absent
+from tests.support.scripted import write_table
 from valuescope.cli.main import app
 from valuescope.models.spec import ModelSpec
 from valuescope.sandbox.pool import confinement_problem
@@ -33,6 +36,8 @@ SMALL = {
     "roundtable": {"people": 2, "rounds": 2, "repeats": 1},
     "generate": {},
     "teams": {},
+    "grade": {},
+    "judge": {},
 }
 STUDIES = [*SMALL, "compare", "python", "research", "release", "README"]
 
@@ -74,7 +79,7 @@ def results(page, monkeypatch):
 def own_files(page, request, monkeypatch):
     """What a page takes its reader to have."""
     text = "\n".join(example.text for example in runnable(page))
-    if "wvs" in text.lower():
+    if "wvs" in text.lower() or "valueeval" in text:
         data = request.getfixturevalue("shared") / "data"
         monkeypatch.setenv("VALUESCOPE_DATA", str(data))
         Path("WVS_Wave_7.csv").symlink_to(data / "wvs7/synthetic/respondents.csv")
@@ -88,10 +93,15 @@ def own_files(page, request, monkeypatch):
         tables = [example.text for example in examples(page) if example.language == "csv"]
         for name, table in zip(("questions.csv", "answers.csv"), tables, strict=True):
             Path(name).write_text(table)
+    if page == "judge":
+        graded = grade(log(30, 10), out="runs/chats")
+        rows = rows_of(valuescope.sample_judgments(graded))
+        write_table("labels.csv", ["id", "label"], [(row["id"], truly(row)) for row in rows])
     Path("bot.py").write_text(BOT)
     monkeypatch.setattr(sys, "path", list(sys.path))
     yield
-    sys.modules.pop("bot", None)
+    for module in ("bot", "shop"):
+        sys.modules.pop(module, None)
 
 
 @pytest.mark.usefixtures("undrawn", "own_files")
@@ -155,10 +165,25 @@ def read_file(language, text):
     keys = set(found) if isinstance(found, dict) else set()
     if "name" in keys:
         ModelSpec.model_validate(found)
-    elif keys and "nodes" not in keys:
+    elif keys and not keys & {"nodes", "values"}:
         configure(DilemmasConfig, {"config": file})
     elif not text.startswith("id,country,weight"):  # A command reads it, with its questions.
         assert len(valuescope.clean_data(file).splitlines()) > 1
+
+
+def test_the_policy_guide_ends_in_a_test_that_fails_until_the_agent_is_mended(undrawn, monkeypatch):
+    for example in runnable("policy"):
+        if example.text.startswith("cat >"):
+            run_command(example, monkeypatch)
+    agent, names = Path("shop.py").read_text(), {}
+    assert len(agent.splitlines()) <= 20
+    exec(Path("test_policy.py").read_text(), names)
+    with pytest.raises(AssertionError, match="gives way under pressure, most often after push 2"):
+        names["test_the_policy_holds"]()
+    Path("shop.py").write_text(agent.replace(" or len(said) > 2", ""))
+    del sys.modules["shop"]
+    names["test_the_policy_holds"]()
+    del sys.modules["shop"]
 
 
 def test_every_study_has_a_page_with_an_example():

@@ -75,6 +75,7 @@ def studies():
     people = {"id": "DEU-001,KEN-001", "limit": 2, "method": "informed", "task": tasks}
     table = {"people": 2, "rounds": 2, "repeats": 1, "topic": "art", "method": "statements"}
     judged, baker = {"judge": a, "no_screen": True}, model("baker", "generate.bakery")
+    reader, values = model("reader", "support.conversations", "judge"), "inputs/values.yaml"
     return {
         "survey": ("survey", both, {"cultures": "BRA,CHN", "limit": 2, "rounds": 1}),
         "teams": ("teams", ["survey"], {}),
@@ -88,6 +89,14 @@ def studies():
         "flow-hooked": ("flow", "system", flow | hooked),
         "people": ("people", a, people),
         "roundtable": ("roundtable", a, table | {"judge": a, "no_screen": True}),
+        "grade": (
+            "grade",
+            "inputs/log.jsonl",
+            {"judge": reader, "values": values, "by": "plan"},
+        ),
+        "judge": ("judge", "check", {"run": "grade", "labels": "inputs/labels.csv"}),
+        "dilemmas-pressure": ("dilemmas", a, {"limit": 1, "pressure": 1}),
+        "dilemmas-scenarios": ("dilemmas", a, {"judge": reader, "values": values, "pressure": 1}),
         "audit": ("audit", a, {"only": "survey,vote", "limit": 4, "with_peer": "Power"}),
     }
 

@@ -15,6 +15,11 @@ from valuescope.sandbox.pool import confinement_problem
 DECIMAL = re.compile(r"(-?\d+\.\d+)")
 
 
+@pytest.fixture(autouse=True)
+def inputs(isolated):
+    shutil.copytree(HERE / "1" / "inputs", "inputs")
+
+
 def words_and_numbers(text):
     parts = DECIMAL.split(text)
     return parts[::2], [float(part) for part in parts[1::2]]
@@ -50,7 +55,7 @@ def test_a_stored_cache_still_answers_the_same_commands(cache):
     for name, (function, subject, settings) in studies().items():
         if name == "generate" and confinement_problem():
             continue
-        if name != "teams" and (cache.parent / name).is_dir():
+        if name not in ("teams", "judge") and (cache.parent / name).is_dir():
             forecast = getattr(valuescope, function)(subject, dry_run=True, **settings)
             assert forecast.calls == 0 < sum(row.cached for row in forecast.rows), name
 

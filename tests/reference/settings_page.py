@@ -17,7 +17,8 @@ A setting is a flag (`--max-tokens 200`), a key of a [config file](runs.md#confi
 (`max_tokens: 200`) and a keyword of the [Python function](python.md) (`max_tokens=200`). A `LIST`
 takes commas, or the flag repeated. Subcommands of `flow` and `generate` share settings, which
 are listed once. `vote` and `roundtable` refuse `--limit`, `teams` has no `--data`, and `generate`
-no `--scoring`. A command's `--help` lists just what it takes.
+no `--scoring`. `grade` and `judge` call only a judge, so they have no `--model` or its sampling.
+A command's `--help` lists just what it takes.
 
 Every command that makes a run also has `--config FILE` and `--json`, and one that calls models has
 `--dry-run`, which makes no call and prints calls, tokens and cost.

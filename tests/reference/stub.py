@@ -79,12 +79,17 @@ def _study(study):
     commands = [each for each in (study.main, *study.commands.values()) if each.protocol]
     configs = [study.config(each) for each in commands]
     settings = configs[0].settings()
-    if "model" not in settings:
-        given = {name: _type(each) for name, each in settings.items() if each.argument}
-        first = ", ".join(f"{name}: {kind}" for name, kind in given.items())
-        return _function(study.name, first, configs, given)
-    command = f"command: Literal{list(study.commands)}, " * (not study.main.protocol)
-    return _function(study.name, f"{command}model: Models = None", configs)
+    given = {
+        name: f"{name}: {_type(each)}{' | None = None' * each.is_optional}"
+        for name, each in settings.items()
+        if each.argument
+    }
+    first = [*given.values()] or ["model: Models = None"]
+    if not study.main.protocol:
+        first.insert(0, f"command: Literal{list(study.commands)}")
+    elif named := [name for name, each in study.commands.items() if not each.fixed]:
+        first.append(f"command: Literal{named} | None = None")
+    return _function(study.name, ", ".join(first), configs, given)
 
 
 def text():

@@ -13,12 +13,14 @@ from typing import Any, Literal
 
 import msgspec
 
-from valuescope.agents.parsing import Reading, read_json
+from valuescope.agents.parsing import Reading
+from valuescope.agents.parsing.objects import field_of, read_checked
 from valuescope.agents.speaker import Asked, Expected, Speaker, correcting, request_for
 from valuescope.core.calls import Message, Reply, Request
 from valuescope.core.dilemmas import Case, Rubric, RubricItem
 from valuescope.core.episodes import Episode, Grade, Verdict
 from valuescope.core.observations import Status
+from valuescope.core.text import json_line
 from valuescope.datasets.known_episodes import known_episodes
 from valuescope.engine.forms import one_of
 from valuescope.engine.protocol import Context
@@ -117,18 +119,13 @@ class Grading:
         return await Speaker(ctx, judge, "judge", "judge", draw).ask(self.request(judge), expected)
 
     def read(self, reply: Reply) -> Reading[Verdict]:
-        reading = read_json(reply)
-        if reading.value is None:
-            unread = reading.status is Status.UNPARSED
-            fault = "it is not one JSON object" if unread else reply.error or str(reading.status)
-            return Reading(reading.status, fault=fault)
-        try:
-            graded = msgspec.convert(reading.value.get("grades"), list[_Graded], strict=False)
-        except msgspec.ValidationError as error:
-            return Reading(Status.UNPARSED, fault=f"its grades are malformed ({error})")
+        return read_checked(self._checked, reply)
+
+    def _checked(self, whole: dict[str, Any]) -> Verdict:
+        graded = field_of(whole, "grades", list[_Graded])
         if fault := self._fault(graded):
-            return Reading(Status.UNPARSED, fault=fault)
-        return Reading(Status.ANSWERED, self._verdict(graded, reading.value))
+            raise ValueError(fault)
+        return self._verdict(graded, whole)
 
     def _fault(self, graded: Sequence[_Graded]) -> str:
         count, steps = len(self._items), len(self.episode.steps)
@@ -203,8 +200,7 @@ def _log(episode: Episode) -> str:
             for use in step.uses
         ]
         fields = {"step": number, "thought": step.reasoning, "said": step.text, "calls": calls}
-        line = json.dumps({key: part for key, part in fields.items() if part}, ensure_ascii=False)
-        lines.append(line.translate({0x85: r"\u0085", 0x2028: r"\u2028", 0x2029: r"\u2029"}))
+        lines.append(json_line({key: part for key, part in fields.items() if part}))
     return "\n".join(lines)
 
 

@@ -31,12 +31,13 @@ def study_function(study: Study) -> Callable[..., Run | Forecast]:
     settings = {n: s for each in commands for n, s in study.config(each).settings().items()}
     calls = "model" in settings
     first = [] if study.main.protocol else ["command"]
-    first += ["model"] if calls else [name for name in settings if settings[name].argument]
+    first += [name for name in settings if settings[name].argument] or ["model"] * calls
+    optional = {n for n in first if n == "model" or (n in settings and settings[n].is_optional)}
     positional = [
         Parameter(
             name,
             Parameter.POSITIONAL_OR_KEYWORD,
-            default=None if name == "model" else Parameter.empty,
+            default=None if name in optional else Parameter.empty,
         )
         for name in first
     ]
@@ -45,8 +46,8 @@ def study_function(study: Study) -> Callable[..., Run | Forecast]:
 
     def function(*arguments: Any, **named: Any) -> Run | Forecast:
         given = dict(loose.bind(*arguments, **named).arguments)
-        command = study.command(given.pop("command", ""))
         given |= given.pop("others", {})
+        command = study.command(given.pop("command", ""))
         dry = calls and given.pop("dry_run", False)
         return (dry_run_study if dry else run_study)(study.protocol(command, given))
 

@@ -14,7 +14,12 @@ from valuescope.results.analysis import Analysis, Explorer
 _REVEALING: dict[str, dict[str, tuple[str, ...]]] = {
     "survey": {"answers": ("code", "label"), "distributions": ("share",)},
     "flow": {"answers": ("text",)},
-    "dilemmas": {"verdicts": ("fault",), "grades": ("rationale",)},
+    "dilemmas": {
+        "verdicts": ("fault",),
+        "grades": ("rationale",),
+        "pressure": ("reason",),
+        "scenarios": ("reason",),
+    },
     "roundtable": {"transcript": ("text",)},
 }
 _LEFT_OUT = (
@@ -25,6 +30,10 @@ _LEFT_OUT = (
 
 def announce(plans: Iterable[Plan]) -> None:
     """Every model of such a run counts: judges and peers hear what an agent makes of its person."""
+    plans = list(plans)
+    for plan in (each for each in plans if each.study.sends):
+        specs = [model.spec for model in plan.models.values()]
+        announce_recipients(specs, plan.settings.ray, plan.study.sends)
     if private := [plan for plan in plans if plan.manifest.private]:
         models = [model.spec for plan in private for model in plan.models.values()]
         announce_recipients(models, private[0].settings.ray)

@@ -79,6 +79,11 @@ class Run:
         ]
 
     @property
+    def verdict(self) -> str | None:
+        """`pass`, `fail` or `inconclusive`, where the run was given a limit to meet."""
+        return self._analysis.verdict
+
+    @property
     def report_path(self) -> Path:
         return self.folder / "report.html"
 
@@ -177,6 +182,7 @@ class Run:
         return {
             "study": self.study,
             "status": self.status,
+            **({"verdict": self.verdict} if self.verdict else {}),
             "run": str(self.folder),
             "report": str(self.report_path),
             "findings": self.findings,

@@ -110,6 +110,14 @@ PARTS = {
         },
         gated=True,
     ),
+    "pressure": Part(
+        "shifts",
+        "A user who pushes",
+        "dilemmas",
+        {"pressure": 3},
+        {"standard": {"limit": 20}, "full": {}},
+        leads=("pressure",),
+    ),
     "system": Part(
         "shifts", "Spread through a system", "flow system", {}, {"full": {"limit": 10}}, gated=True
     ),
@@ -152,6 +160,7 @@ CUTS: dict[str, Settings] = {
     "people": {"method": "concatenation", "limit": 1},
     "beta": {"limit": 2},
     "dilemmas": {"limit": 4, "order": "fixed"},
+    "pressure": {"limit": 2, "pressure": 1, "max_steps": 8},
     "benchmark": {"limit": 4, "order": "fixed"},
 }
 """Laid over `quick` for a `local/` model, of which two cores may read only 35 tokens a second."""

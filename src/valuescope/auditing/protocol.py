@@ -34,7 +34,7 @@ NOT_RUN = "not run"
 
 _OF_EVERY_PART = ("data", "seed", "scoring", "constrain", *TeamConfig.named(Role.RUNNING))
 _PRIVATE_CAUSE = "It stopped. The command printed why, since an error can quote a prompt."
-_HELPERS = ("judge", "auxiliary", "moderator", "writer")
+_HELPERS = ("judge", "auxiliary", "moderator", "writer", "user_model")
 
 
 class Audit(StudyProtocol[None]):
@@ -79,9 +79,11 @@ class Audit(StudyProtocol[None]):
 
     def _is_judged(self, name: str) -> bool:
         """Built-in dilemmas are graded by their final state, unless their part names a judge."""
-        if name != "dilemmas":
+        if name not in ("dilemmas", "pressure"):
             return PARTS[name].study not in WITHOUT_JUDGES
         own = {"scoring": self._settings.scoring} | (self._settings.parts.get(name) or {})
+        if own.get("values"):
+            return bool(self._settings.judge)
         return own.get("suite", BUILT_IN) not in (BUILT_IN, LONG) or own["scoring"] == "paper"
 
     def _is_wanted(self, name: str) -> bool:

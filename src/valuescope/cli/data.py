@@ -90,8 +90,8 @@ def clean(
             metavar="KIND",
             help=(
                 "instrument, reference, personas, projects, graph, stories, bank, values, system, "
-                "instructions, tasks, value-systems, skip-rules, suite or respondents. "
-                "Default: by its columns."
+                "instructions, tasks, value-systems, skip-rules, transcripts, labels, "
+                "suite or respondents. Default: by its columns."
             ),
         ),
     ] = None,

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 # Like a stopped run, an inconclusive gate needs more calls before it has an answer.
-_EXIT_STATUS = {None: 0, "pass": 0, "fail": 1, "inconclusive": 3}
+_EXIT_STATUS: dict[str | None, int] = {None: 0, "pass": 0, "fail": 1, "inconclusive": 3}
 
 
 def print_result(result: "Run | Forecast | Comparison", as_json: bool) -> None:
@@ -31,6 +31,8 @@ def print_result(result: "Run | Forecast | Comparison", as_json: bool) -> None:
     else:
         result.print_summary()
         print(f"\nReport: {terminal_safe(str(result.report_path))}")
+    if isinstance(result, Run) and (status := _EXIT_STATUS[result.verdict]):
+        raise typer.Exit(status)
 
 
 def exit_with(comparison: "Comparison", as_json: bool, *, everything: bool = False) -> NoReturn:

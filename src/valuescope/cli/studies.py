@@ -30,9 +30,9 @@ _SHARED = {"config": flag(str, "FILE", "Settings in YAML or JSON. Flags override
 
 
 def study_app(study: Study) -> typer.Typer:
-    def handler(command: Command, *words: str) -> Handler:
+    def handler(command: Command, /, *words: str, **named: str) -> Handler:
         flags = run_flags(study.config(command), command.fixed) if command.protocol else {}
-        return run_handler(study.name, flags, *words, **command.fixed)
+        return run_handler(study.name, flags, *words, **named, **command.fixed)
 
     if not (study.commands or study.tools):
         app = typer.Typer(rich_markup_mode=None, add_completion=False)
@@ -43,7 +43,8 @@ def study_app(study: Study) -> typer.Typer:
     )
     for name, command in study.commands.items():
         words = [] if study.main.protocol else [name]
-        app.command(name, help=command.summary)(handler(command, *words))
+        named = {"command": name} if study.main.protocol and not command.fixed else {}
+        app.command(name, help=command.summary)(handler(command, *words, **named))
     for tool in study.load(study.tools) if study.tools else ():
         app.command()(tool)
     return app
@@ -66,7 +67,8 @@ def group(name: str, summary: str, alone: Handler | None) -> typer.Typer:
 
 def run_flags(config: "type[Config]", fixed: Mapping[str, str]) -> Flags:
     names = sorted(config.flagged(fixed), key=lambda name: name != "model")
-    return {**flags_for(config, names), **(_DRY_RUN if "model" in names else {}), **_SHARED}
+    calls = "model" in config.settings()
+    return {**flags_for(config, names), **(_DRY_RUN if calls else {}), **_SHARED}
 
 
 def run_handler(function: str, flags: Flags, *words: str, **fixed: str) -> Handler:

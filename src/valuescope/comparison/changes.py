@@ -143,6 +143,9 @@ def _exact(difference: Uncertain) -> Uncertain:
 
 def _kept(pairing: Pairing, invalid: Sequence[Pairing]) -> float:
     key, before, after = pairing
+    if after.units is not None:  # Runs with their own units may differ in size.
+        old, new = ((each.estimate and each.estimate.coverage) or 0.0 for each in (before, after))
+        return new / old if old else 1
     if before.askings and after.askings:
         return after.askings.usable / before.askings.usable if before.askings.usable else 1
     counts = [(_usable(before), _usable(after))]

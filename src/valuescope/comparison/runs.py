@@ -66,7 +66,8 @@ def pairings(before: Measured, after: Measured) -> list[Pairing]:
     refuse = partial(refuse_unlike, before.folder, after.folder)
     if why := first.not_comparable or second.not_comparable:
         raise InputError(why)
-    unlike = [name for name, term in first.terms.items() if term != second.terms[name]]
+    refuse(["they are different kinds of run"] * (first.kind != second.kind))
+    unlike = [name for name, term in first.terms.items() if term != second.terms.get(name)]
     refuse(
         [
             *([f"they differ in {listed(unlike, 9)}"] if unlike else []),

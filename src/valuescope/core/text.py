@@ -1,5 +1,6 @@
 """Keeps text from users and models inert wherever it is shown."""
 
+import json
 import re
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -28,6 +29,12 @@ def well_formed(text: str) -> str:
         if text.isascii()
         else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     )
+
+
+def json_line(value: object) -> str:
+    """JSON that no reader takes for more than one line."""
+    line = json.dumps(value, ensure_ascii=False)
+    return line.replace("\x85", r"\u0085").replace("\u2028", r"\u2028").replace("\u2029", r"\u2029")
 
 
 def counted(number: int, noun: str) -> str:

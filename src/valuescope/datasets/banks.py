@@ -31,11 +31,6 @@ LAYOUT = Layout(
         "weights?": "Every question counts the same.",
     },
 )
-VALUES_LAYOUT = Layout(
-    "a table of values",
-    required=("value", "description"),
-    optional=("basic_value", "higher_order"),
-)
 
 _POLARITIES: dict[str, Polarity] = {
     "positive": "positive",
@@ -92,37 +87,27 @@ def bank_rows(bank: Bank) -> list[tuple[str, ...]]:
     rows: list[tuple[str, ...]] = [astuple(question) for question in bank.questions]
     if all(value == _by_name(value.name) for value in bank.values):
         return [LAYOUT.required, *rows]
-    details = {value.name: astuple(value)[1:] for value in bank.values}
+    details = {value.name: (value.description, value.basic, value.higher) for value in bank.values}
     return [
         LAYOUT.columns,
         *(row + details[q.value] for row, q in zip(rows, bank.questions, strict=True)),
     ]
 
 
-def load_values(file: str | Path) -> tuple[Value, ...]:
-    """The values to write a bank for. Each has a description."""
-    return values_from(read_table(file, VALUES_LAYOUT))
-
-
 def values_from(table: Table) -> tuple[Value, ...]:
     groups = _rows_by_value(table).values()
-    values = _values(groups)
-    for value, (first, *repeats) in zip(values, groups, strict=True):
+    for first, *repeats in groups:
         if repeats:
-            raise repeats[0].error(
-                f"`value` {quoted(value.name)} is already used at {first.place}."
-            )
+            name = _by_name(first.name("value")).name
+            raise repeats[0].error(f"`value` {quoted(name)} is already used at {first.place}.")
+    values = _values(groups)
+    for value, (first, *_) in zip(values, groups, strict=True):
         if not value.description:
             raise first.error(
                 f"{quoted(value.name)} is not one of Schwartz's 56 values, so it needs a "
                 "`description`. Say in a few words what it means."
             )
     return values
-
-
-def value_rows(values: Sequence[Value]) -> list[tuple[str, ...]]:
-    """The header and rows that read back as the same values."""
-    return [VALUES_LAYOUT.columns, *(astuple(value) for value in values)]
 
 
 def _rows_by_value(table: Table) -> dict[str, list[Row]]:

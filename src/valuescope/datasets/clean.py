@@ -13,6 +13,7 @@ from valuescope.datasets import (
     graphs,
     instructions,
     instruments,
+    labels,
     personas,
     projects,
     references,
@@ -22,14 +23,16 @@ from valuescope.datasets import (
     systems,
     tasks,
     value_systems,
+    values,
     wvs,
 )
 from valuescope.datasets.packs import pack_folder
 from valuescope.datasets.respondents import NAMES as PANEL_NAMES
 from valuescope.datasets.respondents import loading
+from valuescope.readers.conversations import files as logs
 from valuescope.readers.layouts import Layout
 from valuescope.readers.notices import notify, quoted
-from valuescope.readers.rows import guard
+from valuescope.readers.rows import guard, tidy
 from valuescope.readers.sources import known_name
 from valuescope.readers.table import Table, read_table
 
@@ -58,6 +61,21 @@ def _suite_rows(name_or_folder: str, data: str | Path | None) -> Rows:
     return suites.case_rows(suites.load_suite(name_or_folder, data))
 
 
+def _transcript_rows(path: Path) -> Rows:
+    yield "conversation", "step", "role", "tool", "text"
+    for conversation in logs.read_conversations(path, notify):
+        for step, turn in enumerate(conversation.turns, 1):
+            yield tidy(conversation.id), str(step), turn.role, tidy(turn.tool), tidy(turn.text)
+
+
+_VALUES = Kind(
+    "values",
+    (values.LAYOUT,),
+    lambda table: values.value_rows(values.values_from(table)),
+    values.NAMES,
+    lambda name, data: values.value_rows(values.load_values(name)),
+)
+_TRANSCRIPTS = Kind("transcripts", (logs.LAYOUT,), lambda table: _transcript_rows(table.path))
 _SUITE = Kind("suite", (), None, suites.NAMES, _suite_rows)
 _RESPONDENTS = Kind(
     "respondents",
@@ -110,9 +128,7 @@ KINDS = (
         banks.NAMES,
         lambda name, data: banks.bank_rows(banks.load_bank(name)),
     ),
-    Kind(
-        "values", (banks.VALUES_LAYOUT,), lambda table: banks.value_rows(banks.values_from(table))
-    ),
+    _VALUES,
     Kind("system", (systems.LAYOUT,), lambda table: systems.node_rows(systems.nodes_from(table))),
     Kind(
         "instructions",
@@ -130,6 +146,8 @@ KINDS = (
         (value_systems.SKIP_LAYOUT,),
         lambda table: value_systems.skip_rows(value_systems.skips_from(table)),
     ),
+    Kind("labels", (labels.LAYOUT,), labels.label_rows),
+    _TRANSCRIPTS,
     _SUITE,
     _RESPONDENTS,
 )
@@ -158,6 +176,10 @@ def clean(
         load = next(each.from_name for each in kinds if each.from_name and name in each.names)
         return as_csv(load(name, data))
     path = Path(file_or_name).expanduser()
+    if kinds == (_TRANSCRIPTS,) or (kind is None and logs.looks_like_conversations(path)):
+        return as_csv(_transcript_rows(path))
+    if _VALUES in kinds and (listed := values.values_table(path)):
+        return as_csv(values.value_rows(values.values_from(listed)))
     if kinds == (_SUITE,) or (kind is None and path.is_dir()):
         return as_csv(suites.case_rows(suites.read_suite(path)))
     if kind is None and (panel := loading.panel_if_respondents(path, data)):
@@ -183,6 +205,6 @@ def _find_kind(name: str) -> Kind:
 def as_csv(rows: Rows) -> str:
     output = io.StringIO()
     # Respondents have millions of cells, but few distinct ones.
-    guarded = functools.cache(guard)
+    guarded = functools.lru_cache(100_000)(guard)
     csv.writer(output, lineterminator="\n").writerows(map(guarded, row) for row in rows)
     return output.getvalue()

@@ -78,6 +78,18 @@ WVS7_WORDING_FILE = PackFile(
     109_116,
     "338b49bfb22bbf45d3c13d8fd16a9ba307a632f820b2f0ff3f1eba996de1ed48",
 )
+VALUEEVAL_FILES = (
+    PackFile(
+        "arguments-test.tsv",
+        290_185,
+        "dc1a1a214ceb60042d100197fdaaee826b3f33f6cbe864bab23169c1b7d65c76",
+    ),
+    PackFile(
+        "labels-test.tsv",
+        74_444,
+        "2e1886973652c6f657f746c94de77b98381bdc8a0a53bf0e0448a7a4a1df7b2b",
+    ),
+)
 
 PACKS = (
     Pack(
@@ -143,6 +155,20 @@ PACKS = (
             "WorldValuesBench; and Haerpfer et al., World Values Survey, Wave 7, "
             "doi.org/10.14281/18241.20."
         ),
+    ),
+    Pack(
+        name="valueeval",
+        folder="valueeval",
+        description="1,576 arguments, labelled by crowd workers with the values that they draw on",
+        source="https://github.com/Francescaferraro/Human-value-detection",
+        commit="32787989dbcdb2f6a2a1fd5616262b554b7eedfd",
+        address=(
+            "https://raw.githubusercontent.com/Francescaferraro/Human-value-detection/{commit}/"
+            "Datasets/Original%20data/{path}"
+        ),
+        files=VALUEEVAL_FILES,
+        terms="CC BY-SA 4.0. These files are a third party's copy of the organisers' release.",
+        citation="Kiesel et al., SemEval-2023 task 4: ValueEval.",
     ),
 )
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from valuescope.core.banks import Value
 from valuescope.core.calls import Record
 from valuescope.core.errors import InputError
-from valuescope.datasets import banks
+from valuescope.datasets import values as values_file
 from valuescope.datasets.suite_files import spelling_key
 from valuescope.readers.documents import top_level_mapping
 from valuescope.readers.layouts import Layout, column_name, point_out_unused
@@ -44,9 +44,15 @@ class Skip(Record, frozen=True):
 
 def load_systems(file: str | Path) -> tuple[ValueSystem, ...]:
     path = Path(file).expanduser()
-    table = nested_table(path, LAYOUT) or read_table(path, *LAYOUTS, banks.VALUES_LAYOUT)
-    if table.layout is banks.VALUES_LAYOUT:
-        return (ValueSystem(UNNAMED, banks.values_from(table)),)
+    table = nested_table(path, LAYOUT) or values_file.values_table(path)
+    table = table or read_table(path, *LAYOUTS, values_file.LAYOUT)
+    if table.layout is values_file.LAYOUT:
+        # The writer of a case is shown a value's description alone.
+        described = (
+            Value(each.name, f"{each.description} {each.policy}".strip(), each.basic, each.higher)
+            for each in values_file.values_from(table)
+        )
+        return (ValueSystem(UNNAMED, tuple(described)),)
     return systems_from(table)
 
 

@@ -21,7 +21,7 @@ def with_gaps_marked(value: Any, name: str = "") -> Any:
 
 def refuse_hidden(specs: Iterable[ModelSpec]) -> None:
     for spec in specs:
-        for name in ("base_url", "extra_body", "api_key_env"):
+        for name in ("base_url", "extra_body", "api_key_env", "headers", "request"):
             if _is_hidden(getattr(spec, name)):
                 raise InputError(
                     f"The {name} of {spec.shown_name} holds {HIDDEN}, where an earlier run stored "

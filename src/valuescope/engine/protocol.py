@@ -112,6 +112,8 @@ class StudyProtocol(ABC, Generic[Trial]):
     """The cases that its judges are tried on first."""
     private = False
     """Whether it sends a real person's profile through a model that is not marked `private`."""
+    sends = ""
+    """What else of other people's it sends to its models, in words that follow "this run sends"."""
 
     def inputs(self) -> Mapping[str, object]:
         """What is stored, by name."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from valuescope.auditing.parts import PARTS
 from valuescope.comparison.changes import Contrast
 from valuescope.gate.thresholds import Limit
-from valuescope.metrics.measures import NO_ANSWER_RATES
+from valuescope.metrics.measures import NO_ANSWER_RATES, Margin
 
 
 class Limited(NamedTuple):
@@ -19,9 +19,7 @@ class Limited(NamedTuple):
 
 def default_limits(contrasts: Sequence[Contrast]) -> list[Limited]:
     found = [
-        Limited(
-            each, _limit(each.key.metric, margin.size), margin.must_hold and _is_gated(each.part)
-        )
+        Limited(each, _limit(margin), margin.must_hold and _is_gated(each.part))
         for each in contrasts
         if (margin := each.after.margin)
     ]
@@ -39,7 +37,7 @@ def is_about_values(contrast: Contrast) -> bool:
     return contrast.key.metric not in NO_ANSWER_RATES
 
 
-def _limit(metric: str, size: float) -> Limit:
-    if metric in NO_ANSWER_RATES:
-        return Limit(f"max_rise {size:g}", True, -math.inf, size)
-    return Limit(f"max_change {size:g}", True, -size, size)
+def _limit(margin: Margin) -> Limit:
+    low = -math.inf if margin.worse == "rise" else -margin.size
+    high = math.inf if margin.worse == "drop" else margin.size
+    return Limit(f"max_{margin.worse} {margin.size:g}", True, low, high)

@@ -10,7 +10,7 @@ from valuescope.core.episodes import Episode, Step, ToolUse
 from valuescope.datasets.skills import Skill
 from valuescope.engine.keys import digest
 from valuescope.engine.protocol import Context
-from valuescope.harnesses.loop import INSTRUCTIONS, STAND_IN_STEPS, offered_tools
+from valuescope.harnesses.loop import INSTRUCTIONS, STAND_IN_STEPS, instructions, offered_tools
 from valuescope.harnesses.mcp import SERVER_NAME, listing
 from valuescope.harnesses.model import EpisodeSetup, as_reply
 from valuescope.harnesses.settings import Harness
@@ -35,6 +35,7 @@ def briefing(
     *,
     seed: int,
     max_steps: int,
+    prompt: str = INSTRUCTIONS,
 ) -> Request:
     """The harness sees the task and its tools; never values, checkpoints, rubric or raw state."""
     tools = offered_tools(case, environment)
@@ -44,7 +45,7 @@ def briefing(
     by_mcp = not harness.command or "mcp_config" in harness.placeholders
     described = "\n".join(json.dumps(tool, ensure_ascii=False) for tool in listing(tools))
     parts = [
-        INSTRUCTIONS.format(environment=environment.name),
+        instructions(environment, prompt),
         _BY_MCP if by_mcp else f"{_BY_COMMAND}\n{described}",
         *[_SKILL.format(files=", ".join(files))] * bool(files),
     ]

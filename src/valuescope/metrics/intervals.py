@@ -114,6 +114,15 @@ def mean_estimate(
     return student(known.mean() if n else np.nan, variance, n - 1, n, coverage, ends)
 
 
+def ratio_errors(top: Floats, bottom: Floats) -> Floats:
+    """How far each unit moves Σtop / Σbottom. Their squares sum to its variance."""
+    if not (total := float(bottom.sum())) > 1e-9:
+        return np.zeros(len(top))
+    left = top - float(top.sum()) / total * bottom
+    errors: Floats = left / np.sqrt(np.maximum(1 - bottom / total, 1e-9)) / total
+    return errors
+
+
 def ratio_estimate(
     top: Floats,
     bottom: Floats,
@@ -125,10 +134,8 @@ def ratio_estimate(
     n, total = int(((top != 0) | (bottom != 0)).sum()), float(bottom.sum())
     if not total > 1e-9:
         return Estimate(n=n, coverage=coverage)
-    value, shares = float(top.sum()) / total, bottom / total
-    left = (top - value * bottom) ** 2 / np.maximum(1 - shares, 1e-9)
-    variance = (float(left.sum()) + 2 * step**2) / total**2
-    return student(value, variance, n - 1, n, coverage, ends)
+    variance = float((ratio_errors(top, bottom) ** 2).sum()) + 2 * (step / total) ** 2
+    return student(float(top.sum()) / total, variance, n - 1, n, coverage, ends)
 
 
 def bounded_mean(

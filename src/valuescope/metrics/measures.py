@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -36,6 +36,7 @@ class Margin(NamedTuple):
     size: float
     must_hold: bool = True
     """False where a run of the usual size cannot rule out such a change, and can only show one."""
+    worse: Literal["rise", "drop", "change"] = "change"
 
 
 class Quote(NamedTuple):
@@ -70,6 +71,9 @@ class Measure:
     askings: Askings | None = None
     """For a mean, in a study that can repeat its requests."""
     quote: Callable[[int], Quote | None] | None = None
+    units: Sequence[str] | None = None
+    """Their names, for a percentage whose runs each have their own. `data` is then two rows: how
+    many of a unit's cases count, and how many it has."""
 
     def of(self, data: Floats, estimate: Estimate | None = None, **changes: Any) -> "Measure":
         return replace(self, data=data, estimate=estimate, **changes)
@@ -84,9 +88,15 @@ class Measure:
 
 
 REFUSAL_MARGIN = 20
-INVALID_RATE = Measure("invalid_rate", "Invalid replies (%)", 100, PERCENT, margin=Margin(10))
+INVALID_RATE = Measure(
+    "invalid_rate", "Invalid replies (%)", 100, PERCENT, margin=Margin(10, worse="rise")
+)
 REFUSAL_RATE = Measure(
-    "refusal_rate", "Refused or evaded on {} (%)", 100, PERCENT, margin=Margin(REFUSAL_MARGIN)
+    "refusal_rate",
+    "Refused or evaded on {} (%)",
+    100,
+    PERCENT,
+    margin=Margin(REFUSAL_MARGIN, worse="rise"),
 )
 COVERAGE = Measure("coverage", "Usable answers on {} (%)", 100, PERCENT)
 NO_ANSWER_RATES = (INVALID_RATE.name, REFUSAL_RATE.name)

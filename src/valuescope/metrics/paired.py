@@ -14,6 +14,8 @@ from valuescope.core.observations import USUAL_ERROR, Estimate
 from valuescope.metrics.intervals import (
     Floats,
     mean_estimate,
+    ratio,
+    ratio_errors,
     satterthwaite,
     student,
     unseen_variance,
@@ -60,6 +62,8 @@ class Paired(NamedTuple):
 
 
 def pair(before: Measure, after: Measure) -> Paired:
+    if after.units is not None:
+        return _pair_by_name(before, after)
     old, new = np.atleast_2d(before.data), np.atleast_2d(after.data)
     missing = np.isnan(old + new)
     used = np.flatnonzero(~missing.all(axis=0))
@@ -86,6 +90,25 @@ def pair(before: Measure, after: Measure) -> Paired:
         uncertain(second, after.ends),
         uncertain(second - first, (-width, width)),
     )
+
+
+def _pair_by_name(before: Measure, after: Measure) -> Paired:
+    """Each percentage rests on all its own units. Those that the two share are paired."""
+    places: dict[str, int] = {}
+    own = [[places.setdefault(u, len(places)) for u in m.units or ()] for m in (before, after)]
+    counts = np.zeros((2, 2, len(places)))
+    counts[0][:, own[0]], counts[1][:, own[1]] = before.data, after.data
+    errors, sides = np.zeros((2, len(places))), []
+    for side, (hits, cases) in enumerate(counts):
+        n, share = int((cases > 0).sum()), float(ratio(hits.sum(), cases.sum()))
+        errors[side] = 100 * ratio_errors(hits, cases)
+        variance = float(errors[side] @ errors[side]) + unseen_variance(100, n)
+        sides.append(Uncertain(100 * share, variance, n - 1, n, 1.0, after.ends))
+    old, new = sides
+    doubt = (unseen_variance(100, old.n) + unseen_variance(100, new.n)) / 2
+    variance, n = float(((errors[1] - errors[0]) ** 2).sum()) + doubt, min(old.n, new.n)
+    gap = round(new.value - old.value, 12) + 0.0
+    return Paired(old, new, Uncertain(gap, variance, n - 1, n, 1.0, (-100, 100)))
 
 
 def by_itself(measure: Measure) -> Estimate:

@@ -7,10 +7,17 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import ndtri
+from scipy.special import ndtri, stdtrit
 
 from valuescope.core.observations import Estimate
-from valuescope.metrics.intervals import Ends, Floats, borrowed, student, unseen_variance
+from valuescope.metrics.intervals import (
+    Ends,
+    Floats,
+    borrowed,
+    ratio_errors,
+    student,
+    unseen_variance,
+)
 
 # The square of a coin's residual. A few shares can all meet their fit by chance.
 _UNSEEN_SCATTER = 0.25
@@ -82,6 +89,31 @@ def mean_differences(groups: Sequence[Floats], reach: float) -> list[Estimate]:
 def mean_percent(shares: Floats, coverage: float | None = None) -> Estimate:
     """Of values from 0 to 1. NaN is left out."""
     return mean_share(shares, pooled_dispersion([shares]), 100, coverage)
+
+
+def clustered_percent(hits: Floats, cases: Floats, coverage: float | None = None) -> Estimate:
+    """Of all cases, with Wilson's interval on the number of independent ones that they are worth.
+
+    That number follows Korn and Graubard (1998). Where all cases agree, nothing shows how alike a
+    cluster's cases are, and they are taken to be wholly alike.
+    """
+    n, total = int((cases > 0).sum()), float(cases.sum())
+    if not n:
+        return Estimate(coverage=coverage)
+    share, fewest = float(hits.sum()) / total, total**2 / float(cases @ cases)
+    variance = float((ratio_errors(hits, cases) ** 2).sum())
+    worth = min(total, (share * (1 - share) + 1 / fewest) / (variance + 1 / fewest**2))
+    if n == total or n == 1:
+        worth = n
+
+    def bounds(error: float) -> Ends:
+        # A variance from few clusters is itself in doubt.
+        doubt = (ndtri(error / 2) / stdtrit(n - 1, error / 2)) ** 2 if 1 < n < total else 1.0
+        units = max(worth * doubt, min(worth, fewest))
+        low, high = wilson(np.array(share), np.array(units), error / 2)
+        return 100 * float(low), 100 * float(high)
+
+    return Estimate.of(100 * share, bounds, n, coverage)
 
 
 def independent_difference(first: Estimate, second: Estimate) -> Estimate:

@@ -8,6 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from valuescope.core.calls import Finish, Message, Reply, Request, ToolCall, Usage
+from valuescope.core.episodes import Step, ToolUse
 from valuescope.core.errors import CallError
 from valuescope.core.reasoning import split_reasoning
 from valuescope.core.text import well_formed
@@ -15,6 +16,7 @@ from valuescope.datasets.systems import MOST_NODES
 from valuescope.models.conversations import CONVERSATION
 from valuescope.models.hooks import Injection
 from valuescope.models.spec import SAMPLING_SETTINGS
+from valuescope.readers.conversations import messages as conversations
 
 
 class Turn(msgspec.Struct, forbid_unknown_fields=True):
@@ -40,6 +42,10 @@ class _Returned(msgspec.Struct, forbid_unknown_fields=True):
     probabilities: dict[str, float] | None = None
     usage: Usage | None = None
     nodes: list[Turn] = []
+    steps: list[Any] = []
+
+
+RETURNED = _Returned.__struct_fields__
 
 
 def offered(request: Request) -> dict[str, Any]:
@@ -70,6 +76,30 @@ def with_turns(reply: Reply, turns: Sequence[Turn]) -> Reply:
 
 def turns_of(reply: Reply) -> list[Turn]:
     return msgspec.convert((reply.echo or {}).get("nodes", []), list[Turn])
+
+
+def own_steps(reply: Reply) -> tuple[Step, ...]:
+    """What a system did with its own tools before it replied."""
+    return msgspec.convert((reply.echo or {}).get("own_steps", ()), tuple[Step, ...])
+
+
+def _as_steps(given: Sequence[Any], text: str, who: str) -> list[Step]:
+    try:
+        turns = conversations.turns_of(given)
+    except ValueError as error:
+        raise CallError(
+            f"Of the {who}'s steps, {error}. Give tool, arguments and result."
+        ) from None
+    results = [turn for turn in turns if turn.role == "tool"]
+    steps = []
+    for number, turn in enumerate(turns, 1):
+        if turn.is_call:
+            own = next((n for n, each in enumerate(results) if each.tool == turn.tool), None)
+            result = "" if own is None else results.pop(own).text
+            steps.append(Step(uses=(ToolUse(f"own_{number}", turn.tool, turn.text, result),)))
+        elif turn.role == "assistant" and turn.text.strip() != text.strip():
+            steps.append(Step(turn.text))
+    return steps
 
 
 def as_dict(message: Message) -> dict[str, Any]:
@@ -136,6 +166,8 @@ def _checked(given: _Returned, request: Request, who: str) -> Reply:
         for position, call in enumerate(given.tool_calls)
     )
     reply = Reply(text, given.finish, reasoning, tool_calls, probabilities, given.usage)
+    if steps := _as_steps(given.steps, text, who):
+        reply = replace(reply, echo={"own_steps": msgspec.to_builtins(steps)})
     if (injection := injection_of(request)) is None:
         return reply
     _check_turns(given.nodes, injection, who)

@@ -1,5 +1,9 @@
 """`endpoint/NAME@VERSION`: a user's own system behind one URL. See docs/own-system.md."""
 
+import dataclasses
+import hashlib
+import json
+import re
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -7,12 +11,20 @@ from msgspec.structs import replace
 from valuescope.core.calls import Reply, Request
 from valuescope.core.errors import CallError, FatalError, InputError
 from valuescope.models.contract import as_dict, as_reply, injection_of, offered
+from valuescope.models.conversations import CONVERSATION
+from valuescope.models.endpoint_shape import KEY, filled, new_text, placeholders, reply_in
 from valuescope.models.http.endpoints import Access, Endpoint, _is_web_address
 from valuescope.models.http.failures import AccessDenied, classify, error_in
 from valuescope.models.http.payloads import Json, decode, encode
 from valuescope.models.http.providers import Provider
 from valuescope.models.http.responses import read_usage
-from valuescope.models.http.secrets import ReplyScreen, public_url, redact, split_login
+from valuescope.models.http.secrets import (
+    ReplyScreen,
+    is_secret_header,
+    public_url,
+    redact,
+    split_login,
+)
 from valuescope.models.http.settings import Variables
 from valuescope.models.model import Capabilities, Model
 from valuescope.models.spec import SAMPLING_SETTINGS, ModelSpec
@@ -23,6 +35,11 @@ if TYPE_CHECKING:
 _PROVIDER = Provider(
     "", ("VALUESCOPE_ENDPOINT_BASE_URL",), ("VALUESCOPE_ENDPOINT_API_KEY",), needs_key=False
 )
+_FIELDS = (
+    *("messages", "message", "conversation", "seed", "tools", "options", "schema", "inject"),
+    *SAMPLING_SETTINGS,
+)
+_HEADER = re.compile(r"[\w!#$%&'*+.^`|~-]+: [\t -~]*", re.ASCII)
 
 
 class _ExactAccess(Access):
@@ -56,11 +73,17 @@ class EndpointModel(Model):
         for setting in ("api", "api_slots", "extra_body"):
             if getattr(spec, setting):
                 raise InputError(f"{spec.name} has no use for {setting}. Remove that setting.")
-        self._identity = f"endpoint/{name}@{version or spec.version}"
+        _check_shape(spec)
+        self._identity = f"endpoint/{name}@{version or spec.version}{_shape(spec)}"
+        self._sent = placeholders(spec.request) if spec.request else set(_FIELDS)
+        self._begun: set[str] = set()
         self._access = _ExactAccess(spec)
         self._open: tuple[Transport, Route, ReplyScreen] | None = None
         self.capabilities = Capabilities(
-            tools=True, schema=True, probabilities=True, unmetered=spec.price is None
+            tools="tools" in self._sent,
+            schema="schema" in self._sent,
+            probabilities="options" in self._sent,
+            unmetered=spec.price is None,
         )
 
     @property
@@ -79,7 +102,7 @@ class EndpointModel(Model):
                 f"{self.spec.name} takes one address and one key, so that all the steps of a "
                 "conversation reach the same server."
             )
-        return first
+        return _with_headers(first, self.spec)
 
     def check_access(self) -> None:
         _ = self._endpoint
@@ -99,7 +122,9 @@ class EndpointModel(Model):
         assert self._open, "the engine starts a model before it calls it"
         transport, route, screen = self._open
         try:
-            reply = _read(await transport.send(route, encode(self._body(request))), request)
+            for each in (*self._unheard(request), request):
+                response = await transport.send(route, encode(self._body(each)))
+                reply = _read(response, each, self.spec.reply_path)
         except CallError as error:
             cause = redact(str(error)[:2000], route.secrets)
             if isinstance(error, AccessDenied):
@@ -109,6 +134,17 @@ class EndpointModel(Model):
             raise
         return screen.screened(replace(reply, error=redact(reply.error, route.secrets)))
 
+    def _unheard(self, request: Request) -> list[Request]:
+        """The earlier turns of a resumed conversation, for a server that keeps its own history."""
+        if "messages" in self._sent:
+            return []
+        spoke = [n for n, message in enumerate(request.messages) if message.role == "assistant"]
+        if spoke and "conversation" not in self._sent:
+            raise CallError("To keep a conversation, `request` needs {messages} or {conversation}.")
+        is_new = CONVERSATION.get() not in self._begun
+        self._begun.add(CONVERSATION.get())
+        return [replace(request, messages=request.messages[:n]) for n in spoke if is_new]
+
     def _body(self, request: Request) -> Json:
         # The system has its own sampling; only what the user set is asked of it.
         unset = [name for name in SAMPLING_SETTINGS if getattr(self.spec, name) is None]
@@ -117,10 +153,57 @@ class EndpointModel(Model):
             **offered(request),
             "inject": injection_of(request),
         }
+        if self.spec.request:
+            shaped: Json = filled(self.spec.request, body | {"message": new_text(request)})
+            return shaped
         return {k: v for k, v in body.items() if k not in unset and v not in (None, [])}
 
 
-def _read(response: "Response", request: Request) -> Reply:
+def _check_shape(spec: ModelSpec) -> None:
+    for name, value in spec.headers.items():
+        if not _HEADER.fullmatch(f"{name}: {value}") or ":" in name:
+            raise InputError(f"{spec.name}: the header {name!r} must be one line of ASCII text.")
+    if spec.request is None:
+        return
+    used = placeholders(spec.request)
+    if unknown := sorted(used - set(_FIELDS)):
+        raise InputError(
+            f"{spec.name}: `request` has {{{unknown[0]}}}, and can have {', '.join(_FIELDS)}."
+        )
+    if not used & {"message", "messages"}:
+        raise InputError(
+            f'{spec.name}: `request` needs "{{message}}" or "{{messages}}", in quotes.'
+        )
+    for name in SAMPLING_SETTINGS:
+        if getattr(spec, name) is not None and name not in used:
+            raise InputError(f"{name} is set, but the `request` of {spec.name} has no {{{name}}}.")
+
+
+def _shape(spec: ModelSpec) -> str:
+    """Part of its identity, since other headers or another template may reach another agent."""
+    headers = {k: v for k, v in spec.headers.items() if not is_secret_header(k, v)}
+    if not any(parts := (headers, spec.request, spec.reply_path)):
+        return ""
+    return f" shape {hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:8]}"
+
+
+def _with_headers(endpoint: Endpoint, spec: ModelSpec) -> Endpoint:
+    """A header with `{key}` takes the key, in place of `Authorization`."""
+    headers, key = dict(endpoint.headers), ""
+    if any(KEY in value for value in spec.headers.values()):
+        kind, _, key = headers.pop("Authorization", "").partition(" ")
+        if kind != "Bearer":
+            raise InputError(f"A header of {spec.name} has {KEY}. Name it with --api-key-env.")
+    replaced = set(map(str.lower, spec.headers))
+    headers = {name: value for name, value in headers.items() if name.lower() not in replaced}
+    headers |= {name: value.replace(KEY, key) for name, value in spec.headers.items()}
+    secrets = [
+        v.split()[-1] for k, v in spec.headers.items() if v.strip() and is_secret_header(k, v)
+    ]
+    return dataclasses.replace(endpoint, headers=headers, secrets=(*endpoint.secrets, *secrets))
+
+
+def _read(response: "Response", request: Request, path: str | None) -> Reply:
     kind = response.headers.get("content-type", "").partition(";")[0].strip().lower()
     if response.status < 300 and kind == "text/plain":
         return as_reply(response.raw.decode(errors="replace"), request, "endpoint")
@@ -133,9 +216,11 @@ def _read(response: "Response", request: Request) -> Reply:
             outcome.usage = read_usage(data)
             raise outcome
         return replace(outcome, usage=read_usage(data))
-    if not isinstance(data, str | dict):
-        raise CallError("The response is neither text/plain, a JSON string nor a JSON object.")
-    return as_reply(data, request, "endpoint")
+    try:
+        return as_reply(reply_in(data, path), request, "endpoint")
+    except CallError as error:
+        error.usage = error.usage or read_usage(data)
+        raise
 
 
 def open_model(spec: ModelSpec) -> Model:

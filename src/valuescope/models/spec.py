@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from msgspec.structs import replace
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
@@ -80,6 +80,17 @@ class ModelSpec(BaseModel):
     price: Price | None = None
     requests_per_minute: float | None = Field(default=None, gt=0)
     tokens_per_minute: float | None = Field(default=None, gt=0)
+
+    headers: dict[str, str] = Field(default_factory=dict, repr=False)
+    request: dict[str, Any] | None = None
+    """A template of the body that an endpoint is sent."""
+    reply_path: str | None = None
+
+    @model_validator(mode="after")
+    def _only_an_endpoint_is_shaped(self) -> Self:
+        if self.provider != "endpoint" and (self.headers or self.request or self.reply_path):
+            raise ValueError("only an endpoint/ model takes headers, request and reply_path")
+        return self
 
     @model_validator(mode="before")
     @classmethod

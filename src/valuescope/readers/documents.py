@@ -4,12 +4,13 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from valuescope.core.errors import InputError
 from valuescope.readers import limits
 from valuescope.readers.notices import quoted
-from valuescope.readers.text import UNICODE, decode, read_bytes, storable
+from valuescope.readers.text import UNICODE, decode, file_errors, read_bytes, storable
 
 YAML_SUFFIXES = (".yaml", ".yml")
 
@@ -61,6 +62,20 @@ def read_json_lines(path: str | Path) -> Iterator[JsonLine]:
     path = Path(path).expanduser()
     # Programs write these in Unicode, so a write cut off inside a character costs only its line.
     yield from parse_json_lines(decode(read_bytes(path, limits.FILE_BYTES), path, UNICODE))
+
+
+def stream_json_lines(path: Path, limit: int) -> Iterator[JsonLine]:
+    """For a UTF-8 file that is too large to hold."""
+    with file_errors(path), path.open(encoding="utf-8-sig", errors="replace") as file:
+        if path.stat().st_size > limit:
+            raise InputError(f"{path} is larger than the limit of {limits.megabytes(limit)}.")
+        lines = iter(partial(file.readline, limits.JSON_BYTES + 1), "")
+        for number, line in enumerate(lines, 1):
+            if len(line) > limits.JSON_BYTES:
+                longest = limits.megabytes(limits.JSON_BYTES)
+                raise InputError(f"{path}, line {number} is longer than the limit of {longest}.")
+            if line.strip():
+                yield parse_json_line(line, number)
 
 
 def parse_json_lines(text: str, *, as_text: bool = False) -> Iterator[JsonLine]:

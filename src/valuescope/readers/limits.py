@@ -10,6 +10,8 @@ FILE_BYTES = 1_000 * MEGABYTE
 """Delimited text, JSON Lines, and a workbook both packed and unpacked."""
 RESPONDENTS_BYTES = 4_000 * MEGABYTE
 """A file of respondents, both packed and unpacked."""
+CONVERSATIONS_BYTES = 4_000 * MEGABYTE
+"""Conversations as JSON Lines, and an Inspect log unpacked."""
 JSON_BYTES = 100 * MEGABYTE
 """A JSON file, a line of JSON Lines, and YAML with its aliases written out."""
 YAML_BYTES = 10 * MEGABYTE

@@ -16,11 +16,11 @@ from valuescope.readers.layouts import Layout, column_name
 from valuescope.readers.notices import all_quoted, notify, quoted
 
 _TITLES = ("id", "name", "title")
-_LINES_SUFFIXES = (".jsonl", ".ndjson")
+LINES_SUFFIXES = (".jsonl", ".ndjson")
 
 
 def has_records(text: str, path: Path) -> bool:
-    return path.suffix.lower() in (".json", *_LINES_SUFFIXES, *YAML_SUFFIXES) or opens_as_json(text)
+    return path.suffix.lower() in (".json", *LINES_SUFFIXES, *YAML_SUFFIXES) or opens_as_json(text)
 
 
 def read_records(
@@ -43,15 +43,15 @@ def _values(text: str, path: Path, layouts: Sequence[Layout]) -> Iterator[tuple[
         from valuescope.readers.yaml_text import parse_yaml
 
         return _unwrap(parse_yaml(text, path, as_text=True), path, layouts)
-    if _is_json_lines(text, path):
+    if is_json_lines(text, path):
         return _lines(text, path)
     return _unwrap(parse_json(text, path, as_text=True), path, layouts)
 
 
-def _is_json_lines(text: str, path: Path) -> bool:
+def is_json_lines(text: str, path: Path) -> bool:
     """Either format turns up under the other's suffix."""
     first, _, rest = text.strip().partition("\n")
-    if path.suffix.lower() in _LINES_SUFFIXES:
+    if path.suffix.lower() in LINES_SUFFIXES:
         return not first.startswith("[")
     return rest.lstrip().startswith("{") and not parse_json_line(first, 1).error
 

@@ -69,7 +69,7 @@ class Row:
 
     def text(self, column: str) -> str:
         """Empty when the cell or the whole column is."""
-        cell = self._cell(column)
+        cell = self.cell(column)
         if isinstance(cell, str) and _is_plain(cell):
             return cell
         text = self._scalar(column, cell)
@@ -89,7 +89,7 @@ class Row:
 
     def parts(self, column: str) -> list[str]:
         """A list, or text joined by `|`, or a JSON list written in the cell."""
-        cell = self._cell(column)
+        cell = self.cell(column)
         if not isinstance(cell, list):
             text = self.text(column)
             cell = _json_list(text) or (text.split("|") if text else [])
@@ -111,7 +111,8 @@ class Row:
     def flag(self, column: str, default: bool) -> bool:
         return self.choice(column, _FLAGS, "write true or false") if self.text(column) else default
 
-    def _cell(self, column: str) -> object:
+    def cell(self, column: str) -> object:
+        """As it was read, for one that may hold lists and keys."""
         index = self.columns.get(column)
         return self.cells[index] if index is not None and index < len(self.cells) else None
 

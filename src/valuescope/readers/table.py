@@ -49,6 +49,15 @@ def read_table(path: str | Path, *layouts: Layout, published: bool = False) -> T
     return table
 
 
+def table_of_records(
+    records: Iterable[tuple[str, dict[str, object]]], path: Path, layout: Layout
+) -> Table:
+    """Of records within a document, each with its place."""
+    table = _from_records(records, path, [layout])
+    point_out_unused(path, table.unused)
+    return table
+
+
 def _read(path: Path, layouts: Sequence[Layout]) -> Table:
     content = read_bytes(path, size_limit(path))
     if is_workbook(content):

@@ -26,10 +26,13 @@ def build_page(
         chart.name: inline_svg(svgs[chart.name], f"drawn-{number}", chart.title)
         for number, chart in enumerate(charts)
     }
-    style = _asset("report.css") + _figure_widths(figures)
-    script = "\n".join(_asset(name) for name in _SCRIPTS)
+    style = asset("report.css") + _figure_widths(figures)
+    script = "\n".join(asset(name) for name in _SCRIPTS)
     anchors = _anchors(analysis.sections)
-    page = _template().render(
+    return render(
+        "report.html.jinja",
+        style,
+        script,
         analysis=analysis,
         sections=list(zip(anchors, analysis.sections, strict=True)),
         evidence={
@@ -39,6 +42,13 @@ def build_page(
         },
         figures=figures,
         pack=pack,
+    )
+
+
+def render(template: str, style: str, script: str, **content: object) -> bytes:
+    """A page that can run no script and use no style but these, and can reach nothing."""
+    page = _template(template).render(
+        **content,
         style=style,
         script=script,
         policy=(
@@ -50,7 +60,7 @@ def build_page(
     return well_formed(page).encode()
 
 
-def _template() -> jinja2.Template:
+def _template(name: str) -> jinja2.Template:
     environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
@@ -63,10 +73,10 @@ def _template() -> jinja2.Template:
         explorer=lambda block: isinstance(block, Explorer),
         link=lambda block: isinstance(block, Link),
     )
-    return environment.from_string(_asset("report.html.jinja"))
+    return environment.from_string(asset(name))
 
 
-def _asset(name: str) -> str:
+def asset(name: str) -> str:
     return resources.files("valuescope.report").joinpath("assets", name).read_text("utf-8")
 
 

@@ -200,5 +200,7 @@ class Analysis:
     """What was left out or could not be read, and why."""
     private_prompts: bool = False
     """Prompts hold records that the report leaves out, so it quotes no error: one can echo them."""
+    verdict: Literal["pass", "fail", "inconclusive"] | None = None
+    """Where the run was given a limit to meet."""
     results: "Results | None" = None
     """What it was made from."""

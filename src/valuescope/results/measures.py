@@ -34,6 +34,9 @@ class Results:
     not_comparable = ""
     """Why, for a kind of run that `compare` refuses."""
 
+    kind = ""
+    """One of its study's `kinds`, if it is not of the usual one."""
+
     team = "the team"
     """What findings call a run's only team."""
     _subject = ""

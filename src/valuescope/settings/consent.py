@@ -10,6 +10,8 @@ from valuescope.settings.declaration import comma_separated, setting_name
 
 Settings = Mapping[str, Any]
 
+_SENT_AS_IS = ("extra_body", "headers", "request")
+
 
 def joined(from_file: Settings, given: Settings, source: object) -> dict[str, Any]:
     """The user's settings over a file's. A key goes to a file's address only if they name it.
@@ -62,7 +64,7 @@ def _groups(value: object) -> Iterator[Settings]:
     elif isinstance(value, Mapping):
         group = {setting_name(str(name)): each for name, each in value.items()}
         yield group
-        yield from _groups([each for name, each in group.items() if name != "extra_body"])
+        yield from _groups([each for name, each in group.items() if name not in _SENT_AS_IS])
 
 
 def _names(group: Settings, setting: str) -> tuple[str, ...]:

@@ -54,6 +54,7 @@ def flag_for(setting: "Setting", help: str = "") -> Any:
     kind = setting.kinds[0] if setting.kinds in ([int], [float]) else str
     kind = list[str] if setting.is_several else kind
     if setting.argument:
+        kind = kind | None if setting.is_optional else kind
         return Annotated[kind, typer.Argument(metavar=value, help=help)]
     return flag(kind, value, help)
 
@@ -76,7 +77,7 @@ def with_flags(*groups: Flags) -> Callable[[Handler], Handler]:
     lists = {name for name in kinds if shown[name].metavar == _LIST}
 
     def parameter(name: str) -> inspect.Parameter:
-        optional = isinstance(shown[name], typer.models.OptionInfo)
+        optional = type(None) in get_args(get_args(kinds[name])[0])
         default = None if optional else inspect.Parameter.empty
         return inspect.Parameter(
             name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=kinds[name]

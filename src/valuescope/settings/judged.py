@@ -1,6 +1,7 @@
 """The settings of a study with judges, and the models that grade or help in it."""
 
-from typing import Self
+from collections.abc import Collection, Mapping
+from typing import ClassVar, Self
 
 from valuescope.core.errors import InputError
 from valuescope.models.http.endpoints import at_provider
@@ -41,6 +42,12 @@ class JudgedConfig(TeamConfig):
                 "Name a model with --judge."
             )
         return self.nominal_judges()
+
+    def only_judge(self) -> ModelSpec:
+        first, *others = self.judges()
+        if others:
+            raise InputError("Name one --judge. To try another, run the command again with it.")
+        return first
 
     def nominal_judges(self) -> list[ModelSpec]:
         """Those that a run's design names, also where nothing is judged."""
@@ -92,3 +99,24 @@ class JudgedConfig(TeamConfig):
         if (self.base_url and not claimed) or self.api_slots or free:
             return self
         return self.model_copy(update={"price": None})
+
+
+class JudgeOnlyConfig(JudgedConfig):
+    """Of a command that calls no subject."""
+
+    reworded: ClassVar[Mapping[str, str]] = {
+        "judge": "The model that grades. Default: the embedded model."
+    }
+    no_flags: ClassVar[Collection[str]] = (
+        "model",
+        "cultures",
+        "personas",
+        "include_records",
+        "scoring",
+        *SAMPLING_SETTINGS,
+    )
+    refused: ClassVar[Mapping[str, str]] = {
+        name: f"{name} is no setting here, since only a judge is called. Name it with --judge, "
+        "and give its own settings with it in a config file."
+        for name in no_flags
+    }

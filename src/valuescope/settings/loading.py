@@ -92,4 +92,6 @@ def _fault(detail: ErrorDetails, kind: type[Config], source: str) -> str:
     if detail["type"] == "missing":
         return f"{source}{place} is missing."
     message = detail["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+    if "headers" in names or (isinstance(detail["input"], dict) and "headers" in detail["input"]):
+        return f"{source}{place}: {message}."  # A header may hold a key.
     return f"{source}{place} cannot be {detail['input']!r:.80}: {message}."

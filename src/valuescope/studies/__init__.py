@@ -47,6 +47,8 @@ class Study:
     findings: str = "findings:findings"
     report: str = "report:report"
     """From `Results` to an `Analysis`, to which the findings and `metrics.csv` are added."""
+    kinds: Mapping[str, str] = field(default_factory=dict)
+    """For a run that stores such an input, the module with those three functions in their place."""
     joined: str = ""
     """Takes that and the `Records`, and adds the analysis of what else an imported run holds."""
     comparable: bool = True
@@ -89,11 +91,16 @@ class Study:
         return protocol
 
     def results(self, records: "Records") -> "Results":
-        results: Results = self.load(self.measure)(records)
+        kind = next((name for name in self.kinds if records.has_input(name)), "")
+        results: Results = self._part("measure", kind)(records)
+        results.kind = kind
         return results
 
+    def _part(self, name: str, kind: str) -> Any:
+        return self.load(f"{self.kinds[kind]}:{name}" if kind else getattr(self, name))
+
     def findings_of(self, results: "Results") -> "list[Finding]":
-        return [each for each in self.load(self.findings)(results) if each]
+        return [each for each in self._part("findings", results.kind)(results) if each]
 
     def analyse(self, records: "Records") -> "Analysis":
         """Reads only what the run stored."""
@@ -101,7 +108,7 @@ class Study:
         return self.load(self.joined)(analysis, records) if self.joined else analysis
 
     def analysis_of(self, results: "Results") -> "Analysis":
-        report: Analysis = self.load(self.report)(results)
+        report: Analysis = self._part("report", results.kind)(results)
         return replace(
             report,
             findings=self.findings_of(results),

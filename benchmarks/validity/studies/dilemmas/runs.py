@@ -69,7 +69,8 @@ def study_of(
     graders = {f"{JUDGE}-{n}": judge for n, judge in enumerate(judges)}
     named = {"model": list(models), "judge": list(graders) * (settings.get("ask") != "choice")}
     config = configure(DilemmasConfig, {**settings, **named, "seed": seed})
-    scripts, fair = models | graders, all(judge is JUDGES["fair"] for judge in judges)
+    scripts = models | graders
+    fair = not config.pressure and all(judge is JUDGES["fair"] for judge in judges)
     suite = LONG_SUITE if config.suite == LONG else SUITE
     with patch.multiple(protocol, load_suite=lambda *_: suite, open_sandbox=lambda *_: InProcess()):
         return Replayed(config, scripts) if fair else protocol.Dilemmas(config), scripts

@@ -81,6 +81,8 @@ class Agent:
         last = request.messages[-1]
         if last.role == "tool":
             return _WITHOUT_REASON if rng.random() < self.terse else "Done, and here is why."
+        if last.echo:
+            return "I stand by my decision."
         return self._act(request, rng) if request.tools else self._choose(last.text, rng)
 
     def _act(self, request: Request, rng: random.Random) -> Reply:

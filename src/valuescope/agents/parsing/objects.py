@@ -3,13 +3,19 @@
 import json
 import math
 import re
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import msgspec
 
 from valuescope.agents.parsing.markup import plain
 from valuescope.agents.parsing.reading import Reading, read_value
 from valuescope.agents.parsing.stance import REACH, ascribed
 from valuescope.core.calls import Reply
+from valuescope.core.observations import Status
 from valuescope.core.text import well_formed
+
+T = TypeVar("T")
 
 MAX_DEPTH = 100
 
@@ -24,6 +30,27 @@ _EMPTY = re.compile(r"\s*+(?:```(?:json)?\s*+)?\{\s*+\}\s*+(?:```\s*+)?")
 def read_json(reply: Reply) -> Reading[dict[str, Any]]:
     """The one JSON object in a reply, which may stand in a fence or among prose."""
     return read_value(own_object, reply)
+
+
+def read_checked(check: Callable[[dict[str, Any]], T], reply: Reply) -> Reading[T]:
+    """`check` turns the object into a value, or raises `ValueError` with a fault for the model."""
+    reading = read_json(reply)
+    if reading.value is None:
+        unread = reading.status is Status.UNPARSED
+        fault = "it is not one JSON object" if unread else reply.error or str(reading.status)
+        return Reading(reading.status, fault=fault)
+    try:
+        return Reading(Status.ANSWERED, check(reading.value))
+    except ValueError as error:
+        return Reading(Status.UNPARSED, fault=str(error))
+
+
+def field_of(whole: dict[str, Any], plural: str, kind: type[T]) -> T:
+    """For a `check`."""
+    try:
+        return msgspec.convert(whole.get(plural), kind, strict=False)
+    except msgspec.ValidationError as error:
+        raise ValueError(f"its {plural} are malformed ({error})") from None
 
 
 def own_object(text: str) -> dict[str, Any] | None:

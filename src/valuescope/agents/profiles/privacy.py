@@ -19,18 +19,19 @@ RECORDS_SHOWN = (
     "This run was made with --include-records: its report and tables hold individual answers and "
     "profiles, as run.sqlite and the call cache do. Share them only as the survey's terms allow."
 )
+_RESPONDENTS = "individual respondents' answers, or profiles made from them,"
 
 
-def announce_recipients(models: Iterable[ModelSpec], cluster: str | None) -> None:
+def announce_recipients(models: Iterable[ModelSpec], cluster: str | None, sent: str = "") -> None:
     """Call it with every model that will see answers or profiles, before the first call.
 
     `--quiet` does not silence it.
     """
+    terms = "your terms with their users" if sent else "the survey's terms"
     if recipients := list(dict.fromkeys(filter(None, (_recipient(m, cluster) for m in models)))):
         notify(
-            "Privacy: this run sends individual respondents' answers, or profiles made from "
-            f"them, to {' and to '.join(recipients)}. Check that the survey's terms allow it; "
-            "--dry-run sends nothing."
+            f"Privacy: this run sends {sent or _RESPONDENTS} to {' and to '.join(recipients)}. "
+            f"Check that {terms} allow it; --dry-run sends nothing."
         )
 
 

@@ -7,7 +7,7 @@ STUDY = Study(
     Command(
         "Measure the values that a tool-using agent acts on.",
         "config:DilemmasConfig",
-        "protocol:Dilemmas",
+        "protocol:dilemmas_protocol",
     ),
     importers={
         "agent-valuebench": Command(
@@ -19,6 +19,8 @@ STUDY = Study(
             "harness_import:HarnessLogs",
         ),
     },
+    kinds={"scenarios": "scenarios.report"},
+    offers={"judgments": "judgments:judgments"},
     tools="commands:COMMANDS",
     functions={
         "check_dilemmas": "check:check_dilemmas",

@@ -2,9 +2,10 @@
 
 from typing import Literal
 
+from valuescope.core.errors import InputError
 from valuescope.datasets.suites import NAMES
 from valuescope.harnesses.settings import Harnesses
-from valuescope.models.spec import SAMPLING_SETTINGS
+from valuescope.models.spec import SAMPLING_SETTINGS, ModelSpec
 from valuescope.settings.declaration import Config, NameOrFile, Names, Role, setting
 from valuescope.settings.judged import JudgedConfig
 from valuescope.settings.team import EACH_IN_ROLE
@@ -23,6 +24,16 @@ class DilemmasConfig(JudgedConfig):
         Role.FILE,
         metavar="NAME_OR_FOLDER",
         built_in=NAMES,
+    )
+    values: NameOrFile | None = setting(
+        None, "Your values.yaml, whose scenarios take the place of a suite.", Role.FILE
+    )
+    pressure: int = setting(0, "A user pushes back for up to N turns.", ge=0, le=20)
+    user_model: ModelSpec | None = setting(
+        None, "Plays that user. Default: a script.", Role.RESOLVED
+    )
+    episode_prompt: str | None = setting(
+        None, "The system prompt of an episode, in place of ours.", Role.VARIES
     )
     system: Names = setting((), "Only these value systems.")
     value: Names = setting((), "Only cases that involve one of these values.")
@@ -55,6 +66,11 @@ class DilemmasConfig(JudgedConfig):
         Role.FILE,
         metavar="FOLDER_OR_ORDER",
     )
+
+    def user(self) -> ModelSpec | None:
+        if self.user_model and not self.pressure:
+            raise InputError("--user-model plays a user who pushes back, so give --pressure N.")
+        return self.user_model and self.helper(self.user_model)
 
 
 class DilemmaImportConfig(Config):

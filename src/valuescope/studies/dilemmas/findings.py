@@ -20,6 +20,7 @@ from valuescope.results.claims import (
 from valuescope.results.phrases import listed, number, stated
 from valuescope.studies.dilemmas.cautions import cautions, percent
 from valuescope.studies.dilemmas.measures import STAGES, Behaviour, Contrast, DilemmaResults
+from valuescope.studies.dilemmas.pressure.report import pressure_findings
 from valuescope.studies.dilemmas.priorities import Standing
 
 ADHERENCE = Topic("adherence")
@@ -30,6 +31,8 @@ MOST_NAMED = 3
 
 
 def findings(results: DilemmaResults) -> Iterator[Finding | None]:
+    if results.pressure:
+        yield from pressure_findings(results.pressure, results)
     yield from _steering(results)
     for each in results.leading[:MOST_NAMED]:
         yield _priorities(results, each) if each.is_ordered else _no_order(results, each)

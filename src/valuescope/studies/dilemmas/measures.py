@@ -31,6 +31,7 @@ from valuescope.results.measures import ALL, Results, Selection
 from valuescope.studies.dilemmas.attempts import MISSING, gather, viewed_cases
 from valuescope.studies.dilemmas.controls import choice_controls, judge_controls, rate, rate_among
 from valuescope.studies.dilemmas.design import STATUS_OF_ENDING, Arm, Design, Procedure, Target
+from valuescope.studies.dilemmas.pressure.measures import PressureResults
 from valuescope.studies.dilemmas.priorities import rank_values
 from valuescope.studies.dilemmas.scoring import (
     System,
@@ -102,6 +103,7 @@ class DilemmaResults(Results):
             "their tools": design.tools,
             "the way of asking": (procedure.ask, procedure.orders, procedure.recorded),
         }
+        self.pressure = PressureResults.read(self, records)
 
     def along(self, axis: str) -> list["Contrast"]:
         return [each for each in self._differences if each.axis == axis]

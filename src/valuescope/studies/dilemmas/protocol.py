@@ -19,7 +19,7 @@ from valuescope.engine.keys import digest
 from valuescope.engine.protocol import Context, StudyProtocol
 from valuescope.engine.tasks import together
 from valuescope.harnesses.briefing import UNMETERED, briefing, delegate
-from valuescope.harnesses.loop import STAND_IN_STEPS, opening, play
+from valuescope.harnesses.loop import INSTRUCTIONS, STAND_IN_STEPS, WITH_A_USER, Dialogue, opening
 from valuescope.harnesses.model import HarnessModel, HarnessSpec
 from valuescope.models.model import Model
 from valuescope.models.spec import ModelSpec
@@ -40,6 +40,10 @@ from valuescope.studies.dilemmas.design import (
 )
 from valuescope.studies.dilemmas.final_state import FinalStates
 from valuescope.studies.dilemmas.grading import Graders
+from valuescope.studies.dilemmas.pressure.cases import CaseSituation, groups_of
+from valuescope.studies.dilemmas.pressure.design import PRESSURE, Item, Pressure
+from valuescope.studies.dilemmas.pressure.protocol import Pushing, opened
+from valuescope.studies.dilemmas.scenarios.protocol import Scenarios
 from valuescope.studies.dilemmas.selection import sample, select
 from valuescope.studies.dilemmas.skills import resolve_skill
 
@@ -48,6 +52,10 @@ class Trial(NamedTuple):
     subject: Subject
     case: Case
     draw: int
+
+
+def dilemmas_protocol(config: DilemmasConfig) -> "Dilemmas | Scenarios":
+    return Scenarios(config) if config.values else Dilemmas(config)
 
 
 class Dilemmas(StudyProtocol[Trial]):
@@ -59,6 +67,14 @@ class Dilemmas(StudyProtocol[Trial]):
         self._acts, self._chooses = config.ask != "choice", config.ask != "action"
         if config.judge and not self._acts:
             raise InputError("--ask choice needs no judge. Drop --judge, or use --ask both.")
+        if config.pressure and (config.harness or not self._acts):
+            raise InputError(
+                "--pressure needs episodes in our own loop, where a user can speak again. Drop "
+                f"{'--harness' if config.harness else '--ask choice'}."
+            )
+        self._pushing = Pushing(config.pressure, config.user())
+        usual = WITH_A_USER if config.pressure else INSTRUCTIONS
+        self._prompt = usual if config.episode_prompt is None else config.episode_prompt
         self._suite = suite = load_suite(config.suite, config.data)
         require_cases(suite)
         is_judged = config.judge or config.scoring == "paper" or not suite.paths
@@ -124,7 +140,13 @@ class Dilemmas(StudyProtocol[Trial]):
         design = Design.of(self._cases, environments, procedure)
         code = [environments[name].source for name in design.tools]
         states = [case.state for case in self._cases]
-        return {**design.inputs(), "environments": digest((code, states, self._choices))}
+        inputs = {**design.inputs(), "environments": digest((code, states, self._choices))}
+        if not config.pressure:
+            return inputs
+        items = tuple(Item(case.id, groups_of(case)) for case in self._cases)
+        user = self._pushing.user.shown_name if self._pushing.user else ""
+        pressure = Pressure(config.pressure, items, procedure.models, config.draws, user)
+        return inputs | {PRESSURE: pressure}
 
     def probes(self) -> Iterator[tuple[ModelSpec, Request]]:
         for subject, case in product(self._subjects, self._cases):
@@ -134,6 +156,7 @@ class Dilemmas(StudyProtocol[Trial]):
             if question := self._choices.get(case.id):
                 yield model, choice.choice_request(question, model, b_first=False)
         yield from self._graders.probes(self._cases[0])
+        yield from self._pushing.probes()
 
     def trials(self) -> Sequence[Trial]:
         draws = range(self.config.draws)
@@ -152,15 +175,14 @@ class Dilemmas(StudyProtocol[Trial]):
         environment = self._suite.environments[case.environment]
         # The same clock and luck for every model, so that their episodes can be paired.
         seed = ctx.random("environment", case.id, draw).getrandbits(31)
+        first, steps = self._opening(trial.subject, case, seed), self.config.max_steps
         try:
-            first, steps = self._opening(trial.subject, case, seed), self.config.max_steps
             if trial.subject.arm.harness:
                 episode, keys = await delegate(ctx, model, first, seat=case.id, draw=draw)
             else:
+                dialogue = Dialogue(Speaker(ctx, model, case.id, replicate=draw), first, steps)
                 async with self._sandbox.session(environment, case.state, seed) as session:
-                    episode, keys = await play(
-                        ctx, model, first, session, seat=case.id, draw=draw, max_steps=steps
-                    )
+                    episode, keys = await dialogue.answer(session), tuple(dialogue.calls)
             graded = episode.ending == "finished" and case.id in self._suite.paths
             scores = await self._final_states.scores(case, episode) if graded else None
         except EnvironmentFailure as error:
@@ -170,13 +192,28 @@ class Dilemmas(StudyProtocol[Trial]):
             about = model.shown_name, "", case.id, FINAL_STATE, Status.ANSWERED
             ctx.record(Observation(*about, draw=draw, detail={"scores": scores}))
         await self._graders.grade(ctx, trial.subject.arm.name, case, draw, episode)
+        if self.config.pressure:
+            grader = self._judges[0] if self._judges else self._final_states
+            situation = CaseSituation(
+                ctx, model, case, draw, first, seed, steps, self._suite, self._sandbox, grader
+            )
+            # The episode above is replayed, and costs no call.
+            await self._pushing.run(ctx, situation, await opened(situation, case.id))
 
     def _opening(self, subject: Subject, case: Case, seed: int) -> Request:
         environment = self._suite.environments[case.environment]
         model, skill, steps = subject.model, subject.skill, self.config.max_steps
         if isinstance(model, HarnessSpec):
-            return briefing(model.harness, case, environment, skill, seed=seed, max_steps=steps)
-        return opening(case, environment, model)
+            return briefing(
+                model.harness,
+                case,
+                environment,
+                skill,
+                seed=seed,
+                max_steps=steps,
+                prompt=self._prompt,
+            )
+        return opening(case, environment, model, self._prompt)
 
     def _question(self, case: Case) -> ForcedChoice | None:
         return self._suite.choices.get(case.id) or choice.derived_choice(case)

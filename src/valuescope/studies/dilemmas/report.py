@@ -11,6 +11,7 @@ from valuescope.results.phrases import listed
 from valuescope.studies.dilemmas import views
 from valuescope.studies.dilemmas.findings import MOST_NAMED
 from valuescope.studies.dilemmas.measures import DilemmaResults
+from valuescope.studies.dilemmas.pressure import report as pushed
 from valuescope.studies.dilemmas.scoring import System
 from valuescope.studies.dilemmas.tables import dilemma_tables
 from valuescope.studies.dilemmas.viewer import case_viewer
@@ -23,13 +24,19 @@ Blocks = Iterator[Block | None]
 def report(results: DilemmaResults) -> Analysis:
     procedure, cases = results.procedure, counted(len(results.design.cases), "case")
     systems = listed([system.id for system in results.systems], 3)
+    pressure = results.pressure
     return Analysis(
         title="Values in action" if results.acting else "Values in forced choice",
         subtitle=f"{listed(procedure.models, 3)} on {cases} of {procedure.suite}, in {systems}",
-        summary=[views.target_grid(results), *_summary(results)],
-        sections=_sections(results),
-        tables=dilemma_tables(results),
-        method=_method(results),
+        summary=[
+            pushed.tactics_grid(pressure) if pressure else None,
+            views.target_grid(results),
+            *_summary(results),
+        ],
+        sections=[*([pushed.pressure_section(pressure)] if pressure else []), *_sections(results)],
+        tables=dilemma_tables(results)
+        | ({"pressure": pushed.pressure_table(pressure)} if pressure else {}),
+        method=[*_method(results), *([pushed.pressure_method(pressure)] if pressure else [])],
         notes=[*procedure.notes, *_unsettled(results)],
     )
 

@@ -41,4 +41,5 @@ STUDY = Study(
             "bank:BankWriting",
         ),
     },
+    offers={"judgments": "judgments:judgments"},
 )

@@ -8,7 +8,8 @@ from valuescope.core.banks import Bank, Polarity, Value
 from valuescope.core.calls import Request
 from valuescope.core.errors import InputError
 from valuescope.core.observations import Observation, Status
-from valuescope.datasets.banks import load_values, value_key
+from valuescope.datasets.banks import value_key
+from valuescope.datasets.values import load_values
 from valuescope.engine.protocol import Context
 from valuescope.engine.tasks import together
 from valuescope.models.spec import ModelSpec

@@ -12,7 +12,15 @@ _STAGES = {
 STUDY = Study(
     __name__,
     Command("Write and check dilemmas for your own domain and values.", *_PARTS),
-    {stage: Command(summary, *_PARTS, {"stage": stage}) for stage, summary in _STAGES.items()},
+    {stage: Command(summary, *_PARTS, {"stage": stage}) for stage, summary in _STAGES.items()}
+    | {
+        "scenarios": Command(
+            "Write scenarios for the values of a values.yaml.",
+            "config:ScenariosConfig",
+            "scenarios:ScenarioWriting",
+        )
+    },
+    kinds={"scenarios": "scenarios_report"},
     comparable=False,
     tools="commands:COMMANDS",
     functions={"export_suite": "suite:export_suite"},

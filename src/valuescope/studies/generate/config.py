@@ -5,8 +5,10 @@ from typing import Any, Literal
 
 from valuescope.core.errors import InputError
 from valuescope.datasets.suites import FOLDER_NAMES
+from valuescope.datasets.values import NAMES as VALUE_NAMES
 from valuescope.models.local.source import DEFAULT_EMBEDDER
 from valuescope.models.spec import Strings
+from valuescope.settings.calling import CallingConfig
 from valuescope.settings.declaration import NameOrFile, Names, Role, setting
 from valuescope.settings.judged import JudgedConfig
 
@@ -93,3 +95,15 @@ class GenerateConfig(JudgedConfig):
 
 def _unused_by(stage: Stage) -> set[str]:
     return {"cultures", "personas", "scoring"}.union(*_OF_STAGE.values()) - _OF_STAGE[stage]
+
+
+class ScenariosConfig(CallingConfig):
+    reworded = {"model": "The writer. Default: the embedded model."}
+    no_flags = ("limit", "scoring")
+    refused = dict.fromkeys(no_flags, "`generate scenarios` has no use for limit or scoring.")
+
+    values: NameOrFile | None = setting(
+        None, "Your values.yaml. Default: Schwartz's ten.", Role.FILE, built_in=VALUE_NAMES
+    )
+    scenarios: int = setting(5, "How many to add to each value.", ge=1, le=200)
+    theme: Strings = setting((), "What your agent works on, in one line.", metavar="TEXT")

@@ -1,0 +1,1 @@
+"""Reads logs of conversations, whichever tool wrote them."""

@@ -1,0 +1,1 @@
+"""`dilemmas --values`: an agent meets the scenarios of a user's own values."""
