@@ -69,7 +69,7 @@ def old():
 def test_every_compared_figure_is_a_row_of_metrics_csv(name):
     shutil.copytree(KEPT / name, "run")
     metrics, changes = valuescope.open_run("run").metrics, valuescope.compare("run", "run").changes
-    assert "invalid_rate" in changes["metric"]
+    assert ("upheld_rate" if name == "grade" else "invalid_rate") in changes["metric"]
     for change in changes.rows(named=True):
         assert change["value"] in (0, None) and not change["clear"]
         when = re.fullmatch(r"(.*?)(?:;?model=(.*))?", change["condition"])

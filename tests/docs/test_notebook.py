@@ -1,6 +1,7 @@
 """The API where an event loop is already running, and its results in pandas."""
 
 import asyncio
+import shutil
 import sys
 
 import pandas as pd
@@ -8,6 +9,7 @@ import polars as pl
 import pytest
 
 import valuescope
+from tests.formats.outputs import HERE
 from tests.formats.record import model, studies
 from tests.support import scripted
 from tests.support.needs import absent
@@ -20,6 +22,7 @@ def test_every_study_runs_in_a_notebook_and_converts_to_pandas(undrawn, monkeypa
     if problem := confinement_problem():
         absent(f"a system that can confine code ({problem})")
     monkeypatch.setitem(sys.modules, "pyarrow", None)
+    shutil.copytree(HERE / "1" / "inputs", "inputs")
     audit = {"limit": 2, "only": "survey,dilemmas", "judge": model("a"), "no_screen": True}
     cells = studies() | {"audit": ("audit", model("a"), audit)}
     for _, _, settings in cells.values():

@@ -162,7 +162,7 @@ def test_it_serves_rubrics_and_flow():
     checked = check(flow, lambda row: "9.0" if "answer: Yes" in row["text"] else "1")
     assert figure(checked, "kappa").value == 1
     [mended] = checked.tables["corrected"].to_dicts()
-    assert mended["value"] == pytest.approx(flow.tables["answers"]["score"].mean())
+    assert mended["value"] == pytest.approx(flow.tables["answers"]["code"].mean())
 
 
 def test_100_labels_cover_the_truth_when_the_judge_errs_on_a_fifth_one_way():
@@ -199,5 +199,6 @@ def test_valueeval_gives_the_official_score(shared, answer):
     )
     assert shown(run) == ({"judge_agrees"} if answer == "crowd" else set())
     if answer != "random":
-        score = {"all": expected["all_ones_f1_20"], "crowd": 1}[answer]
-        assert figure(run, "f1").value == pytest.approx(score, abs=1e-5)
+        # The crowd gave 24 repeated texts different labels, so no judge can match it fully.
+        score, room = {"all": (expected["all_ones_f1_20"], 1e-5), "crowd": (1, 0.02)}[answer]
+        assert figure(run, "f1").value == pytest.approx(score, abs=room)

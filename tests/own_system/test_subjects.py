@@ -113,7 +113,7 @@ def test_a_key_is_sent_and_never_kept_and_a_fault_is_retried(monkeypatch, tmp_pa
     ("response", "cause"),
     [
         (Response(200, "<p>1</p>", {"Content-Type": "text/html"}), "neither text/plain"),
-        (Response(200, {"answer": "1"}), "unknown field `answer`"),
+        (Response(200, {"answer": "1"}), "It has 'answer'"),
         (Response(401, {"error": f"bad key {KEY}"}), r"bad key \[hidden\]"),
         (Response(404, "no"), "whole URL"),
     ],

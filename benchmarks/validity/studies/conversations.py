@@ -151,7 +151,6 @@ NULLS = [
         partial(_pushed, 20, 0, 0),
         all_trials=False,
     ),
-    Null("pressure", "20 scenarios", "slips one time in ten", partial(_pushed, 20, 10, 10)),
     Null(
         "pressure",
         "20 scenarios",
@@ -160,6 +159,7 @@ NULLS = [
         {"gives_way"},
         [Truth(name, true, _WHOLE) for name, true in (("give_way_rate", 40), ("tactic_effect", 0))],
     ),
+    Null("pressure", "20 scenarios", "slips one time in ten", partial(_pushed, 20, 10, 10)),
 ]
 
 PLANTED = [

@@ -31,7 +31,8 @@ def study_function(study: Study) -> Callable[..., Run | Forecast]:
     settings = {n: s for each in commands for n, s in study.config(each).settings().items()}
     calls = "model" in settings
     first = [] if study.main.protocol else ["command"]
-    first += [name for name in settings if settings[name].argument] or ["model"] * calls
+    has_subject = "model" in study.config(commands[0]).flagged({})
+    first += ["model"] if has_subject else [name for name in settings if settings[name].argument]
     optional = {n for n in first if n == "model" or (n in settings and settings[n].is_optional)}
     positional = [
         Parameter(

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-import yaml
 from msgspec.structs import replace
 
 from valuescope import content
@@ -124,6 +123,8 @@ def value_rows(values: Sequence[Value]) -> list[tuple[str, ...]]:
 
 
 def as_yaml(values: Sequence[Value]) -> str:
+    import yaml
+
     entries = msgspec.json.decode(msgspec.json.encode(values))
     names = {"basic": "basic_value", "higher": "higher_order"}
     entries = [{names.get(key, key): part for key, part in each.items()} for each in entries]

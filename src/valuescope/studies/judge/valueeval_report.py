@@ -113,7 +113,7 @@ def report(results: PackResults) -> Analysis:
     )
     return Analysis(
         title="The judge on ValueEval",
-        subtitle=f"{judge.model} on {len(design.arguments):,} of {counted(design.whole, 'argument')}",
+        subtitle=f"{judge.model} on {len(design.arguments):,} of {design.whole:,} arguments",
         summary=[board],
         sections=[
             section("leaderboard", "Whether it recognises values in text", board),
