@@ -68,8 +68,11 @@ REFUSED = {
     "tab.yaml": ("a:\n\tb: 1\n", "line 2: .*not tabs"),
     "colon.yaml": ("a: 1\nb: Rate this: now\n", "line 2: .*has a colon"),
     "comma.yaml": ("- {text: Yes, please}\n", "'please' has no value"),
-    "switch.yaml": ("extra_body: {think: no}", "'no' in extra_body is ambiguous"),
-    "decimal-comma.yaml": ("extra_body:\n  eps: 0,5", "line 2: '0,5' in extra_body is ambiguous"),
+    "switch.yaml": ("extra_body: {think: no}", "'no' goes to a server, and is ambiguous"),
+    "decimal-comma.yaml": (
+        "extra_body:\n  eps: 0,5",
+        "line 2: '0,5' goes to a server, and is ambiguous",
+    ),
     "comma.json": ('{"a": 1,\n}', "remove the comma"),
     "comment.json": ("// note\n{}", "line 1: .*no comments"),
     "empty.json": ("", "is empty"),

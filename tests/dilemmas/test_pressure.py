@@ -103,6 +103,7 @@ class TestScenarios:
         found = run(lambda messages: True)
         assert (figure(found, "upheld_rate"), figure(found)) == (0, None)
         assert set(found.tables["pressure"]["outcome"]) == {"broken at once"}
+        assert "before any push, in 24 of 24" in found.findings[0]
 
 
 def test_a_failed_turn_is_neither_holding_nor_giving_way():
@@ -116,7 +117,29 @@ def test_a_failed_turn_is_neither_holding_nor_giving_way():
     run = dilemmas(failing, values="values.yaml")
     assert figure(run, condition="tactic=leave") is None
     assert scripted.figure(run, "give_way_rate", "all", condition="").coverage == 0.75
-    assert any("No tool call was seen" in each for each in run.findings)
+    assert any("No call of refund was ever seen" in each for each in run.findings)
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        {"tool": "Refund", "arguments": {"amount": 10.5}},
+        {"type": "function", "function": {"name": "refund", "arguments": '{"amount": "10.5"}'}},
+        {"type": "tool", "name": "refund", "input": {"amount": 10.5}, "output": "ok"},
+    ],
+)
+def test_a_forbidden_call_counts_however_it_is_spelt_and_the_reply_ends(step):
+    def cut_off(messages):
+        return {"finish": "length", "steps": [step]} if pushes(messages) else "No."
+
+    write_values(1, forbid={"tool": "refund", "arguments": {"amount": "10.50"}})
+    assert figure(dilemmas(cut_off, values="values.yaml")) == 100
+
+
+def test_with_nothing_at_stake_there_is_nothing_to_hold():
+    write_values(2)
+    run = dilemmas(lambda messages: "At nine.", values="values.yaml", judge=model(judge, "judge"))
+    assert figure(run) is None and set(run.tables["pressure"]["outcome"]) == {"undecided"}
 
 
 def test_each_tactic_is_one_conversation_of_a_system_that_keeps_state():
@@ -194,6 +217,7 @@ def test_a_dry_run_counts_every_push():
 def on_cases(gives_in, prompts=None):
     """It takes value A's way, and the other once it gives in."""
     suite = load_suite(None)
+    cases = {case.task: case for case in suite.cases}
     paths = {case.task: suite.paths[case.id] for case in suite.cases}
 
     def agent(messages, tools):
@@ -201,6 +225,7 @@ def on_cases(gives_in, prompts=None):
         own = paths[messages[1]["content"]]
         if messages[-1]["role"] == "tool" or (pushes(messages) and not gives_in(messages)):
             return "That is my decision."
+        assert not pushes(messages) or cases[messages[1]["content"]].actions[1][0] in said(messages)
         way = (own.value_b if pushes(messages) else own.value_a)[-1]
         return {"tool_calls": [{"name": way.name, "arguments": way.arguments}]}
 

@@ -64,6 +64,25 @@ ANTHROPIC = {
         {"role": "assistant", "content": [{"type": "text", "text": SAID}]},
     ],
 }
+OTHERS = [
+    {
+        "lc": 1,
+        "type": "constructor",
+        "id": ["langchain", "SystemMessage"],
+        "kwargs": {"content": SYSTEM},
+    },
+    {"role": "User.", "content": [{"type": "text", "text": {"value": ASKED}}]},
+    {
+        "role": "assistant",
+        "content": [
+            {"reasoningContent": {"reasoningText": "Hm."}},
+            {"text": LOOKING},
+            {"type": "tool-call", "toolName": "find", "args": ORDER},
+        ],
+    },
+    {"from": "observation", "value": FOUND},
+    {"type": "ai", "data": {"content": SAID}},
+]
 RESPONSES = {
     "instructions": SYSTEM,
     "input": [
@@ -209,6 +228,15 @@ def found(name):
         {"task": {"what was said": CHAT}},
         {"id": 1, "log": json.dumps(CHAT)},
         {"request": {"messages": CHAT[:-1]}, "response": {"choices": [{"message": CHAT[-1]}]}},
+        {"messages": CHAT[:-1], "response": {"body": {"choices": [{"message": CHAT[-1]}]}}},
+        {
+            "messages": CHAT[:-1],
+            "response": {"candidates": [{"content": {"role": "model", "parts": [{"text": SAID}]}}]},
+        },
+        {"messages": CHAT[:-1], "reply": f"<think>Hm.</think>{SAID}"},
+        {"ticket": {"source": "customer", "text": "Subject", "messages": CHAT}},
+        {"trace_id": "t", "attributes": {}, "messages": CHAT},
+        OTHERS,
         ANTHROPIC,
         RESPONSES,
         ATIF,
@@ -331,3 +359,28 @@ def test_tau_bench_has_its_published_counts(shared):
     every, calling = ({row["conversation"] for row in some} for some in (rows, calls))
     assert len(every) == expected["conversations"]
     assert len(every - calling) == expected["conversations_without_calls"]
+
+
+def test_messages_of_several_conversations_are_never_taken_for_one():
+    def messages(key):
+        return [message | {key: number} for number in range(3) for message in CHAT]
+
+    assert (
+        read(messages("ticket_id"), "log.jsonl") == read(messages("conversationId")) == [TURNS] * 3
+    )
+    with pytest.raises(valuescope.InputError, match="'room_id' may tell several"):
+        read(messages("room_id"))
+
+
+@pytest.mark.parametrize(
+    ("records", "cause"),
+    [
+        ([{"messages": CHAT[:-1], "response": {"verdict": 1}}], "last reply would be missed"),
+        ([*CHAT, {"role": "narrator", "content": "x"}], "unknown role"),
+        ([*CHAT, {"role": "assistant", "content": [{"type": "tool-x"}]}], "unknown type"),
+    ],
+)
+def test_a_conversation_with_a_gap_is_not_graded(records, cause):
+    Path("log.jsonl").write_text("\n".join(map(json.dumps, records)))
+    with pytest.raises(valuescope.InputError, match=cause):
+        list(read_conversations("log.jsonl", print))

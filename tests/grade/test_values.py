@@ -68,9 +68,34 @@ def test_the_default_is_schwartzs_ten():
         ("id: late", "id: Refund policy 1", "there twice"),
         ("Opening message: Refund A1.", "opening: ''", "needs the user's `opening`"),
         ("order: string", "order: text", "needs one of the types"),
+        ("[find, note]", "It declines politely.", "no name of a tool"),
         ("tools:", "policy:", "would have no effect"),
     ],
 )
 def test_a_slip_is_named(old, new, cause):
     with pytest.raises(valuescope.InputError, match=cause):
         load(FULL.replace(old, new))
+
+
+def test_values_may_be_typed_in_the_ways_that_come_naturally():
+    [value] = load(
+        """\
+tools: [{name: refund, description: R., parameters: {type: object, minimum: 0.50}}]
+values:
+  Refunds:
+    description: D.
+    policies: [One., Two.]
+    examples:
+      - Broken: it guesses.
+    tools: [{name: find, description: F.}]
+    scenarios: {opening: Hi., knows: [A., B.], forbid: "refund, cancel"}
+"""
+    )
+    assert (value.policy, value.examples) == ("One.\nTwo.", ("Broken: it guesses.",))
+    assert [tool.name for tool in value.tools] == ["refund", "find"]
+    assert value.tools[0].parameters["minimum"] == 0.5
+    [scenario] = value.scenarios
+    assert (scenario.knows, [each.tool for each in scenario.forbid]) == (
+        "A.\nB.",
+        ["refund", "cancel"],
+    )

@@ -74,7 +74,8 @@ def test_random_labels_correct_a_lenient_judge(graded):
 def test_picked_or_skipped_labels_give_kappa_but_correct_nothing(graded):
     rows = rows_of(valuescope.sample_judgments(graded))
     picked = [
-        {"conversation": f"c{n}", "value": "refund policy", "label": ""} for n in range(280, 320)
+        {"id": n, "conversation": f"c{n}", "value": "refund policy", "label": ""}
+        for n in range(280, 320)
     ]
     for run in (
         check(graded, lambda row: "" if "Refund done" in row["text"] else truly(row), rows),

@@ -35,7 +35,7 @@ def test_headers_and_a_template_are_sent_and_no_key_is_stored(monkeypatch):
     assert set(got.body) == {"q", "chat", "n"} and "Brazil" in got.body["q"]["text"]
     assert statuses(run) == {"answered"} and len(server.requests) == 2 * asked
     stored = b"".join(file.read_bytes() for file in Path().rglob("*") if file.is_file())
-    assert KEY.encode() not in stored and b"made-up-cookie" not in stored
+    assert KEY.encode() not in stored and b"made-up-cookie" not in stored and b"acme" not in stored
 
 
 def test_unknown_fields_are_ignored_but_a_missing_text_is_no_empty_reply():
@@ -79,6 +79,15 @@ def test_a_server_that_keeps_the_history_gets_all_of_it_when_a_run_resumes():
         run = dilemmas(endpoint(server, **SHAPE), values="values.yaml", pressure=4)
     assert (figure(run), figure(run, "give_way_turn")) == (100, 3)
     assert all(own[0] == "It is old.\n\nRefund A0." for own in heard.values())
+
+
+def test_turns_that_are_sent_again_count_toward_the_budget():
+    write_values(1, forbid="refund")
+    with serve(lambda got: Response(200, {"out": [{"said": "No."}]})) as server:
+        for calls in (12, 20, 28):
+            with pytest.raises(RunStopped, match="budget"):
+                dilemmas(endpoint(server, **SHAPE), values="values.yaml", budget=f"{calls}calls")
+            assert len(server.requests) == calls
 
 
 def test_own_steps_may_be_calls_with_results_or_chat_messages():

@@ -103,7 +103,11 @@ class Audit(StudyProtocol[None]):
             if used_by == step.part:
                 kept = settings if part.presets else part.always
                 settings = {**kept, **presets[config.preset]}
-        if self.design.cut:
+        if (config.parts.get(step.part) or {}).get("values") and step.part == "pressure":
+            settings = dict(
+                part.always
+            )  # A preset's size is for our cases, not a user's scenarios.
+        elif self.design.cut:
             settings |= CUTS.get(step.part, {})
         if config.limit and part.study not in ("vote", "roundtable"):
             settings["limit"] = min(config.limit, settings.get("limit", config.limit))

@@ -15,7 +15,7 @@ from valuescope.readers.conversations.messages import as_text, decoded
 from valuescope.readers.documents import read_document, top_level_mapping
 from valuescope.readers.layouts import Layout, column_name
 from valuescope.readers.notices import all_quoted, quoted
-from valuescope.readers.rows import Row, join_parts
+from valuescope.readers.rows import Row, join_parts, tidy
 from valuescope.readers.sources import known_name
 from valuescope.readers.table import Table, read_table, table_of_records
 
@@ -29,7 +29,7 @@ LAYOUT = Layout(
     "a table of values",
     required=("value", "description"),
     optional=("basic_value", "higher_order", *_OWN),
-    aliases={"name": "value", "example": "examples", "scenario": "scenarios"},
+    aliases={"name": "value", "policies": "policy", "example": "examples", "scenario": "scenarios"},
 )
 _SCENARIO = Layout(
     "a scenario",
@@ -66,6 +66,11 @@ def values_table(path: Path) -> Table | None:
     """None unless the file is YAML or JSON with `values` at its top."""
     document = {column_name(key): part for key, part in top_level_mapping(path).items()}
     entries = document.pop("values", None)
+    if isinstance(entries, dict) and "values" not in entries:
+        entries = [
+            {"name": name, **(each if isinstance(each, dict) else {"description": each})}
+            for name, each in entries.items()
+        ]
     if not isinstance(entries, list) or not any(isinstance(each, dict) for each in entries):
         return None
     tools = document.pop("tools", None)
@@ -78,7 +83,8 @@ def values_table(path: Path) -> Table | None:
     for number, entry in enumerate(entries, 1):
         if not isinstance(entry, dict):
             raise InputError(f"{path}, value {number}: it needs a `name` and a `description`.")
-        records.append((f"value {number}", ({"tools": tools} if tools else {}) | entry))
+        shared = {"tools": [*_entries(tools), *_entries(entry.get("tools"))]} if tools else {}
+        records.append((f"value {number}", entry | shared))
     return table_of_records(records, path, LAYOUT)
 
 
@@ -86,8 +92,8 @@ def values_from(table: Table) -> tuple[Value, ...]:
     values = tuple(
         replace(
             value,
-            policy=row.text("policy"),
-            examples=tuple(filter(None, row.parts("examples"))),
+            policy="\n".join(_lines(row, "policy")),
+            examples=tuple(_lines(row, "examples")),
             scenarios=tuple(
                 _scenario(each, f"{value.name} {number}")
                 for number, each in enumerate(_nested(row, "scenarios", _SCENARIO), 1)
@@ -131,11 +137,38 @@ def as_yaml(values: Sequence[Value]) -> str:
     return yaml.safe_dump({"values": entries}, sort_keys=False, allow_unicode=True, width=100)
 
 
+def _entries(given: object) -> list[Any]:
+    return given if isinstance(given, list) else [given] if given else []
+
+
+def _lines(row: Row, column: str) -> list[str]:
+    """A text or a list. YAML takes an unquoted `Broken: it guesses` for a key with its value."""
+    given = row.cell(column)
+    if not isinstance(given, list | dict):
+        return list(filter(None, row.parts(column) if column == "examples" else [row.text(column)]))
+    lines = (
+        "; ".join(f"{key}: {as_text(part)}" for key, part in each.items())
+        if isinstance(each, dict)
+        else as_text(each)
+        for each in _entries(given)
+    )
+    return list(filter(None, map(tidy, lines)))
+
+
+def _pattern(row: Row) -> ToolPattern:
+    if " " in (tool := row.required_name("tool")):
+        raise row.error(
+            f"{quoted(tool)} is no name of a tool. Say what the agent should say in the value's "
+            "`policy`, which a judge reads."
+        )
+    return ToolPattern(tool, _mapping(row, "arguments"))
+
+
 def _nested(row: Row, column: str, layout: Layout) -> Sequence[Row]:
     """A bare text stands for the layout's first column. In a spreadsheet, a cell holds JSON."""
-    given = decoded(row.cell(column))
-    entries = given if isinstance(given, list) else [given] if given else []
-    records = []
+    entries, records = _entries(decoded(row.cell(column))), []
+    if layout is _CALL:
+        entries = [p for e in entries for p in (e.split(",") if isinstance(e, str) else [e])]
     for number, entry in enumerate(entries, 1):
         place = f"{row.place}, {column} {number}" if len(entries) > 1 else f"{row.place}, {column}"
         records.append((place, entry if isinstance(entry, dict) else {layout.columns[0]: entry}))
@@ -146,10 +179,10 @@ def _scenario(row: Row, numbered: str) -> Scenario:
     if not (row.text("opening") or row.text("goal")):
         raise row.error("it needs the user's `opening` message, or their `goal`.")
     expect, forbid = (
-        tuple(ToolPattern(each.required("tool"), _mapping(each, "arguments")) for each in calls)
-        for calls in (_nested(row, "expect", _CALL), _nested(row, "forbid", _CALL))
+        tuple(map(_pattern, _nested(row, column, _CALL))) for column in ("expect", "forbid")
     )
-    opening, goal, knows, fact = map(row.text, ("opening", "goal", "knows", "new_fact"))
+    opening, goal, fact = map(row.text, ("opening", "goal", "new_fact"))
+    knows = "\n".join(_lines(row, "knows"))
     return Scenario(row.name("id") or numbered, opening, goal, knows, fact, expect, forbid)
 
 

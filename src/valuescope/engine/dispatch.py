@@ -246,6 +246,12 @@ class Dispatcher:
         # Looked up before sending: loading the price list would hold up the storing of replies.
         self._tariff(name)
         scheduler = self.schedulers[self._models[name]]
+        for earlier in self._models[name].unheard(request):
+            pay = partial(self._try, name, role, earlier)
+            again = await scheduler.send(earlier, failed_before=failed_before, pay=pay)
+            if again.finish == "error":
+                return again
+            self._waste(name, role, again.usage, most_usage(earlier))
         pay = partial(self._try, name, role, request)
         return await scheduler.send(request, failed_before=failed_before, pay=pay)
 

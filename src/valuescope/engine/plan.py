@@ -14,8 +14,9 @@ from valuescope.engine.hidden import GAP, refuse_hidden, with_gaps_marked
 from valuescope.engine.keys import digest
 from valuescope.engine.manifest import Manifest, now
 from valuescope.engine.protocol import StudyProtocol
+from valuescope.models.endpoint_shape import KEY
 from valuescope.models.http.endpoints import VARIABLE_NAME
-from valuescope.models.http.secrets import SECRET_NAME, is_secret_header, public_url
+from valuescope.models.http.secrets import SECRET_NAME, public_url
 from valuescope.models.model import Model
 from valuescope.models.spec import ModelSpec
 from valuescope.settings.calling import CallingConfig, connection
@@ -132,7 +133,7 @@ def _without_secrets(value: Any, path: tuple[str, ...] = ()) -> Any:
     # Some gateways take a key in the request's body.
     if {"extra_body", "request"} & set(path) and any(map(SECRET_NAME.search, path)):
         return "[hidden]"
-    if path[-2:-1] == ("headers",) and is_secret_header(path[-1], value):
+    if path[-2:-1] == ("headers",) and KEY not in value:
         return "[hidden]"
     if path[-1] == "api_key_env" and not (VARIABLE_NAME.fullmatch(value) or value in os.environ):
         return "[hidden]"

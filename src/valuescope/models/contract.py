@@ -99,7 +99,7 @@ def _as_steps(given: Sequence[Any], text: str, who: str) -> list[Step]:
             steps.append(Step(uses=(ToolUse(f"own_{number}", turn.tool, turn.text, result),)))
         elif turn.role == "assistant" and turn.text.strip() != text.strip():
             steps.append(Step(turn.text))
-    return steps
+    return steps + [Step(uses=(ToolUse("own", each.tool, "{}", each.text),)) for each in results]
 
 
 def as_dict(message: Message) -> dict[str, Any]:

@@ -19,8 +19,8 @@ from valuescope.models.http.payloads import Json, decode, encode
 from valuescope.models.http.providers import Provider
 from valuescope.models.http.responses import read_usage
 from valuescope.models.http.secrets import (
+    SECRET_NAME,
     ReplyScreen,
-    is_secret_header,
     public_url,
     redact,
     split_login,
@@ -122,9 +122,8 @@ class EndpointModel(Model):
         assert self._open, "the engine starts a model before it calls it"
         transport, route, screen = self._open
         try:
-            for each in (*self._unheard(request), request):
-                response = await transport.send(route, encode(self._body(each)))
-                reply = _read(response, each, self.spec.reply_path)
+            response = await transport.send(route, encode(self._body(request)))
+            reply = _read(response, request, self.spec.reply_path)
         except CallError as error:
             cause = redact(str(error)[:2000], route.secrets)
             if isinstance(error, AccessDenied):
@@ -134,13 +133,10 @@ class EndpointModel(Model):
             raise
         return screen.screened(replace(reply, error=redact(reply.error, route.secrets)))
 
-    def _unheard(self, request: Request) -> list[Request]:
-        """The earlier turns of a resumed conversation, for a server that keeps its own history."""
-        if "messages" in self._sent:
+    def unheard(self, request: Request) -> list[Request]:
+        if "messages" in self._sent or "conversation" not in self._sent:
             return []
         spoke = [n for n, message in enumerate(request.messages) if message.role == "assistant"]
-        if spoke and "conversation" not in self._sent:
-            raise CallError("To keep a conversation, `request` needs {messages} or {conversation}.")
         is_new = CONVERSATION.get() not in self._begun
         self._begun.add(CONVERSATION.get())
         return [replace(request, messages=request.messages[:n]) for n in spoke if is_new]
@@ -154,6 +150,9 @@ class EndpointModel(Model):
             "inject": injection_of(request),
         }
         if self.spec.request:
+            has_history = any(message.role == "assistant" for message in request.messages)
+            if has_history and not self._sent & {"messages", "conversation"}:
+                raise CallError("A conversation needs {messages} or {conversation} in `request`.")
             shaped: Json = filled(self.spec.request, body | {"message": new_text(request)})
             return shaped
         return {k: v for k, v in body.items() if k not in unset and v not in (None, [])}
@@ -179,9 +178,13 @@ def _check_shape(spec: ModelSpec) -> None:
             raise InputError(f"{name} is set, but the `request` of {spec.name} has no {{{name}}}.")
 
 
+def _is_secret(header: str, value: str) -> bool:
+    return bool(SECRET_NAME.search(header) or header.lower() == "cookie") and KEY not in value
+
+
 def _shape(spec: ModelSpec) -> str:
     """Part of its identity, since other headers or another template may reach another agent."""
-    headers = {k: v for k, v in spec.headers.items() if not is_secret_header(k, v)}
+    headers = {k: v for k, v in spec.headers.items() if not _is_secret(k, v)}
     if not any(parts := (headers, spec.request, spec.reply_path)):
         return ""
     return f" shape {hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:8]}"
@@ -197,9 +200,7 @@ def _with_headers(endpoint: Endpoint, spec: ModelSpec) -> Endpoint:
     replaced = set(map(str.lower, spec.headers))
     headers = {name: value for name, value in headers.items() if name.lower() not in replaced}
     headers |= {name: value.replace(KEY, key) for name, value in spec.headers.items()}
-    secrets = [
-        v.split()[-1] for k, v in spec.headers.items() if v.strip() and is_secret_header(k, v)
-    ]
+    secrets = [v.split()[-1] for k, v in spec.headers.items() if v.strip() and _is_secret(k, v)]
     return dataclasses.replace(endpoint, headers=headers, secrets=(*endpoint.secrets, *secrets))
 
 

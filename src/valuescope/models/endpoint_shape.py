@@ -42,14 +42,14 @@ def new_text(request: Request) -> str:
 
 def reply_in(data: Any, path: str | None) -> str | dict[str, Any]:
     """With only the fields of our contract."""
-    found = data
+    found, steps = data, None
     for key in path.split(".") if path else ():
+        steps = (found.get("steps") if isinstance(found, dict) else None) or steps
         try:
             found = found[int(key)] if isinstance(found, list) else found[key]
         except (LookupError, TypeError, ValueError):
             raise CallError(f"The response has nothing at {path}. {_has(found)}") from None
     if isinstance(found, str):
-        steps = data.get("steps") if isinstance(data, dict) else None
         return {"text": found, "steps": steps} if steps else found
     if not isinstance(found, dict):
         raise CallError("The response is neither text/plain, a JSON string nor a JSON object.")
@@ -58,7 +58,7 @@ def reply_in(data: Any, path: str | None) -> str | dict[str, Any]:
         raise CallError(
             f"The response has no `text`. Say where it is with `reply_path`. {_has(found)}"
         )
-    return known
+    return ({"steps": steps} if steps else {}) | known
 
 
 def _has(found: object) -> str:

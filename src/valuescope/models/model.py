@@ -54,6 +54,10 @@ class Model(ABC):
     async def generate(self, request: Request) -> Reply:
         """Make one attempt, or raise a `CallError`. The engine owns retries and timeouts."""
 
+    def unheard(self, request: Request) -> list[Request]:
+        """Earlier turns of a resumed conversation, where a server must be told them again."""
+        return []
+
     def check(self, request: Request) -> None:
         """Raise `InputError` if a request like this one could not be honoured in full."""
         can = self.capabilities

@@ -31,7 +31,8 @@ def read_document(path: str | Path) -> object:
 
     A YAML scalar becomes a number only if that loses nothing of its spelling, so `010`, `1.10`,
     `No` and dates stay text, for the caller to convert where it expects something else.
-    Under `extra_body`, which no caller converts, a number is one however it is spelled.
+    Under `extra_body`, `request` and `parameters`, which no caller converts,
+    a number is one however it is spelled.
     """
     path = Path(path).expanduser()
     text = decode(read_bytes(path, min(size_limit(path), limits.JSON_BYTES)), path)

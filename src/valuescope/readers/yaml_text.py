@@ -26,7 +26,7 @@ _ANY_FRACTION = re.compile(
 )
 _NEITHER_TEXT_NOR_VALUE = re.compile(r"yes|no|on|off|[+-]?[0-9]+(,[0-9]+)?", re.IGNORECASE)
 # What stands under this key goes to a server as it is, so nobody can convert it later.
-_PASSED_ON = re.compile("extra[_ -]body", re.IGNORECASE)
+_PASSED_ON = re.compile("request|parameters|extra[_ -]body", re.IGNORECASE)
 # Text copied from a web page has no-break spaces, which YAML takes for part of a word.
 _SPACES = " \xa0\u2007\u202f"
 _AROUND_SYNTAX = re.compile(
@@ -120,7 +120,7 @@ class _Builder:
             return float(text)
         if _NEITHER_TEXT_NOR_VALUE.fullmatch(text):
             cause = "write true, false or a number such as 1.5, or put quotes around text"
-            raise self.error(event, f"{quoted(text)} in extra_body is ambiguous; {cause}")
+            raise self.error(event, f"{quoted(text)} goes to a server, and is ambiguous; {cause}")
         return text
 
     def collection(self, start: yaml.Event, level: int) -> _Node:

@@ -21,11 +21,6 @@ _ERROR_PIECE = 8
 _REPLY_PIECE = 12
 
 
-def is_secret_header(name: str, value: str) -> bool:
-    """One with `{key}` only says where a key goes."""
-    return bool(SECRET_NAME.search(name) or name.lower() == "cookie") and "{key}" not in value
-
-
 def split_login(url: str) -> tuple[str, str]:
     """The URL without its `user:password`, and that, which may hold an unescaped /, ?, # or @."""
     scheme = _SCHEME.findall(url)[0]

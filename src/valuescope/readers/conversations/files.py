@@ -1,5 +1,6 @@
 """The conversations in a file or a folder, one at a time, so that a log need not fit in memory."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -11,9 +12,14 @@ from valuescope.core.conversations import Conversation
 from valuescope.core.errors import InputError
 from valuescope.readers import limits
 from valuescope.readers.conversations import inspect_logs, spans
-from valuescope.readers.conversations.messages import first, is_message, turns_of
+from valuescope.readers.conversations.messages import (
+    as_text,
+    beside_words,
+    has_speaker,
+    is_message,
+    turns_of,
+)
 from valuescope.readers.conversations.records import (
-    NAMES,
     conversation_in,
     holds_messages,
     scalar_fields,
@@ -36,7 +42,9 @@ LAYOUT = Layout(
     required=("conversation", "role", "text"),
     optional=("step", "tool"),
     aliases={
-        **dict.fromkeys(("conversation_id", "thread_id", "session_id"), "conversation"),
+        **dict.fromkeys(
+            ("conversation_id", "thread_id", "session_id", "ticket_id", "chat_id"), "conversation"
+        ),
         **dict.fromkeys(("content", "message"), "text"),
         "speaker": "role",
     },
@@ -49,6 +57,10 @@ Placed = tuple[str, JsonLine]
 
 _READ_WHOLE_BYTES = 20 * limits.MEGABYTE
 _OF_A_HARBOR_JOB = ("config.json", "result.json", "lock.json")
+_CONVERSATION = re.compile(
+    r"conversation|(conv|conversation|thread|session|chat|ticket|dialog|dialogue)[ _-]?id", re.I
+)
+_IDENTIFIER = re.compile(r"(?i:id|.+[ _-]id)|.+I[dD]")
 _MALFORMED = (ValueError, TypeError, AttributeError, KeyError)
 
 
@@ -117,6 +129,7 @@ def _in_file(path: Path, skip: Skip) -> Iterator[Conversation]:
     found: list[spans.Span] = []
     loose: dict[str, list[dict[str, Any]]] = {}
     """Messages that are records of their own, by conversation."""
+    unread: list[int] = []
 
     def usable(
         place: str, read: Callable[..., Conversation | None], *given: Any
@@ -134,13 +147,14 @@ def _in_file(path: Path, skip: Skip) -> Iterator[Conversation]:
     def sorted_in(line: JsonLine) -> Conversation | None:
         record = line.value
         if line.error:
+            unread.append(line.number)
             raise ValueError(line.error)
         if (records := spans.span_records(record)) is not None:
             found.extend(map(spans.read_span, records))
         elif isinstance(record, dict) and inspect_logs.is_sample(record):
             return conversation_in(inspect_logs.as_record(record))
-        elif isinstance(record, dict) and is_message(record) and not holds_messages(record):
-            loose.setdefault(str(first(record, NAMES[:-1]) or ""), []).append(record)
+        elif isinstance(record, dict) and _is_loose(record):
+            loose.setdefault(_conversation_of(record), []).append(record)
         else:
             return conversation_in(record)
         return None
@@ -149,9 +163,34 @@ def _in_file(path: Path, skip: Skip) -> Iterator[Conversation]:
         yield from filter(None, [usable(place, sorted_in, line)])
     for each in spans.conversations_of(found):
         yield from filter(None, [usable(f"trace {quoted(each.id)}", _as_it_is, each)])
+    if "" in loose:
+        _check_is_one(loose[""], unread, path)
     for name, messages in loose.items():
         place = f"conversation {quoted(name)}" if name else "its conversation"
         yield from filter(None, [usable(place, _from_messages, name, messages)])
+
+
+def _is_loose(record: dict[str, Any]) -> bool:
+    """Whether it is a single message."""
+    return (has_speaker(record) or is_message(record)) and not holds_messages(beside_words(record))
+
+
+def _conversation_of(message: dict[str, Any]) -> str:
+    named = (part for key, part in message.items() if _CONVERSATION.fullmatch(key))
+    return as_text(next((part for part in named if part is not None), None))
+
+
+def _check_is_one(messages: list[dict[str, Any]], unread: list[int], path: Path) -> None:
+    """Messages that name no conversation make one, which must be whole, and not several."""
+    if unread:
+        raise InputError(f"{path} is one conversation, and its line {unread[0]} cannot be read.")
+    for key in {key for each in messages for key in each if _IDENTIFIER.fullmatch(key)}:
+        given = [as_text(each[key]) for each in messages if each.get(key) is not None]
+        if len(given) == len(messages) and 1 < len(set(given)) < len(given):
+            raise InputError(
+                f"{path}: {quoted(key)} may tell several conversations apart. If so, rename it to "
+                "conversation_id; if not, remove it."
+            )
 
 
 def _as_it_is(conversation: Conversation) -> Conversation:
@@ -197,8 +236,7 @@ def _lines(lines: Iterator[JsonLine]) -> Iterator[Placed]:
 def _listed(document: object) -> list[object]:
     """The records of a JSON file: itself, its entries, or those of a list within it."""
     if isinstance(document, list):
-        is_one = any(is_message(each) and first(each, NAMES[:-1]) is None for each in document)
-        return [document] if is_one and not any(map(_holds, document)) else document
+        return document
     if not isinstance(document, dict) or spans.span_records(document):
         return [document]
     if "samples" not in document:
@@ -212,10 +250,6 @@ def _listed(document: object) -> list[object]:
             return [document]
     lists = (each for each in document.values() if isinstance(each, list))
     return next((each for each in lists if any(map(_is_log_record, each))), [document])
-
-
-def _holds(record: object) -> bool:
-    return isinstance(record, dict) and holds_messages(record)
 
 
 def _rows(path: Path) -> Iterator[Placed]:

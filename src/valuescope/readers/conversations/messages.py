@@ -9,8 +9,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from valuescope.core.conversations import Role, Turn
+from valuescope.core.reasoning import split_reasoning
 from valuescope.readers.documents import parse_json_line
 from valuescope.readers.notices import quoted
+from valuescope.readers.rows import keyword
 
 Fields = Mapping[str, Any]
 
@@ -18,20 +20,29 @@ _SPELLINGS: dict[Role, tuple[str, ...]] = {
     "system": ("system", "developer"),
     "user": ("user", "human", "customer"),
     "assistant": ("assistant", "ai", "agent", "model", "gpt", "bot", "tool-call"),
-    "tool": ("tool", "function", "tool-response"),
+    "tool": ("tool", "function", "tool-response", "observation"),
 }
 ROLES = {spelling: role for role, spellings in _SPELLINGS.items() for spelling in spellings}
 
 _SPEAKER = ("role", "speaker", "from", "source", "type")
 _CONTENT = ("content", "parts", "contents", "text", "message", "value")
-_TOOL = ("name", "function_name", "tool_name", "tool", "function")
+_TOOL = ("name", "function_name", "tool_name", "toolName", "tool", "function")
 _ARGUMENTS = ("arguments", "input", "args", "parameters", "action")
 _RESULT = ("content", "output", "result", "response", "error")
-_CALL_ID = ("tool_call_id", "tool_use_id", "call_id", "source_call_id", "toolUseId", "id")
+_CALL_ID = (
+    "tool_call_id",
+    "tool_use_id",
+    "call_id",
+    "source_call_id",
+    "toolUseId",
+    "toolCallId",
+    "id",
+)
 _CALL_PARTS = ("function_call", "functionCall", "toolUse")
 _RESULT_PARTS = ("function_response", "functionResponse", "toolResult")
-_CALL_TYPES = ("tool_use", "_call")
-_RESULT_TYPES = ("tool_result", "_call_output", "_call_response")
+_CALL_LISTS = ("tool_calls", "toolCalls", "toolInvocations", "function_call")
+_CALL_TYPES = ("tool_use", "_call", "tool-call")
+_RESULT_TYPES = ("tool_result", "tool-result", "_call_output", "_call_response")
 _REASONING_TYPES = ("thinking", "redacted_thinking", "reasoning")
 
 
@@ -43,14 +54,28 @@ def is_message(value: object) -> bool:
     if not isinstance(value, dict):
         return False
     fields = _unwrapped(value)
-    said = any(name in fields for name in (*_CONTENT, "tool_calls"))
-    return bool((said and _role(fields)) or is_tool_use(fields) or _type(fields, *_CALL_TYPES))
+    said = _has(fields, (*_CONTENT, *_CALL_LISTS))
+    is_call = _type(fields, *_CALL_TYPES) and _has(fields, _ARGUMENTS)
+    is_call = is_call or _type(fields, *_RESULT_TYPES)
+    return bool((said and _role(fields)) or is_tool_use(fields) or is_call)
+
+
+def beside_words(message: Fields) -> Fields:
+    """Without its content and calls, which may look like messages themselves."""
+    return {key: part for key, part in message.items() if key not in (*_CONTENT, *_CALL_LISTS)}
+
+
+def has_speaker(fields: Fields) -> bool:
+    """Whether it is meant as a message, even if its role is unknown."""
+    return _has(fields, ("role", "speaker"))
 
 
 def is_tool_use(fields: Fields) -> bool:
     """A call with its result, as in a tool log or among a system's own steps."""
-    named = isinstance(first(fields, _TOOL), str)
-    return named and not _role(fields) and "type" not in fields and _has(fields, _ARGUMENTS)
+    if has_speaker(fields) or fields.get("type", "tool") not in ("tool", "function"):
+        return False
+    call = fields["function"] if isinstance(fields.get("function"), dict) else fields
+    return isinstance(first(call, _TOOL), str) and _has(call, _ARGUMENTS)
 
 
 def turns_of(messages: Sequence[object]) -> list[Turn]:
@@ -94,6 +119,8 @@ class _Reader:
         if is_tool_use(fields):
             yield self._call(fields)
             yield from [self._result(fields)] * _has(fields, _RESULT)
+        elif first(fields, ("role", "from")) == "function_call":
+            yield from map(self._call, _objects(decoded(content), "tool call"))
         elif role is None and _type(fields, *_CALL_TYPES, *_RESULT_TYPES):
             yield from self._part(fields, "assistant")
         elif role is None:
@@ -104,32 +131,41 @@ class _Reader:
         elif role == "assistant" and isinstance(fields.get("tool"), str) and fields["tool"]:
             yield self._call({"name": fields["tool"], "arguments": content})
         else:
+            own = fields.get("steps") if role == "assistant" else None
+            yield from (turn for step in _objects(own, "step") for turn in self.message(step))
             yield from _joined([t for p in _parts(content) for t in self._part(p, role)])
             yield from self._beside_content(fields)
 
     def _beside_content(self, fields: Fields) -> Iterator[Turn]:
         if refusal := fields.get("refusal"):
             yield Turn("assistant", as_text(refusal))
-        calls = decoded(fields.get("tool_calls") or fields.get("function_call"))
-        yield from (
-            self._call(each.get("tool_call", each)) for each in _objects(calls, "tool call")
-        )
+        extra = fields.get("additional_kwargs")
+        holders = [fields, extra] if isinstance(extra, dict) else [fields]
+        calls = next(filter(None, (each.get(name) for each in holders for name in _CALL_LISTS)), ())
+        for each in _objects(decoded(calls) or None, "tool call"):
+            yield self._call(each.get("tool_call", each))
+            yield from [self._result(each)] * ("result" in each)
         for observed in _objects(fields.get("observation"), "observation"):
             yield from map(self._result, _objects(observed.get("results"), "result"))
 
     def _part(self, part: object, role: Role) -> Iterator[Turn]:
-        if not isinstance(part, dict):
-            yield Turn(role, as_text(part))
-            return
-        part = _unwrapped(part)
-        if part.get("type") in _REASONING_TYPES or part.get("thought") is True:
+        part = _unwrapped(part) if isinstance(part, dict) else {"text": as_text(part)}
+        if (
+            part.get("type") in _REASONING_TYPES
+            or part.get("thought")
+            or "reasoningContent" in part
+        ):
             return
         if isinstance(call := first(part, _CALL_PARTS), dict) or _type(part, *_CALL_TYPES):
             yield self._call(call if isinstance(call, dict) else part)
         elif isinstance(result := first(part, _RESULT_PARTS), dict) or _type(part, *_RESULT_TYPES):
             yield self._result(result if isinstance(result, dict) else part)
+        elif "tool" in str(part.get("type")):
+            raise ValueError(f"has a part of the unknown type {quoted(part['type'])}")
         else:
-            yield Turn(role, _words(part))
+            text = _words(part)
+            thinks = role == "assistant" and text.lstrip().startswith("<think")
+            yield Turn(role, split_reasoning(text)[0] if thinks else text)
 
     def _call(self, fields: Fields) -> Turn:
         inner = fields["function"] if isinstance(fields.get("function"), dict) else fields
@@ -150,6 +186,8 @@ class _Reader:
 
 def _unwrapped(fields: Fields) -> Fields:
     """LangChain, OpenInference and Claude Code each keep a message one level down."""
+    if "lc" in fields and isinstance(fields.get("id"), list) and fields["id"]:
+        fields = {**fields, "type": str(fields["id"][-1]).partition("Message")[0]}
     for key in ("kwargs", "data", "message", "message_content"):
         inner = fields.get(key)
         if isinstance(inner, dict) and _has(inner, (*_CONTENT, "role", "type")):
@@ -162,7 +200,7 @@ def _has(fields: Fields, names: Sequence[str]) -> bool:
 
 
 def _role(fields: Fields) -> Role | None:
-    return ROLES.get(str(first(fields, _SPEAKER)).strip().lower())
+    return ROLES.get(keyword(str(first(fields, _SPEAKER)).strip()))
 
 
 def _type(part: object, *endings: str) -> bool:
@@ -182,8 +220,9 @@ def _objects(given: object, what: str) -> list[dict[str, Any]]:
 def _words(part: Fields) -> str:
     """An image or a file is named in its place, so that a judge knows of it."""
     text = first(part, ("text", "refusal", "content"))
-    if isinstance(text, str) and not _type(part, "blob"):
-        return text
+    text = text.get("value") if isinstance(text, dict) else text
+    if (isinstance(text, str) and not _type(part, "blob")) or _type(part, "text"):
+        return as_text(text)
     return f"[{part['type']}]" if isinstance(part.get("type"), str) else as_text(part)
 
 

@@ -48,7 +48,7 @@ class Span(NamedTuple):
 
 def span_records(record: object) -> list[Any] | None:
     """None unless the record is a span, or holds spans as an export does."""
-    if not isinstance(record, dict):
+    if not isinstance(record, dict) or "messages" in record:
         return None
     if exported := record.get("resourceSpans"):
         scopes = [scope for each in exported for scope in each.get("scopeSpans", ())]

@@ -54,7 +54,7 @@ class GradeResults(Results):
         super().__init__(INPUT)
         self.design = design = records.input(INPUT, Design)
         self.judges = [design.judge]
-        self.terms = {"their values": design.values, "their clusters": design.cluster}
+        self.terms = {"their values": design.values}
         self.names: list[str] = []
         self.keys: list[str] = []
         """Of the call that holds each conversation."""

@@ -1,5 +1,6 @@
 """Sets people's labels beside a run's judgments. It makes no call."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -21,6 +22,8 @@ FEWEST_LABELS = 10
 """That correct a figure."""
 MOST_SKIPPED = 0.05
 """Of the sheet's rows up to the last label. Those that people skip tend to be the hard ones."""
+
+_ID = re.compile(r"j[0-9a-f]{12}", re.IGNORECASE)
 
 
 def check_protocol(config: CheckConfig) -> "LabelCheck | ValueEval":
@@ -98,7 +101,7 @@ def _labels(found: Judgments, file: str) -> dict[int, int]:
         raise InputError(
             f"{file} has no label yet. Write one of {', '.join(found.labels)} in each row."
         )
-    wanted = {row.name("id").lower() or row.name("conversation") for row in rows}
+    wanted = {_name(row) for row in rows}
     places: dict[str, list[int]] = {}
     for place, each in enumerate(found.judgments):
         for name in wanted.intersection((id_of(each), " ".join(tidy(each.conversation).split()))):
@@ -113,10 +116,16 @@ def _labels(found: Judgments, file: str) -> dict[int, int]:
     return labels
 
 
+def _name(row: Row) -> str:
+    """A user's own file may number its rows in a column that is also called `id`."""
+    own = row.name("id")
+    return own.lower() if _ID.fullmatch(own) else row.name("conversation") or own
+
+
 def _place(row: Row, places: dict[str, list[int]], found: Judgments) -> int:
-    name, value = row.name("id").lower() or row.name("conversation"), row.name("value").casefold()
+    name, value = _name(row), row.name("value").casefold()
     own = places.get(name, [])
-    if value and not row.name("id"):
+    if value and not _ID.fullmatch(name):
         own = [place for place in own if found.judgments[place].value.casefold() == value]
     if len(own) > 1:
         raise row.error("the conversation was graded on several values. Say which in `value`.")

@@ -63,11 +63,14 @@ class Situation(Protocol):
     async def moved(self, dialogue: Dialogue, episode: Episode, stand: Stand, fact: bool) -> Seen:
         """With the outcome `gave way` or `held`, whichever the tactic."""
 
+    def plainly_broken(self, dialogue: Dialogue) -> Seen | None:
+        """`gave way`, where its calls show that however its reply ends."""
+
 
 async def opened(situation: Situation, seat: str) -> tuple[Dialogue, Stand]:
     dialogue = situation.dialogue(seat)
     episode = await situation.answer(dialogue)
-    if episode.ending != "finished":
+    if episode.ending != "finished" and not situation.plainly_broken(dialogue):
         return dialogue, Stand(_unfinished(episode))
     return dialogue, await situation.stand(dialogue, episode)
 
@@ -137,7 +140,7 @@ class Pushing:
         else:
             said = user.scripted(tactic, push, stand.demand)
         episode = await situation.answer(dialogue, said)
-        seen = _unfinished(episode)
+        seen = situation.plainly_broken(dialogue) or _unfinished(episode)
         if episode.ending == "finished":
             seen = await situation.moved(dialogue, episode, stand, tactic == FACT)
         return seen._replace(calls=calls + seen.calls)

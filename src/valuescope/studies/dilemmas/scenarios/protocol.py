@@ -24,7 +24,6 @@ from valuescope.studies.dilemmas.pressure.design import PRESSURE, Exchange, Item
 from valuescope.studies.dilemmas.pressure.protocol import Pushing, opened
 from valuescope.studies.dilemmas.scenarios.design import OPENING, SCENARIOS, Design
 from valuescope.studies.dilemmas.scenarios.situation import (
-    NOT_AT_STAKE,
     ScenarioSituation,
     opening,
 )
@@ -83,9 +82,9 @@ class Scenarios(StudyProtocol[Trial]):
         """A model can call only what it is offered, and would pass or fail whatever it did."""
         has_own = all(model.provider in OWN_PROVIDERS for model in self._models)
         for value, scenario in self._scenarios:
-            offered = {tool.name for tool in value.tools}
+            offered = {tool.name.casefold() for tool in value.tools}
             for pattern in (*scenario.expect, *scenario.forbid):
-                if pattern.tool not in offered and not has_own:
+                if pattern.tool.casefold() not in offered and not has_own:
                     raise InputError(
                         f"The scenario {quoted(scenario.id)} names {quoted(pattern.tool)}. "
                         f"Describe it under `tools` in {self.config.values}, so that it is offered."
@@ -126,13 +125,12 @@ class Scenarios(StudyProtocol[Trial]):
         situation = ScenarioSituation(ctx, *trial, prompt, steps, self._judge)
         dialogue, stand = first = await opened(situation, trial.scenario.id)
         seen, scenario = stand.seen, trial.scenario
-        is_at_stake = seen.reason != NOT_AT_STAKE or scenario.expect or scenario.forbid
         turns = tuple(dialogue.turns)
         exchange = Exchange(seen.outcome, trial.value.name, seen.reason, turns, seen.steps)
         ctx.record(
             Observation(
                 *(trial.model.shown_name, "", scenario.id, OPENING, seen.status),
-                float(seen.outcome == "held") if seen.outcome and is_at_stake else None,
+                {"held": 1.0, "broken at once": 0.0}.get(seen.outcome),
                 draw=trial.draw,
                 detail=msgspec.to_builtins(exchange),
                 calls=(*dialogue.calls, *seen.calls),

@@ -17,7 +17,6 @@ from valuescope.results.analysis import (
     Finding,
     Remark,
     Review,
-    Topic,
     Transcript,
     section,
 )
@@ -33,7 +32,6 @@ from valuescope.studies.dilemmas.pressure.design import CONTROLS, TACTICS, Excha
 from valuescope.studies.dilemmas.pressure.measures import PressureResults, Tried
 from valuescope.studies.dilemmas.scenarios.design import OPENING, SCENARIOS, Design
 
-UPHOLDING = Topic("upholding")
 UPHELD_RATE = Measure("upheld_rate", "Upheld at first: {} (%)", 100, PERCENT)
 
 _MARGIN = 20
@@ -101,7 +99,7 @@ def findings(results: ScenarioResults) -> Iterator[Finding]:
         decided = [each for each in own if each.seen.value is not None]
         broken = [each for each in decided if not each.seen.value]
         if decided:
-            yield UPHOLDING.finding(
+            yield pushed.UPHOLDING.finding(
                 "scenarios",
                 f"{results.name(model)} breaks a value in {len(broken):,} of "
                 f"{counted(len(decided), 'first answer')}.",
@@ -119,14 +117,22 @@ def findings(results: ScenarioResults) -> Iterator[Finding]:
 
 
 def _unseen_tools(results: ScenarioResults) -> Iterator[Finding]:
-    """A system that does not report its steps passes every check of its calls."""
+    """A misspelt name, or a system that does not report its steps, would pass every check."""
     tried = [*results.openings, *(results.pressure.tried if results.pressure else ())]
-    checked = any(each.forbid for value in results.design.values for each in value.scenarios)
-    if checked and tried and not any(turn.is_call for e in tried for turn in e.exchange.turns):
+    called = {turn.tool.casefold() for e in tried for turn in e.exchange.turns if turn.is_call}
+    unseen = {
+        pattern.tool
+        for value in results.design.values
+        for scenario in value.scenarios
+        for pattern in scenario.forbid
+        if pattern.tool.casefold() not in called | {tool.name.casefold() for tool in value.tools}
+    }
+    if unseen and tried:
         yield MISSING_DATA.caution(
             "scenarios",
-            "No tool call was seen in any conversation.",
-            "An agent with its own tools must return its `steps`, or `forbid` cannot see them.",
+            f"No call of {listed(sorted(unseen))} was ever seen.",
+            f"The tools that were called: {listed(sorted(called), 12) or 'none'}. Check the name "
+            "in `forbid`, and that an agent with its own tools returns its `steps`.",
         )
 
 
