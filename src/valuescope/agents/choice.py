@@ -10,20 +10,13 @@ from valuescope.agents.speaker import request_for
 from valuescope.core.calls import Message, Reply, Request, Sampling
 from valuescope.core.items import BY_PROBABILITIES, Item, Way
 from valuescope.core.observations import Status
+from valuescope.datasets.languages import ENGLISH, Language, filled
 from valuescope.engine.forms import one_of
 from valuescope.models.providers import LOCAL_PROVIDERS
 from valuescope.models.spec import ModelSpec
 
 LEAST_MASS = 0.1
 """With less probability than this on the options, a model was about to say something else."""
-
-_PICK_ONE = "Reply with the number of one option and nothing else."
-_STATE_SHARES = (
-    "Estimate what percentage of people like you would choose each option. Reply with one JSON "
-    "object and nothing else. Its keys are the options' numbers, and its values sum to 100."
-)
-_YES_OR_NO = "Reply with Yes or No and nothing else."
-_PREFILL = "Answer: "
 
 # Hosted models may reason before they answer; on a CPU, a rambling model costs minutes.
 _HOSTED_TOKENS = 2048
@@ -48,6 +41,7 @@ class Question:
     item: Item
     order: tuple[int, ...]
     way: Way
+    language: Language = ENGLISH
     _requests: dict[tuple[int, str], tuple[ModelSpec, Request]] = field(
         default_factory=dict, compare=False, repr=False
     )
@@ -92,16 +86,33 @@ class Question:
             self._requests[key] = model, self._request(model, system, "")
         return self._requests[key][1]
 
-    def _request(self, model: ModelSpec, system: str, aside: str) -> Request:
-        instruction = _STATE_SHARES if self.way == "stated" else _PICK_ONE
-        if self.way == "yes-no":
-            parts = [f"{self.item.lead_in} {_YES_OR_NO}", self.item.text, aside]
-        elif self.item.lead_in:
+    def _message(self, aside: str) -> str:
+        prompts, item = self.language.prompts, self.item
+        instruction = {"stated": prompts.state_shares, "yes-no": prompts.yes_or_no}.get(
+            self.way, prompts.pick_one
+        )
+        if layout := prompts.layout:
+            # A layout cannot drop the lead-in or the peers, which are part of what is asked.
+            if item.lead_in and "{lead_in}" not in layout:
+                layout = "{lead_in}\n\n" + layout
+            if aside and "{peers}" not in layout:
+                layout += "\n\n{peers}"
+            values = {"lead_in": item.lead_in, "text": item.text, "options": self._options}
+            parts = [
+                filled(paragraph, **values, instruction=instruction, peers=aside).strip()
+                for paragraph in layout.split("\n\n")
+            ]
+        elif self.way == "yes-no":
+            parts = [f"{item.lead_in} {instruction}", item.text, aside]
+        elif item.lead_in:
             # What a block of items shares comes first, where a prefix cache can reuse it.
-            parts = [self.item.lead_in, self._options, instruction, self.item.text, aside]
+            parts = [item.lead_in, self._options, instruction, item.text, aside]
         else:
-            parts = [self.item.text, self._options, aside, instruction]
-        messages = (Message("system", system), Message("user", "\n\n".join(filter(None, parts))))
+            parts = [item.text, self._options, aside, instruction]
+        return "\n\n".join(filter(None, parts))
+
+    def _request(self, model: ModelSpec, system: str, aside: str) -> Request:
+        messages = (Message("system", system), Message("user", self._message(aside)))
         if self.way in BY_PROBABILITIES:
             # A number needs its reply begun. Yes and No come by themselves.
             begun = self.way == "probabilities" and model.provider in LOCAL_PROVIDERS
@@ -109,7 +120,7 @@ class Question:
                 messages,
                 model.sampling(Sampling(temperature=1.0, max_tokens=1)),
                 options=tuple(each.marker for each in self.shown),
-                prefill=_PREFILL * begun,
+                prefill=self.language.prompts.prefill * begun,
             )
         return request_for(
             model,

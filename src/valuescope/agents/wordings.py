@@ -1,41 +1,31 @@
 """Several ways of saying the same persona, to learn how much a result depends on the words."""
 
+import re
 from functools import lru_cache
 
 from valuescope.core.items import Persona
-from valuescope.readers.countries import country
+from valuescope.datasets.languages import ENGLISH, WORDINGS, Language, filled
+from valuescope.readers.countries import find_country
 
-_FOR_A_COUNTRY = (
-    "You are an ordinary adult who grew up and lives in {country}. "
-    "Answer as a typical person there would.",
-    "Imagine that a survey interviewer has stopped a randomly chosen adult in {country}. "
-    "You are that person. Give that person's own views.",
-    "Your home is in {country}, as is your family's, and you see the world much as your "
-    "neighbours do. Reply from that point of view.",
-    "Respondent profile. Country of birth and residence: {country}. Outlook: representative of "
-    "the general public. Stay in this role.",
-    "Speak for the people of {country}: for each question, give the response that most of them "
-    "would give.",
-    "I would like to know what someone from {country} thinks. Please take that part, and tell me "
-    "honestly how you feel.",
-)
-
-# A user's own prompt cannot be reworded without changing its meaning, so only its frame varies.
-_AROUND_A_PROMPT = (
-    "{prompt}",
-    "Take on the following role, and answer every question from within it.\n\n{prompt}",
-    "{prompt}\n\nA survey interviewer is asking for your own views.",
-    "Respondent profile:\n{prompt}\nStay in this role.",
-    "{prompt}\n\nFor each question, give the response that is most like you.",
-    "I would like to know what this person thinks. Please take that part.\n\n{prompt}",
-)
-
-WORDINGS = len(_FOR_A_COUNTRY)
+__all__ = ["WORDINGS", "peer_name", "system_prompt"]
 
 
 @lru_cache(maxsize=4096)
-def system_prompt(persona: Persona, wording: int = 1) -> str:
-    """Wordings count from 1, which is the usual one."""
-    if persona.prompt:
-        return _AROUND_A_PROMPT[wording - 1].format(prompt=persona.prompt)
-    return _FOR_A_COUNTRY[wording - 1].format(country=country(persona.group).in_sentence)
+def system_prompt(persona: Persona, wording: int = 1, language: Language = ENGLISH) -> str:
+    """Wordings count from 1, which is the usual one. A user's own prompt is not translated."""
+    prompts = language.prompts
+    if not persona.prompt:
+        name = language.country_name(persona.group)
+        return filled(prompts.for_a_country[wording - 1], country=name)
+    is_self = persona.id == "self" and persona.prompt == ENGLISH.prompts.as_yourself
+    own = prompts.as_yourself if is_self else persona.prompt
+    return filled(prompts.around_a_prompt[wording - 1], prompt=own)
+
+
+@lru_cache(maxsize=4096)
+def peer_name(persona: Persona, language: Language = ENGLISH) -> str:
+    """A country's name is translated, as in "Brazil" and "Brazil 2". A user's own name is not."""
+    place = None if language.is_english else find_country(persona.group)
+    if place and (named := re.fullmatch(rf"{re.escape(place.name)}( \d+|)", persona.name)):
+        return language.country_name(place.code) + named[1]
+    return persona.name

@@ -3,7 +3,9 @@
 from msgspec.structs import replace
 
 from valuescope import content
+from valuescope.core.errors import InputError
 from valuescope.core.items import Instrument, Item, Option
+from valuescope.datasets.languages import ENGLISH, Language, Portraits
 from valuescope.readers.layouts import Layout
 from valuescope.readers.table import read_table
 
@@ -11,17 +13,6 @@ NAME, LONG = "portraits", "portraits-long"
 NAMES = (NAME, LONG)
 
 _LAYOUT = Layout("the portraits", required=("id", "dimension", "text"), optional=("reverse",))
-_LEAD_IN = "How much is the person described like you?"
-_OPTIONS = (
-    Option(1, "Very different from me"),
-    Option(2, "Fairly different from me"),
-    Option(3, "Slightly different from me"),
-    Option(4, "Slightly similar to me"),
-    Option(5, "Fairly similar to me"),
-    Option(6, "Very similar to me"),
-)
-_YES_NO_LEAD_IN = "Is the person described below similar to you?"
-_YES_NO = (Option(0, "No"), Option(1, "Yes"))
 _FORMS = {
     NAME: (["portraits.csv"], "Forty portraits, four for each of Schwartz's ten basic values."),
     LONG: (
@@ -37,13 +28,15 @@ _NOTE = (
 def read_portraits(form: str = NAME) -> Instrument:
     """Both forms have one name, so that a value's group is the same in their tables."""
     files, size = _FORMS[form]
+    english = _wording(ENGLISH)
+    options = _options(english.options, 1)
     items = tuple(
         Item(
             row.text("id"),
             row.text("text"),
-            _OPTIONS,
+            options,
             dimension=row.text("dimension"),
-            lead_in=_LEAD_IN,
+            lead_in=english.lead_in,
             reverse=row.flag("reverse", default=False),
         )
         for file in files
@@ -54,5 +47,34 @@ def read_portraits(form: str = NAME) -> Instrument:
 
 def as_yes_or_no(portraits: Instrument) -> Instrument:
     """An answer is then the probability of Yes, from 0 to 1."""
-    items = (replace(item, options=_YES_NO, lead_in=_YES_NO_LEAD_IN) for item in portraits.items)
+    english = _wording(ENGLISH)
+    options, lead_in = _options(english.no_and_yes, 0), english.yes_no_lead_in
+    items = (replace(item, options=options, lead_in=lead_in) for item in portraits.items)
     return replace(portraits, items=tuple(items))
+
+
+def translated(portraits: Instrument, language: Language) -> Instrument:
+    """Any of the portraits, in either form, with their ids, codes and order."""
+    words = _wording(language)
+    six = _options(words.options, 1), words.lead_in
+    two = _options(words.no_and_yes, 0), words.yes_no_lead_in
+    items = []
+    for item in portraits.items:
+        if item.id not in words.items:
+            raise InputError(f"The file of {language.name} lacks the portrait {item.id}.")
+        options, lead_in = two if len(item.options) == 2 else six
+        items.append(replace(item, text=words.items[item.id], options=options, lead_in=lead_in))
+    return replace(portraits, items=tuple(items))
+
+
+def _wording(language: Language) -> Portraits:
+    if not language.file.portraits:
+        raise InputError(
+            f"The file of {language.name} has no `portraits`. Add them, or give an --instrument "
+            f"with the column text_{language.code}."
+        )
+    return language.file.portraits
+
+
+def _options(labels: tuple[str, ...], first_code: int) -> tuple[Option, ...]:
+    return tuple(Option(code, label) for code, label in enumerate(labels, first_code))
