@@ -201,9 +201,9 @@ def built_in_reply_words() -> list[ReplyWords]:
     return [*filter(None, (_built_in(code).replies for code in CODES)), *others.values()]
 
 
-def filled(prompt: str, **values: str) -> str:
+def filled(wording: str, **values: str) -> str:
     """In one pass, so that braces in an item or a persona stay as they are."""
-    return _PLACEHOLDER.sub(lambda found: values[found[1]], prompt)
+    return _PLACEHOLDER.sub(lambda found: values[found[1]], wording)
 
 
 @cache
