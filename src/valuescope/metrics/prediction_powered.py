@@ -4,21 +4,35 @@ Many predictions give a figure, and a random few with true labels remove its bia
 the predictions falls to 0 where they say nothing, which leaves the labels' own figure.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from valuescope.core.observations import Estimate
-from valuescope.metrics.intervals import UNBOUNDED, Ends, Floats, student, unseen_variance
+from valuescope.metrics.intervals import (
+    UNBOUNDED,
+    Ends,
+    Floats,
+    ratio,
+    student,
+    unseen_variance,
+)
+
+_ALMOST_ONE = 1 - 1e-9
 
 
 class Corrected(NamedTuple):
     estimate: Estimate
     labels_alone: Estimate
     weight: float
-    worth: float
-    """How many more labels would have narrowed the interval as much as the predictions do."""
+
+
+class Worth(NamedTuple):
+    labels: Estimate
+    """How many more of them would have narrowed the interval as much as the predictions do."""
+    correlation: Estimate
 
 
 def tuned_weight(true: Floats, predicted: Floats, unlabelled: Floats) -> float:
@@ -36,16 +50,20 @@ def corrected_ratio(
     clusters: NDArray[np.intp],
     ends: Ends = UNBOUNDED,
     step: float = 0.0,
+    *,
+    weight: float | None = None,
+    paper: bool = False,
 ) -> Corrected:
     """Of Σtop / Σbottom; a mean has a bottom of ones. `step` is that of `unseen_variance`.
 
-    Both arrays are top and bottom by case, and `true` is NaN where a case has no label.
+    Both arrays are top and bottom by case, and `true` is NaN where a case has no label. The
+    `weight` is tuned unless given. The `paper`'s interval is normal, and too narrow for few labels.
     """
     known = ~np.isnan(true[0])
     true, labelled, rest = true[:, known], predicted[:, known], predicted[:, ~known]
     counted, units = float(true[1].sum()), len(np.unique(clusters[known]))
     if not counted > 0:
-        return Corrected(Estimate(n=units), Estimate(n=units), 0.0, 0.0)
+        return Corrected(Estimate(n=units), Estimate(n=units), 0.0)
 
     def gaps(cases: Floats, figure: float) -> Floats:
         left: Floats = cases[0] - figure * cases[1]
@@ -62,14 +80,84 @@ def corrected_ratio(
             if len(own := gaps(cases, top / bottom)):
                 errors[where] = (own - own.mean()) / len(own) / bottom
         summed = np.bincount(clusters, errors)
-        return top / bottom, float(summed @ summed) * units / max(units - 1, 1)
+        return top / bottom, float(summed @ summed)
 
     def estimate(value: float, variance: float) -> Estimate:
-        variance += unseen_variance(step, round(counted))
-        return student(float(np.clip(value, *ends)), variance, units - 1, units, ends=ends)
+        if not paper:
+            variance = variance * units / max(units - 1, 1) + unseen_variance(step, round(counted))
+        freedom = math.inf if paper else units - 1
+        return student(float(np.clip(value, *ends)), variance, freedom, units, ends=ends)
 
     alone = weighted(0.0)
-    weight = tuned_weight(*(gaps(each, alone[0]) for each in (true, labelled, rest)))
-    both = weighted(weight)
-    worth = int(known.sum()) * (alone[1] / both[1] - 1) if both[1] > 1e-12 else 0.0
-    return Corrected(estimate(*both), estimate(*alone), weight, max(worth, 0.0))
+    if weight is None:
+        weight = tuned_weight(*(gaps(each, alone[0]) for each in (true, labelled, rest)))
+    return Corrected(estimate(*weighted(weight)), estimate(*alone), weight)
+
+
+def corrected_mean(
+    true: Floats,
+    predicted: Floats,
+    ends: Ends = UNBOUNDED,
+    step: float = 0.0,
+    *,
+    weight: float | None = None,
+    paper: bool = False,
+) -> Corrected:
+    """Of independent cases. `true` holds the labels of the first of those that are `predicted`."""
+    cases = len(predicted)
+    padded = np.pad(true, (0, cases - len(true)), constant_values=np.nan)
+    labels, predictions = (np.array([each, np.ones(cases)]) for each in (padded, predicted))
+    return corrected_ratio(
+        labels, predictions, np.arange(cases), ends, step, weight=weight, paper=paper
+    )
+
+
+def prediction_bias(true: Floats, predicted: Floats, weight: float, step: float) -> Estimate:
+    """The mean of all predictions, less the mean that was corrected with this `weight`."""
+    unlabelled = 1 - len(true) / len(predicted)
+    errors = predicted[: len(true)] - true
+    return corrected_mean(errors, predicted, step=step, weight=unlabelled - weight).estimate
+
+
+def worth(true: Floats, predicted: Floats, step: float) -> Worth:
+    """Of the predictions, for a mean. The arrays are those of `corrected_mean`.
+
+    It follows from their correlation with the labels. Comparing the two intervals would count
+    luck, since the weight is tuned on the same labels.
+    """
+    n, labelled = len(true), predicted[: len(true)]
+    if n < 4 or not (np.ptp(true) and np.ptp(labelled)):
+        return Worth(Estimate(0.0, n=n), Estimate(n=n))
+    unseen = n * unseen_variance(step, n)
+    z, variance = _fisher_z(true, labelled, unseen)
+    correlation = student(z, variance, n - 1, n).mapped(math.tanh)
+    unlabelled = 1 - n / len(predicted)
+    spreads = math.sqrt((true.var() + unseen) / labelled.var())
+
+    def labels(r: float) -> float:
+        slope = min(max(r, 0.0), 1 / max(spreads * unlabelled, 1e-12))
+        return n / (1 - unlabelled * slope * (2 * r - slope)) - n
+
+    # Noise counts twice: it raises a squared correlation, and a weight that is off loses as much.
+    r = math.tanh(z)
+    fair = labels(math.sqrt(max(max(r, 0.0) ** 2 - 2 * variance * (1 - r**2) ** 2, 0.0)))
+
+    def bounds(error: float) -> Ends:
+        wide = correlation.at(error)
+        return min(labels(wide.low or 0.0), fair), labels(wide.high or 0.0)
+
+    return Worth(Estimate.of(fair, bounds, n), correlation)
+
+
+def _fisher_z(first: Floats, second: Floats, unseen: float) -> tuple[float, float]:
+    """With the jackknife's variance, since a few rare answers can carry a whole correlation."""
+    n, x, y = len(first), first - first.mean(), second - second.mean()
+
+    def sums(products: Floats) -> Floats:
+        """Of all cases, and then without each."""
+        return products.sum() - np.append(0.0, products * n / (n - 1))
+
+    scale = np.sqrt(np.maximum((sums(x * x) + n * unseen) * sums(y * y), 0.0))
+    r = np.nan_to_num(ratio(sums(x * y), scale))
+    z = np.arctanh(np.clip(r, -_ALMOST_ONE, _ALMOST_ONE))
+    return float(z[0]), max(float(z[1:].var()) * (n - 1), 1 / (n - 3))

@@ -11,4 +11,5 @@ STUDY = Study(
     ),
     tools="commands:COMMANDS",
     functions={"export_people": "export:export_people"},
+    offers={"paired_answers": "offers:paired_answers"},
 )
