@@ -22,6 +22,14 @@ WORDINGS = 6
 _NAMES = {
     "en": "English",
     "es": "Spanish",
+    "pt": "Portuguese",
+    "fr": "French",
+    "de": "German",
+    "ru": "Russian",
+    "ar": "Arabic",
+    "hi": "Hindi",
+    "zh": "Chinese",
+    "ja": "Japanese",
 }
 CODES = tuple(_NAMES)
 
