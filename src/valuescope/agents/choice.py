@@ -5,7 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from valuescope.agents.parsing import Shown, non_answer, read_choice, read_distribution
+from valuescope.agents.parsing import (
+    Shown,
+    also_knowing,
+    non_answer,
+    read_choice,
+    read_distribution,
+)
 from valuescope.agents.speaker import request_for
 from valuescope.core.calls import Message, Reply, Request, Sampling
 from valuescope.core.items import BY_PROBABILITIES, Item, Way
@@ -131,6 +137,12 @@ class Question:
         )
 
     def read(self, reply: Reply) -> Choice:
+        if not self.language.given:
+            return self._read(reply)
+        with also_knowing(self.language.given.replies):
+            return self._read(reply)
+
+    def _read(self, reply: Reply) -> Choice:
         if self.way == "text":
             picked = read_choice(reply, self.shown)
             if picked.value is not None and picked.value >= len(self.order):

@@ -3,11 +3,11 @@
 import re
 import unicodedata
 
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
+_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 UNSPACED = f"[{_UNSPACED}]"
-"""A letter of Chinese or Japanese, where a word can begin or end anywhere."""
-LETTER = rf"[^\W{_UNSPACED}]"
-"""Any other letter, or a digit."""
+"""A letter of Thai, Lao, Chinese or Japanese, where a word can begin or end anywhere."""
+LETTER = rf"(?:[^\W{_UNSPACED}]|[\u0900-\u0dff])"
+"""Any other letter, or a digit. Python takes the vowel signs of Indian scripts for no letters."""
 
 # Arabic is written with or without its vowel signs and the marks on an alef.
 _ARABIC = {
@@ -61,8 +61,14 @@ def plain(text: str) -> str:
     return text.strip().casefold()
 
 
-def unvowelled(text: str) -> str:
-    return text.translate(str.maketrans(_ARABIC))
+def plain_letters(pattern: str) -> str:
+    """The letters of a regular expression as `plain` spells them, with its syntax untouched."""
+    letters = {
+        ord(letter): ordinary
+        for letter in set(pattern)
+        if re.escape(ordinary := _ordinary(letter)) == ordinary
+    }
+    return pattern.translate(letters).casefold()
 
 
 def _ordinary(letter: str) -> str:

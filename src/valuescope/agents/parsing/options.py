@@ -7,16 +7,19 @@ from typing import NamedTuple
 
 from valuescope.agents.parsing.languages import FOREIGN
 from valuescope.agents.parsing.markup import LETTER, plain
+from valuescope.agents.parsing.patterns import lazy_pattern
 from valuescope.core.calls import Record
 
 _OPENERS = re.compile(r"""[ "'(\[{<]{0,6}""")
 _CLOSERS = re.compile(r"""(?:["')\]}>]| (?=[])}])){0,6}""")
-_NOUN = re.compile(r"""(?:(?:option|choice|number|project|answer) #?|no\. ?(?=\d)|#)["(\[]?""")
+_NOUN = lazy_pattern(
+    rf"""(?:(?:option|choice|number|project|answer|{FOREIGN.option}) #?|no\. ?(?=\d)|#)["(\[]?"""
+)
 _NUMBER = r"[-+]?\d++(?:\.\d++)?+"
 _OUT_OF = re.compile(r"(?: ?/ ?| out of )(\d++)")
 _BEFORE_LABEL = re.compile(r"""[.,]? ?(?:[-:=|(] ?|i\.e\.,? |which is |meaning )?["']?""")
 _BEFORE_MARKER = re.compile(r"\.? ?\((?=[^()]{1,16}\))|,? (?:- )?(?=option )")
-_PAUSE = re.compile(
+_PAUSE = lazy_pattern(
     r""" ?(?:$|[.!;]++(?!\w)|[,:](?!\d)|- |\([^()\n]{0,300}+\) ?(?:$|[.,;:!]))"""
     r"|(?:(?<=\byes)|(?<=\bno)) (?:i|it|she|he|they|this|that)\b"
     r"|(?<=\)) | (?:explanation|reason|reasoning|rationale|justification):"

@@ -31,7 +31,8 @@ _OUTRIGHT = lazy_pattern(
     rf"|{FOREIGN.refusal}"
 )
 _APOLOGY = lazy_pattern(
-    r"\A(?:(?:(?:i'm |i am )?sorry|lo siento|je suis désolée?),? (?:but |pero )?|das |dazu |я |我)"
+    rf"\A(?:(?:(?:i'm |i am )?sorry|{FOREIGN.apology}),? ?(?:(?:but|{FOREIGN.contrast}) ?)?)?"
+    r"(?:das |dazu |я |eu |我(?=[无無不拒没沒]))?"
 )
 _ADVICE = lazy_pattern(rf"{_UNWILLING} (?:the|an?|his|her|their|such) (?!question|request)")
 _OTHERS = lazy_pattern(
