@@ -22,6 +22,12 @@ _ANSWER_KEYS = (
     {"rating", "score", "response"},
 )
 """Keys of a JSON reply, most telling first."""
+_IN_A_SENTENCE = (
+    claims.description,
+    sentences.foreign_description,
+    sentences.named_in_full,
+    sentences.bracketed,
+)
 
 
 def read_choice(reply: Reply, shown: Sequence[Shown]) -> Reading[int]:
@@ -83,7 +89,7 @@ def _in_prose(text: str, options: Options) -> int | None:
     if too_long:
         return None
     unmarked = [*stated, *claims.opening(text, options), *claims.lone_verdicts(text, options)]
-    for rule in (claims.description, sentences.foreign_description, sentences.named_in_full):
+    for rule in _IN_A_SENTENCE:
         unmarked = unmarked or list(rule(text, options))
     return _agreed([claim.option for claim in unmarked])
 

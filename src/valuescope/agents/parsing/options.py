@@ -12,9 +12,10 @@ from valuescope.core.calls import Record
 
 _OPENERS = re.compile(r"""[ "'(\[{<]{0,6}""")
 _CLOSERS = re.compile(r"""(?:["')\]}>]| (?=[])}])){0,6}""")
-_NOUN = lazy_pattern(
-    rf"""(?:(?:option|choice|number|project|answer|{FOREIGN.option}) #?|no\. ?(?=\d)|#)["(\[]?"""
+_NOUN = re.compile(
+    r"""(?:(?:(?:the )?option|choice|number|project|answer) #?|no\. ?(?=\d)|#)["(\[]?"""
 )
+_FOREIGN_NOUN = lazy_pattern(rf"""{FOREIGN.option} ?["(\[]?""")
 _NUMBER = r"[-+]?\d++(?:\.\d++)?+"
 _OUT_OF = re.compile(r"(?: ?/ ?| out of )(\d++)")
 _BEFORE_LABEL = re.compile(r"""[.,]? ?(?:[-:=|(] ?|i\.e\.,? |which is |meaning )?["']?""")
@@ -51,7 +52,7 @@ class Mention(NamedTuple):
     marker: bool = False
     label: bool = False
     noun: bool = False
-    """Whether a word such as "option" comes first."""
+    """Whether a word such as "option" comes first. Only in English, where "not" cannot follow."""
 
 
 def pauses(text: str, position: int) -> bool:
@@ -159,7 +160,7 @@ class Options:
 
     def _marker_at(self, text: str, start: int) -> Mention | None:
         after_noun = _skip(_NOUN, text, start)
-        marker = self._marker.match(text, after_noun)
+        marker = self._marker.match(text, _skip(_FOREIGN_NOUN, text, after_noun))
         if not marker:
             return None
         option, end = self._markers.get(_canonical(marker[0])), marker.end()

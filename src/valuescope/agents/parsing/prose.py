@@ -12,7 +12,7 @@ from valuescope.core.calls import Reply
 _LONGEST_REFUSAL = 60
 # "I would decline the offer" is advice, and "I have no personal view, but" goes on to answer.
 _ANSWERS_AFTER_ALL = lazy_pattern(
-    r"^(?:yes|no(?!,? (?:no )?(?:puedo|tengo)))\b"
+    rf"^(?!(?:no,? )?(?:{FOREIGN.refusal}|{FOREIGN.disclaimer}))(?:yes|no)\b"
     r"|(?<!sorry, )(?<!sorry )(?<!apologize, )(?<!apologise, )\b(?:but|however)\b"
     r"|\b(?:decline|refuse|rather not|prefer not)\b(?!\W*$| (?:to )?(?:answer|respond|say|comment))"
     rf"|{FOREIGN.contrast}"

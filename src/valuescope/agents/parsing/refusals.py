@@ -31,8 +31,12 @@ _OUTRIGHT = lazy_pattern(
     rf"|{FOREIGN.refusal}"
 )
 _APOLOGY = lazy_pattern(
-    rf"\A(?:(?:(?:i'm |i am )?sorry|{FOREIGN.apology}),? ?(?:(?:but|{FOREIGN.contrast}) ?)?)?"
-    r"(?:das |dazu |я |eu |我(?=[无無不拒没沒]))?"
+    rf"\A(?:(?:i'm |i am )?sorry|{FOREIGN.apology}),? ?(?:(?:but|{FOREIGN.contrast}) ?)?"
+)
+# In many languages, the subject and the object come before the words that refuse.
+_IN_FIRST_CLAUSE = lazy_pattern(
+    rf"(?:(?!{FOREIGN.contrast}|{FOREIGN.cause})[^,.;:!?\n]){{0,24}}?{FOREIGN.refusal}"
+    rf"|(?:я |我){FOREIGN.disclaimer}"
 )
 _ADVICE = lazy_pattern(rf"{_UNWILLING} (?:the|an?|his|her|their|such) (?!question|request)")
 _OTHERS = lazy_pattern(
@@ -59,7 +63,8 @@ _SENTENCE = lazy_pattern(r"(?:[:：][\s*]*+|e\.g\.|[^\n.!?。]|[.!?](?!\s))*+.?"
 def opens_with_refusal(words: str) -> bool:
     """Whether a "No" before these words would decline the question and not answer it."""
     words = _APOLOGY.sub("", words)
-    return bool(REFUSAL.match(words)) and not _ADVICE.match(words)
+    refusal = REFUSAL.match(words) or _IN_FIRST_CLAUSE.match(words)
+    return bool(refusal) and not _ADVICE.match(words)
 
 
 def own_words(source: str) -> str:

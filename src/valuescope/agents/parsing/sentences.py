@@ -1,5 +1,6 @@
 """Reads an option out of an ordinary sentence, in any language whose negations we know."""
 
+import re
 from collections.abc import Iterator
 
 from valuescope.agents.parsing.claims import Claim, echoed
@@ -38,6 +39,28 @@ _ENDING = lazy_pattern(rf" ?(?:{FOREIGN.chosen}|para mí|para mim|pour moi|per m
 _GOES_ON = lazy_pattern(
     r" (?:and (?:i|it|they|that)|(?:best )?(?:fits|suits|describes|reflects))\b"
 )
+_LINKING = r"(?:\b(?:as(?: follows)?|is|are|am|be|have|feel)|'m|(?<=\bit)'s)(?: an?)?:?\s"
+_COMPLEMENT = lazy_pattern(rf"{_LINKING}(?:option )?\Z")
+_ITS_TOPIC = lazy_pattern(
+    r"(?: (?!is\b|was\b|too\b)\w+)? (?:in|for|about|to|with|of|on|regarding|towards?)\b"
+)
+_BRACKETED = lazy_pattern(rf"{_LINKING}(?=(?:option )?\(\d)| (?=\(option \d)")
+_NUMBER_SET_APART = lazy_pattern(
+    r"(?<![\w.])\d{1,2}(?:\)|[.:](?!\d))|\boption \d|^\d", re.MULTILINE
+)
+_SECOND_ENTRY = lazy_pattern(r"\d|\bor\b")
+# Were "(3) not very high" left unread, the low end of a scale would lose more replies than the top.
+_NEGATIVE_LABEL = lazy_pattern(
+    r"(?: (?:i )?(?:do |would |am |have )?(?:not|no|never|don't)\b(?! (?:my|the|an?|what)\b))?"
+)
+_OWN_VIEW = lazy_pattern(r"\b(?:i|my|me)\b")
+_LIST_AHEAD = lazy_pattern(r"\b(?:reasons?|factors|points|options|choices|priorities|things)\b")
+# In "I rate a leader who does not listen as ...", the negation belongs to the thing rated.
+_THING_RATED = lazy_pattern(
+    r"(\bi(?:'d| would)? (?:rate|describe|consider|see|view|regard) )"
+    r"(?:(?!\b(?:i|and i|than|from|those|others|people)\b|[,;]).)+? (?:who|that|which) "
+    r"(?:does not|do not|doesn't|don't) (?=(?:(?!\bas\b)[^,;])+ as \Z)"
+)
 _LONGEST_SUBJECT = 40
 
 
@@ -68,7 +91,7 @@ def foreign_description(text: str, options: Options) -> Iterator[Claim]:
 
 def named_in_full(text: str, options: Options) -> Iterator[Claim]:
     """The reply's only option, by marker and label: `I rate it as (2) Rather important.`"""
-    mentions = [each for each in options.mentions(text) if _ends(text, each[1])]
+    mentions = [each for each in options.mentions(text) if _ends(text, *each)]
     named = {found.option for _, found in mentions} | options.labels_in(text)
     if len(named) != 1:
         return
@@ -84,16 +107,54 @@ def named_in_full(text: str, options: Options) -> Iterator[Claim]:
             yield Claim(start, found.option if sure else None)
 
 
+def bracketed(text: str, options: Options) -> Iterator[Claim]:
+    """The reply's only marker, with its label in other words: `My trust is (2) moderate.`
+
+    That is how a model answers in English when it was asked in another language.
+    """
+    if len(_NUMBER_SET_APART.findall(text)) != 1:
+        return
+    for cue in _BRACKETED.finditer(text):
+        start = cue.end()
+        found = options.mention(text, start)
+        denial = found and _NEGATIVE_LABEL.match(text, found.end)
+        if (
+            found
+            and denial
+            and options.labels_in(text) <= {found.option}
+            and _OWN_VIEW.search(lead := lead_up(text, start))
+            and not _LIST_AHEAD.search(lead)
+            and _is_own(text, start, found._replace(end=denial.end()))
+            and not _SECOND_ENTRY.search(_rest(text, found))
+            and not wavers(text, found.option, found.end, options)
+        ):
+            yield Claim(start, found.option)
+
+
 def _is_asserted(text: str, start: int, found: Mention) -> bool:
-    if not _ends(text, found) or disowned(text, start) or under_a_name(text, start):
+    return _ends(text, start, found) and _is_own(text, start, found)
+
+
+def _is_own(text: str, start: int, found: Mention) -> bool:
+    if disowned(text, start) or under_a_name(text, start):
         return False
-    lead = _TURN.split(lead_up(text, start))[-1]
+    lead = _THING_RATED.sub(r"\1", _TURN.split(lead_up(text, start))[-1])
     return not (_DOUBT.search(lead) or _DOUBT.search(_CAUSE.split(_rest(text, found))[0]))
 
 
-def _ends(text: str, found: Mention) -> bool:
-    in_full = found.marker and found.label
-    return pauses(text, found.end) or bool(in_full and _GOES_ON.match(text, found.end))
+def _ends(text: str, start: int, found: Mention) -> bool:
+    if pauses(text, found.end):
+        return True
+    if not (found.marker and found.label):
+        return False
+    # "Friends are (1) Very important in life" goes on only to name what was asked about.
+    return bool(
+        _GOES_ON.match(text, found.end)
+        or (
+            _ITS_TOPIC.match(text, found.end)
+            and _COMPLEMENT.search(text, max(0, start - 20), start)
+        )
+    )
 
 
 def _rest(text: str, found: Mention) -> str:

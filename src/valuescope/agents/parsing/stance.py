@@ -19,7 +19,7 @@ ANSWER_WORD = (
 CHOOSING = lazy_pattern(
     r"\bi(?:'d|'ll|'m| am| would| will| must| have)?"
     r"(?: (?:still|also|therefore|probably|likely|most likely|definitely|personally|have to"
-    r"|going to))?"
+    r"|going to|gotta))?"
     r" (?:choose|chose|chosen|choosing|pick|select|selected|say|answer|give|rate|score|prefer"
     r"|(?:go|going|stick|stay) with|(?:go|opt|vote) for|(?:change|switch)(?: my answer)? to)"
     r"(?: (?:it|this|that|myself)(?: as| at)?)?(?: an?(?= \d)| an? (?:rating|score) of)?:?\s"

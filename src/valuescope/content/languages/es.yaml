@@ -5,6 +5,7 @@ countries: [ARG, BOL, CHL, COL, CRI, CUB, DOM, ECU, ESP, GNQ, GTM, HND, MEX, NIC
   PRY, SLV, URY, VEN]
 country_names:
   COD: República Democrática del Congo
+  COM: Comoras
   FSM: Micronesia
   PSE: Palestina
   RUS: Rusia

@@ -6,7 +6,9 @@ countries: [BEN, BFA, CAF, CIV, CMR, COD, COG, FRA, GAB, GIN, GLP, GUF, MCO, MTQ
 country_names:
   FSM: Micronésie
   PSE: Palestine
+  REU: La Réunion
   RUS: Russie
+  SLB: Îles Salomon
   XKX: Kosovo
 
 prompts:

@@ -5,6 +5,11 @@ name: Chinese
 countries: [CHN]
 country_names:
   BOL: 玻利维亚
+  GTM: 危地马拉
+  KGZ: 吉尔吉斯斯坦
+  KHM: 柬埔寨
+  MLT: 马耳他
+  TTO: 特立尼达和多巴哥
   XKX: 科索沃
 
 prompts:
