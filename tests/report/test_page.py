@@ -6,6 +6,7 @@ from tests.report.samples import HOSTILE, analysis_of, finder, hostile, items, k
 from tests.support.browser import open_page
 from valuescope.report import explorer as packing
 from valuescope.report.write import write_report
+from valuescope.results.analysis import Entry, Explorer, Grid
 
 
 @pytest.fixture(scope="module")
@@ -122,3 +123,16 @@ def test_the_policy_blocks_additions_and_the_browser_notices(report, tmp_path):
         pass
     assert "CSP violation: img-src" in str(failure.value)
     assert "CSP violation: script-src" in str(failure.value)
+
+
+@pytest.mark.usefixtures("undrawn")
+def test_arabic_runs_from_right_to_left_in_cells_and_entries(tmp_path):
+    arabic = "هل تثق بالناس (عادة)؟"
+    entries = [Entry("a", arabic), Entry("b", "In English")]
+    blocks = Grid("Items", ["Text"], [[arabic], ["In English"]]), Explorer("All", [], entries)
+    with open_page(write_report(analysis_of(*blocks), tmp_path, finder({}))) as page:
+        for selector in (".grid td", ".entry-text"):
+            found = page.locator(selector).evaluate_all(
+                "all => all.map(each => getComputedStyle(each).direction)"
+            )
+            assert found == ["rtl", "ltr"]

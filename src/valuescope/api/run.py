@@ -101,6 +101,19 @@ class Run:
                 part._write_report(renderer, figures)
             return self._write_report(renderer, figures)
 
+    def write_paper(self) -> Path:
+        """Write `paper/`: tables, figures, data, methods and references. Returns that folder."""
+        from valuescope.api.paper import source
+        from valuescope.paper.write import write_paper
+
+        with Renderer() as renderer:
+            named = {f"{step.stage}-{step.part}": part for step, part in self._parts.items()}
+            sources = [
+                source(run.folder, run._manifest, run._analysis, name.removeprefix("parts-"))
+                for name, run in {"": self, **named}.items()
+            ]
+            return write_paper(sources, renderer)
+
     def calls(
         self,
         *,

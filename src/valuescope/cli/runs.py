@@ -5,13 +5,18 @@ from typing import Any
 
 import valuescope
 from valuescope.core.errors import InputError
-from valuescope.settings.flags import JSON, RunFolder, flag, with_flags
+from valuescope.core.text import terminal_safe
+from valuescope.settings.flags import JSON, RunFolder, flag, switch, with_flags
 
 _CALLS_SHOWN = 20
 
 
 @with_flags(
-    {"figures": flag(str, "LIST", "Any of png and pdf, to write beside the SVG files.")}, JSON
+    {
+        "figures": flag(str, "LIST", "Any of png and pdf, to write beside the SVG files."),
+        "paper": switch("--paper", "Also write RUN/paper/: LaTeX, figures, data and methods."),
+    },
+    JSON,
 )
 def report(folder: RunFolder, **flags: Any) -> None:
     """Rebuild a run's tables, figures and report."""
@@ -19,7 +24,10 @@ def report(folder: RunFolder, **flags: Any) -> None:
 
     run = valuescope.open_run(folder)
     run.write_report(flags.get("figures", "").lower().replace(",", " ").split())
+    paper = run.write_paper() if flags.get("paper") else None
     print_result(run, flags.get("as_json", False))
+    if paper and not flags.get("as_json"):
+        print(terminal_safe(f"Paper: {paper / 'main.tex'}"))
 
 
 @with_flags(

@@ -23,6 +23,11 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     private: bool = False
     """Whether some persona was made from a real person's answers."""
     config: dict[str, Any]
+    """The settings that have a value, given or by default."""
+    given: list[str] = []
+    """Those that were given. To name a default can itself be a choice, as with `order`."""
+    used: dict[str, Any] = {}
+    """What the run settled on: models with their sampling, cultures, and the way of asking."""
     design: dict[str, Any]
     """All that decides the results: settings, model revisions, and hashes of data and prompts."""
     served_by: dict[str, list[str]] = {}

@@ -1,6 +1,7 @@
 """Everything that can be settled about a run before its first call."""
 
 import os
+from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -9,7 +10,9 @@ from typing import Any
 import msgspec
 
 from valuescope.cluster.link import check_address
+from valuescope.core.calls import Sampling
 from valuescope.core.errors import InputError
+from valuescope.core.items import Persona
 from valuescope.engine.hidden import GAP, refuse_hidden, with_gaps_marked
 from valuescope.engine.keys import digest
 from valuescope.engine.manifest import Manifest, now
@@ -18,8 +21,11 @@ from valuescope.models.endpoint_shape import KEY
 from valuescope.models.http.endpoints import VARIABLE_NAME
 from valuescope.models.http.secrets import SECRET_NAME, public_url
 from valuescope.models.model import Model
+from valuescope.models.providers import OWN_PROVIDERS
 from valuescope.models.spec import ModelSpec
+from valuescope.readers.countries import find_country
 from valuescope.settings.calling import CallingConfig, connection
+from valuescope.settings.declaration import Role
 
 
 @dataclass(frozen=True)
@@ -76,6 +82,7 @@ def plan_run(study: StudyProtocol[Any]) -> Plan:
     opened: dict[str, Model] = {}
     models: dict[str, Model] = {}
     prompts = []
+    sampling: dict[str, dict[Sampling, dict[str, Any]]] = {}
     probes = list(study.probes())
     _check_functions([spec for spec, _ in probes])
     refuse_hidden(spec for spec, _ in probes)
@@ -90,6 +97,8 @@ def plan_run(study: StudyProtocol[Any]) -> Plan:
             )
         opened[route].check(request)
         prompts.append(digest((spec.shown_name, request)))
+        own = sampling.setdefault(spec.shown_name, {})
+        own[request.sampling] = _applied(spec, request.sampling)
     settings.check_connection([model.spec for model in opened.values()])
 
     hashes = {name: digest(content) for name, content in study.inputs().items()}
@@ -104,13 +113,60 @@ def plan_run(study: StudyProtocol[Any]) -> Plan:
         valuescope=version("valuescope"),
         started=now(),
         private=study.private or any(spec.private for spec, _ in probes),
-        config=_without_secrets(with_gaps_marked(config.model_dump(mode="json"))),
+        config=_without_secrets(
+            with_gaps_marked(config.model_dump(mode="json", exclude_none=True))
+        ),
+        given=sorted(config.model_fields_set),
+        used=_used(study, {name: list(own.values()) for name, own in sampling.items()}),
         design=msgspec.json.decode(msgspec.json.encode(design)),
         fresh=settings.fresh,
     )
     # Named by its design, so that the same command finds the same folder and resumes.
     folder = config.out or f"runs/{study.name}-{digest(design)[:8]}"
     return Plan(study, settings, models, manifest, Path(folder).expanduser())
+
+
+def _applied(spec: ModelSpec, sampling: Sampling) -> dict[str, Any]:
+    """The sampling that takes effect, without what the model's provider does not let us set."""
+    values = {
+        name: each for name, each in msgspec.structs.asdict(sampling).items() if each is not None
+    }
+    if spec.provider in OWN_PROVIDERS:
+        return values | {"note": "your own system need not follow these"}
+    if spec.has_fixed_sampling(sampling.reasoning_effort):
+        return values | dict.fromkeys(("temperature", "top_p"), "fixed by the provider")
+    return values
+
+
+def _used(study: StudyProtocol[Any], sampling: dict[str, list[dict[str, Any]]]) -> dict[str, Any]:
+    """Read from what the study stores, where its defaults have been settled."""
+    config, inputs = study.config, study.inputs()
+    used: dict[str, Any] = {}
+    if isinstance(config, CallingConfig) and "model" in config.flagged({}):
+        used["model"] = [spec.name for spec in config.subjects()]
+    # An audit sends none of its probes. Its parts ask, and each has a manifest.
+    if sampling and study.name != "audit":
+        used["sampling"] = sampling
+    codes = (persona.id for persona in _personas_in(list(inputs.values())))
+    if cultures := [code for code in dict.fromkeys(codes) if _is_country(code)]:
+        used["cultures"] = cultures
+    for name in config.named(Role.DESIGN, Role.VARIES, Role.FILE):
+        if isinstance(value := getattr(inputs.get("procedure"), name, None), str | int):
+            used[name] = value
+    return used
+
+
+def _is_country(code: str) -> bool:
+    return (found := find_country(code)) is not None and found.code == code
+
+
+def _personas_in(value: object, depth: int = 5) -> Iterator[Persona]:
+    """Teams lie near the top of a design, and its items and cases need not be searched."""
+    if isinstance(value, Persona):
+        yield value
+    elif depth and isinstance(value, msgspec.Struct | list | tuple):
+        for part in msgspec.structs.astuple(value) if isinstance(value, msgspec.Struct) else value:
+            yield from _personas_in(part, depth - 1)
 
 
 def _check_functions(specs: list[ModelSpec]) -> None:

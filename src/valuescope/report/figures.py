@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from valuescope.core.text import well_formed
+from valuescope.report.scripts import in_chart
 from valuescope.report.theme import CONFIG
 
 FORMATS = ("svg", "png", "pdf")
@@ -127,7 +128,7 @@ def _plain(value: Any) -> Any:
     if isinstance(value, str):
         if _INHERITED_NAMES.fullmatch(value):
             return value + "\N{ZERO WIDTH SPACE}"
-        return well_formed(value).translate(_STAND_INS)
+        return in_chart(well_formed(value).translate(_STAND_INS))
     if isinstance(value, Mapping):
         return {_plain(key): _plain(inner) for key, inner in value.items()}
     if isinstance(value, list | tuple):

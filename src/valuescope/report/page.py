@@ -11,6 +11,7 @@ import jinja2
 from valuescope.core.text import counted, well_formed
 from valuescope.report.cells import numeric_columns, show_cell
 from valuescope.report.explorer import Pack
+from valuescope.report.scripts import in_sentence
 from valuescope.report.svg import InlineSvg, inline_svg
 from valuescope.results.analysis import Analysis, Chart, Explorer, Grid, Link, Section
 
@@ -67,6 +68,7 @@ def _template(name: str) -> jinja2.Template:
     environment.globals.update(
         show_cell=show_cell, numeric_columns=numeric_columns, counted=counted
     )
+    environment.filters.update(sentence=in_sentence)
     environment.tests.update(
         grid=lambda block: isinstance(block, Grid),
         chart=lambda block: isinstance(block, Chart),

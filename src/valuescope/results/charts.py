@@ -4,7 +4,8 @@ They are plain dictionaries: Altair would take half a second to import, and long
 """
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from statistics import fmean
+from typing import Any, NamedTuple
 
 from valuescope.core.observations import Estimate
 from valuescope.results.phrases import number, stated
@@ -16,6 +17,7 @@ ORANGE = "#d55e00"
 GREY = "#7b848d"
 
 WIDTH = 560
+LABEL_PITCH = 14
 
 
 def data(rows: Sequence[Mapping[str, Any]]) -> Spec:
@@ -47,33 +49,95 @@ def estimate_row(figure: Estimate, subject: str, digits: int = 1, **fields: Any)
     return {"value": figure.value, "low": figure.low, "high": figure.high, "tip": tip, **fields}
 
 
-def marker_lines(axis: str, lines: Mapping[str, float | None], colour: str = GREY) -> list[Spec]:
-    """Labelled dashed lines across a chart, at values on its `x` or `y` axis."""
+def dashed_lines(axis: str, lines: Mapping[str, float | None], colour: str = GREY) -> list[Spec]:
+    """Across a chart, at values on its `x` or `y` axis."""
     rows = [
         {"at": value, "label": label, "tip": f"{label}: {number(value)}"}
         for label, value in lines.items()
         if value is not None
     ]
-    if not rows:
+    mark = {"type": "rule", "strokeDash": [4, 3], "color": colour}
+    encoding = {axis: {"field": "at", "type": "quantitative"}} | described()
+    return [{"data": data(rows), "mark": mark, "encoding": encoding}] if rows else []
+
+
+def marker_lines(axis: str, lines: Mapping[str, float | None], colour: str = GREY) -> list[Spec]:
+    """Dashed lines, labelled outside the plot: above it, or to its right."""
+    layers = dashed_lines(axis, lines, colour)
+    if not layers:
         return []
-    position = {axis: {"field": "at", "type": "quantitative"}}
     placed: Spec = (
-        {"angle": 270, "align": "left", "baseline": "bottom", "dx": 4, "dy": -3, "y": "height"}
+        {"baseline": "bottom", "dy": -3, "y": 0}
         if axis == "x"
-        else {"align": "left", "baseline": "bottom", "dx": 4, "dy": -3, "x": 0}
+        else {"align": "left", "dx": 5, "x": "width"}
     )
+    label = {
+        "data": layers[0]["data"],
+        "mark": {"type": "text", "fontSize": 11, "color": colour, "aria": False, **placed},
+        "encoding": {axis: {"field": "at", "type": "quantitative"}, "text": {"field": "label"}},
+    }
+    return [*layers, label]
+
+
+class Named(NamedTuple):
+    """A point to label. Without `x`, it is a line across the plot."""
+
+    name: str
+    x: float | None
+    y: float
+    colour: str = "#1d232a"
+
+
+def margin_labels(
+    points: Sequence[Named], x_range: tuple[float, float], y_range: tuple[float, float], height: int
+) -> list[Spec]:
+    """Names to the right of a plot, where no mark can cross them, each led to by a dotted line.
+
+    The plot must have these ranges, and `LABEL_PITCH` pixels of height for each name.
+    """
+    ordered = sorted(points, key=lambda point: point.y)
+    gap = LABEL_PITCH * (y_range[1] - y_range[0]) / height
+    places = _spread([point.y for point in ordered], gap, y_range)
+    rows = [
+        point._asdict() | {"x": x_range[1] if point.x is None else point.x, "place": place}
+        for point, place in zip(ordered, places, strict=True)
+    ]
+
+    def at(field: str) -> Spec:
+        return {"field": field, "type": "quantitative"}
+
+    own = {"expr": "datum.colour"}
+    leader = {"type": "rule", "color": own, "strokeWidth": 0.8, "strokeDash": [1, 2], "aria": False}
+    text = {"type": "text", "align": "left", "x": "width", "dx": 4, "fontSize": 11}
     return [
         {
             "data": data(rows),
-            "mark": {"type": "rule", "strokeDash": [4, 3], "color": colour},
-            "encoding": position | described(),
+            "mark": leader,
+            "encoding": {
+                "x": at("x"),
+                "y": at("y"),
+                "x2": {"datum": x_range[1]},
+                "y2": {"field": "place"},
+            },
         },
         {
             "data": data(rows),
-            "mark": {"type": "text", "fontSize": 11, "color": colour, "aria": False, **placed},
-            "encoding": position | {"text": {"field": "label"}},
+            "mark": text | {"color": own, "aria": False},
+            "encoding": {"y": at("place"), "text": {"field": "name"}},
         },
     ]
+
+
+def _spread(wanted: Sequence[float], gap: float, ends: tuple[float, float]) -> list[float]:
+    """The nearest places to these ascending ones that lie `gap` apart, by pooling neighbours."""
+    pools: list[list[float]] = []
+    for rank, place in enumerate(wanted):
+        pools.append([place - rank * gap])
+        while len(pools) > 1 and fmean(pools[-2]) > fmean(pools[-1]):
+            pools[-2:] = [pools[-2] + pools[-1]]
+    highest = ends[1] - (len(wanted) - 1) * gap
+    starts = [max(ends[0], min(fmean(pool), highest)) for pool in pools for _ in pool]
+    return [start + rank * gap for rank, start in enumerate(starts)]
 
 
 def intervals(

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
-from pydantic_core import ErrorDetails
+from pydantic_core import ErrorDetails, to_jsonable_python
 
 from valuescope.core.errors import InputError
 from valuescope.models.spec import ModelSpec, Price
@@ -22,6 +22,8 @@ File = str | os.PathLike[str]
 Model = str | Mapping[str, Any] | Callable[..., Any]
 """`provider/name`, a mapping with that model's own settings, or a function with a `version`."""
 Models = Model | Sequence[Model] | None
+
+_OF_ONE_START = ("out", "fresh", "quiet")
 
 
 class SettingError(InputError):
@@ -51,6 +53,8 @@ def _read_config(path: Path, kind: type[Config]) -> dict[str, Any]:
     document = read_document(path)
     if not isinstance(document, dict):
         raise InputError(f"{path} should hold settings by name, such as `draws: 3`.")
+    if {"study", "valuescope", "design"} <= document.keys():
+        return _of_earlier_run(path, document, kind)
     settings = {}
     for key, value in document.items():
         name = setting_name(key)
@@ -59,6 +63,23 @@ def _read_config(path: Path, kind: type[Config]) -> dict[str, Any]:
         if value is not None:
             settings[name] = value
     return beside(path, kind, settings)
+
+
+def _of_earlier_run(path: Path, manifest: Mapping[str, Any], kind: type[Config]) -> dict[str, Any]:
+    """The settings that repeat it. Its paths stay as they were written on that command line."""
+    stored, given = manifest.get("config"), manifest.get("given", [])
+    if not (isinstance(stored, dict) and isinstance(given, list)):
+        raise InputError(f"{path} is damaged: it should hold the run's settings under `config`.")
+    if f".{manifest['study']}" not in kind.__module__:
+        raise InputError(f"{path} is of a {manifest['study']} run. Give it to that command.")
+    defaults = {name: to_jsonable_python(each.default) for name, each in kind.settings().items()}
+    return {
+        name: value
+        for name, value in stored.items()
+        if value is not None
+        and name not in _OF_ONE_START
+        and (name in given or value != defaults.get(name))
+    }
 
 
 def beside(file: Path, kind: type[Config], given: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 // Shows the prompts and replies of calls.
 
 const CALLS_AT_ONCE = 10;
+const RIGHT_TO_LEFT = /[\p{Script=Arabic}\p{Script=Hebrew}]/u;
 const FINISHES = {
   length: "Cut off at the token limit (length).",
   refusal: "The model refused (refusal).",
@@ -12,6 +13,7 @@ const FINISHES = {
 function element(tag, className, ...children) {
   const made = document.createElement(tag);
   if (className) made.className = className;
+  if (children.length === 1 && typeof children[0] === "string" && RIGHT_TO_LEFT.test(children[0])) made.dir = "auto";
   made.append(...children);
   return made;
 }

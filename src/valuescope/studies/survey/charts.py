@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import cycle
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from valuescope.metrics.intervals import Floats, known_mean
 from valuescope.results import charts
 from valuescope.results.analysis import Chart
 from valuescope.results.charts import Spec, amount, data, described, panels
-from valuescope.results.labels import label_centres, label_width
+from valuescope.results.labels import label_centres
 from valuescope.results.phrases import number, stated
 from valuescope.results.views import View
 from valuescope.studies.survey.known_groups import LEAD
@@ -23,7 +24,8 @@ _MOST_POINTS = 2000
 # So that noise alone stays pale.
 _LEAST_DARK_LEAD = 20
 _COUNTRIES_APART = 10
-_SCATTER_SIZE = (640, 420)
+# Tell a point from those just above and below it, whose names are its neighbours.
+_NEIGHBOUR_COLOURS = (charts.BLUE, "#882255", "#007a59", "#3b3b3b")
 
 
 def known_chart(team: TeamFigures, position: int) -> Chart | None:
@@ -106,7 +108,13 @@ def alignment_chart(results: SurveyResults) -> Chart | None:
         }
         for name, x, y in teams
     ]
-    _place_labels(rows, x_range, y_range, _SCATTER_SIZE)
+    for row, colour in zip(sorted(rows, key=lambda row: row["y"]), cycle(_NEIGHBOUR_COLOURS)):
+        row["colour"] = colour
+    names = [charts.Named(row["name"], row["x"], row["y"], row["colour"]) for row in rows]
+    if humans is not None:
+        names.append(charts.Named("People", None, humans, charts.ORANGE))
+    many = len(teams) > _MOST_SERIES
+    height = max(420 if many else 260, charts.LABEL_PITCH * len(names))
 
     def across(field: str) -> Spec:
         return amount(field, "Alignment with own people", scale=_scale(x_range))
@@ -114,26 +122,23 @@ def alignment_chart(results: SurveyResults) -> Chart | None:
     def up(field: str) -> Spec:
         return amount(field, "Pairwise diversity", scale=_scale(y_range))
 
-    faint = 0.5 if len(teams) <= _MOST_SERIES else 0.16
-    bar = {"type": "rule", "color": charts.BLUE, "opacity": faint, "aria": False}
+    faint = 0.16 if many else 0.5
+    own = {"expr": "datum.colour"}
+    bar = {"type": "rule", "color": own, "opacity": faint, "aria": False}
     point = {"x": across("x"), "y": up("y")}
     layers = [
         {"mark": bar, "encoding": point | {"x": across("x_low"), "x2": {"field": "x_high"}}},
         {"mark": bar, "encoding": point | {"y": up("y_low"), "y2": {"field": "y_high"}}},
         *charts.marker_lines("x", baselines),
-        *charts.marker_lines("y", {"People of the same countries": humans}, charts.ORANGE),
-        {
-            "mark": {"type": "rule", "color": charts.GREY, "strokeWidth": 0.6, "aria": False},
-            "encoding": point | {"x2": {"field": "leader_x"}, "y2": {"field": "label_y"}},
-        },
-        {"mark": {"type": "point"}, "encoding": point | described()},
-        _label_layer(across("label_x"), up("label_y")),
+        *charts.dashed_lines("y", {"People": humans}, charts.ORANGE),
+        *charts.margin_labels(names, x_range, y_range, height),
+        {"mark": {"type": "point", "color": own}, "encoding": point | described()},
     ]
-    width, height = _SCATTER_SIZE
+    size = {"width": charts.WIDTH, "height": height, "usermeta": {"narrowest": 400 * many}}
     return Chart(
         "alignment-diversity",
         "Alignment against diversity",
-        {"data": data(rows), "width": width, "height": height, "layer": layers},
+        {"data": data(rows), "layer": layers, **size},
         "Each point is a team, with 95% intervals. A team that stood for its people well would lie "
         "to the right of the best baseline and near the human line."
         + "".join(f" {name} scores {number(at)}, off to the left." for name, at in far.items()),
@@ -272,6 +277,8 @@ def _trees(matrices: dict[str, Floats], ids: Sequence[str]) -> Chart:
             "mark": {"type": "rule", "strokeWidth": 1.5},
             "encoding": point | {"x2": {"field": "x2"}, "y2": {"field": "y2"}},
         },
+        # A white outline breaks a link where it would pass through a name.
+        _label_layer(place("label_x"), place("label_y"), stroke="white", strokeWidth=4),
         {"transform": [{"filter": "isValid(datum.name)"}], "mark": "point", "encoding": point},
         _label_layer(place("label_x"), place("label_y")),
     ]
@@ -285,10 +292,10 @@ def _trees(matrices: dict[str, Floats], ids: Sequence[str]) -> Chart:
     )
 
 
-def _label_layer(x: Spec, y: Spec) -> Spec:
+def _label_layer(x: Spec, y: Spec, **look: object) -> Spec:
     return {
         "transform": [{"filter": "isValid(datum.name)"}],
-        "mark": {"type": "text", "fontSize": 11, "aria": False},
+        "mark": {"type": "text", "fontSize": 11, "strokeJoin": "round", "aria": False, **look},
         "encoding": {"x": x, "y": y, "text": {"field": "name"}},
     }
 
@@ -303,12 +310,7 @@ def _place_labels(
     down = -size[1] / (y_range[1] - y_range[0])
     points = [(row["x"] * across, row["y"] * down) for row in rows]
     for row, (x, y) in zip(rows, label_centres(points, [row["name"] for row in rows]), strict=True):
-        near_end = x - np.sign(x - row["x"] * across) * label_width(row["name"]) / 2
-        row |= {
-            "label_x": round(x / across, 3),
-            "label_y": round(y / down, 3),
-            "leader_x": round(near_end / across, 3),
-        }
+        row |= {"label_x": round(x / across, 3), "label_y": round(y / down, 3)}
 
 
 def _range(figures: Sequence[Estimate], lines: Sequence[float | None]) -> tuple[float, float]:

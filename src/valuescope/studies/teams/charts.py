@@ -19,6 +19,8 @@ _MOST_SERIES = 8
 _MOST_SWAPS_DRAWN = 600
 _CLOUD_SHADES = ["#e3edf5", "#448fc0"]
 _INK = "#1d232a"
+_CLOUD_HEIGHT = 420
+_AS_GIVEN = {"nice": False, "zero": False}
 
 
 def cloud_chart(results: TeamsResults) -> Chart | None:
@@ -33,33 +35,36 @@ def cloud_chart(results: TeamsResults) -> Chart | None:
             labels.setdefault((team.alignment.value or 0, team.diversity.value or 0), []).append(
                 name
             )
-    marked = [{"x": x, "y": y, "label": ", ".join(names)} for (x, y), names in labels.items()]
+    marked = [{"x": x, "y": y} for x, y in labels]
     cells = _cells(mixed.cloud)
     points = [point for point in front + singles if None not in (point["x"], point["y"])]
     across = [point["x"] for point in points + cells]
-    # Room on the right for the labels.
-    margin = max(max(across) - min(across), 1)
-    domain = [min(across) - 0.03 * margin, max(across) + 0.22 * margin]
+    people = results.of_team(results.of_kind("knee")[0])[f"human_{DIVERSITY}"].value
+    names = [charts.Named(", ".join(each), x, y) for (x, y), each in labels.items()]
+    names += [charts.Named("People", None, people, charts.GREY)] if people is not None else []
+    up = [point["y"] for point in points + cells] + [name.y for name in names]
+    x_range = _padded(across + [cell["x2"] for cell in cells])
+    y_range = _padded(up + [cell["y2"] for cell in cells])
     place = {
-        "x": amount("x", "Alignment with own people", scale={"domain": domain, "nice": False}),
-        "y": amount("y", "Pairwise diversity"),
+        "x": amount("x", "Alignment with own people", scale={"domain": x_range, **_AS_GIVEN}),
+        "y": amount("y", "Pairwise diversity", scale={"domain": y_range, **_AS_GIVEN}),
     }
     shade = amount(
         "teams",
         "Teams in a cell",
         scale={"type": "log", "range": _CLOUD_SHADES},
-        legend={"format": ","},
+        legend={"format": ",", "orient": "bottom"},
     )
     kinds = ["Front", "Single model"]
-    colour = category("kind", kinds, scale={"domain": kinds, "range": [charts.ORANGE, _INK]})
-    people = results.of_team(results.of_kind("knee")[0])[f"human_{DIVERSITY}"].value
+    inks = {"domain": kinds, "range": [charts.ORANGE, _INK]}
+    colour = category("kind", kinds, scale=inks, legend={"orient": "bottom"})
     layers = [
         {
             "data": data(cells),
             "mark": {"type": "rect", "aria": False},
             "encoding": place | {"x2": {"field": "x2"}, "y2": {"field": "y2"}, "fill": shade},
         },
-        *charts.marker_lines("y", {"People of the same cultures": people}),
+        *charts.dashed_lines("y", {"People": people}),
         {
             "data": data(front),
             "mark": {"type": "line", "color": charts.ORANGE, "strokeWidth": 1, "aria": False},
@@ -75,11 +80,7 @@ def cloud_chart(results: TeamsResults) -> Chart | None:
             "mark": {"type": "point", "filled": False, "size": 150, "color": _INK, "aria": False},
             "encoding": place,
         },
-        {
-            "data": data(marked),
-            "mark": {"type": "text", "align": "left", "dx": 9, "dy": -9, "aria": False},
-            "encoding": place | {"text": {"field": "label"}},
-        },
+        *charts.margin_labels(names, x_range, y_range, _CLOUD_HEIGHT),
     ]
     shown = team_count(float(np.sum(mixed.cloud.counts)))
     if mixed.cloud.sampled:
@@ -88,8 +89,9 @@ def cloud_chart(results: TeamsResults) -> Chart | None:
         "team-cloud",
         "The teams and their front",
         {
-            "width": 620,
-            "height": 420,
+            "width": charts.WIDTH,
+            "height": _CLOUD_HEIGHT,
+            "usermeta": {"narrowest": 400},
             "layer": layers,
             "resolve": {"scale": {"fill": "independent"}},
         },
@@ -98,6 +100,11 @@ def cloud_chart(results: TeamsResults) -> Chart | None:
         + " The front is the best found, and is not proven."
         * (not mixed.front_proven),
     )
+
+
+def _padded(values: list[float]) -> tuple[float, float]:
+    margin = 0.03 * max(max(values) - min(values), 1)
+    return min(values) - margin, max(values) + margin
 
 
 def _cells(cloud: Cloud) -> list[Spec]:
@@ -152,7 +159,7 @@ def gap_chart(results: TeamsResults) -> Chart | None:
     ranked = sorted(gaps, key=lambda m: (-len(gaps[m]), -(gaps[m][max(gaps[m])].value or 0)))
     drawn = {model: gaps[model] for model in ranked[:_MOST_SERIES]}
     spec = _lines(drawn, "Agents minus people", bands=3 if len(drawn) <= 3 else 1)
-    spec["layer"] += charts.marker_lines("y", {"As diverse as the people": 0})
+    spec["layer"] += charts.marker_lines("y", {"People": 0})
     caption = (
         "Each model's most diverse choice of cultures, minus the people's most diverse choice "
         "among the same cultures. A band is a 95% interval; metrics.csv has them all."
@@ -174,7 +181,11 @@ def _lines(figures: dict[str, dict[int, Estimate]], title: str, *, bands: int = 
     ticks = {"values": sizes, "format": "d", "grid": False}
     shared = {
         "x": amount("size", "Team size", axis=ticks, scale={"zero": False, "nice": False}),
-        "color": category("series", list(dict.fromkeys(row["series"] for row in rows))),
+        "color": category(
+            "series",
+            list(dict.fromkeys(row["series"] for row in rows)),
+            legend={"orient": "bottom", "columns": 3},
+        ),
     }
     line = shared | {"y": amount("value", title)}
     band = {
