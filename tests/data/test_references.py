@@ -2,7 +2,7 @@ import pytest
 
 from valuescope.core.errors import InputError
 from valuescope.core.items import Instrument, Item, Option
-from valuescope.datasets.references import load_reference
+from valuescope.datasets.references import load_people
 
 OPTIONS = (Option(1, "a"), Option(2, "b"), Option(3, "c"))
 INSTRUMENT = Instrument("ours", (Item("Q1", "Text", OPTIONS), Item("Q2", "Text", OPTIONS)))
@@ -11,7 +11,9 @@ INSTRUMENT = Instrument("ours", (Item("Q1", "Text", OPTIONS), Item("Q2", "Text",
 @pytest.fixture
 def read(write):
     def read(*rows):
-        return load_reference(write("\n".join(["group;item;code;share", *rows])), INSTRUMENT).shares
+        return load_people(
+            write("\n".join(["group;item;code;share", *rows])), INSTRUMENT
+        ).reference.shares
 
     return read
 

@@ -5,7 +5,7 @@ import pytest
 
 from valuescope.datasets.clean import clean
 from valuescope.datasets.instruments import load_instrument
-from valuescope.datasets.references import load_reference
+from valuescope.datasets.references import load_people
 from valuescope.datasets.wvs import AMBIGUOUS_IN_RECORDINGS, read_wvs
 
 
@@ -62,9 +62,10 @@ def test_the_name_and_the_published_files_give_the_same(wvs, release, capsys):
     instrument, reference = wvs
     assert load_instrument("wvs", release.parent) == instrument
     assert load_instrument(str(release / "data/wvs.json")) == instrument
-    assert load_reference("wvs", instrument, release.parent) == reference
+    assert load_people("wvs", instrument, release.parent).reference == reference
     assert (
-        load_reference(release / "data/proportions_group_by_country.json", instrument) == reference
+        load_people(release / "data/proportions_group_by_country.json", instrument).reference
+        == reference
     )
     assert capsys.readouterr().err == ""
 
@@ -73,4 +74,4 @@ def test_cleaned_wvs_reads_back_the_same(wvs, release, write):
     instrument, reference = wvs
     assert load_instrument(write(clean("wvs", data=release.parent))).items == instrument.items
     path = write(clean("wvs", "reference", release.parent))
-    assert load_reference(path, instrument).shares == reference.shares
+    assert load_people(path, instrument).reference.shares == reference.shares

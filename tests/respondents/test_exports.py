@@ -12,7 +12,7 @@ import pytest
 from valuescope.core.errors import InputError
 from valuescope.datasets.clean import clean
 from valuescope.datasets.instruments import load_instrument
-from valuescope.datasets.references import load_reference, respondent_reference
+from valuescope.datasets.references import load_people, respondent_reference
 from valuescope.datasets.respondents.loading import load_panel
 
 
@@ -114,7 +114,7 @@ def test_lost_answers_stop_a_reference_and_a_study(read, questions, answers):
     read("tea", *answers)
     for build in (
         lambda: respondent_reference("people.csv", instrument=questions),
-        lambda: load_reference("people.csv", load_instrument(questions)),
+        lambda: load_people("people.csv", load_instrument(questions)).reference,
         lambda: load_panel("people.csv", questions),
     ):
         with pytest.raises(InputError, match=f"column tea lost 1 answer.*{answers[-1]}"):

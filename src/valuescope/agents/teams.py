@@ -1,6 +1,7 @@
 """Who sits on a team: a persona and a model for each seat."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,6 +10,7 @@ from msgspec.structs import replace
 from valuescope.agents.wordings import system_prompt
 from valuescope.core.errors import InputError
 from valuescope.core.items import Persona
+from valuescope.datasets.languages import ENGLISH, Language
 from valuescope.datasets.personas import load_personas
 from valuescope.models.spec import ModelSpec
 from valuescope.readers.countries import country, find_country
@@ -33,8 +35,8 @@ class Agent:
     def id(self) -> str:
         return self.persona.id
 
-    def system_prompt(self, wording: int = 1) -> str:
-        return system_prompt(self.persona, wording)
+    def system_prompt(self, wording: int = 1, language: Language = ENGLISH) -> str:
+        return system_prompt(self.persona, wording, language)
 
 
 @dataclass(frozen=True)
@@ -62,9 +64,9 @@ def is_taken(model: str) -> bool:
     return model in _TAKEN_NAMES or model.startswith("baseline/")
 
 
-def build_teams(config: TeamConfig) -> list[Team]:
+def build_teams(config: TeamConfig, given: Sequence[Persona] = ()) -> list[Team]:
     """One team for each model; a single one when every seat names its own."""
-    personas = _personas(config)
+    personas = given or _personas(config)
     subjects = config.subjects()
     named = {spec.shown_name: spec for spec in subjects}
     for name in named:

@@ -12,7 +12,11 @@ from valuescope.results.analysis import Analysis, Explorer
 
 # By study and table. An agent repeats its person's answers, and any free text may quote them.
 _REVEALING: dict[str, dict[str, tuple[str, ...]]] = {
-    "survey": {"answers": ("code", "label"), "distributions": ("share",)},
+    "survey": {
+        "answers": ("code", "label"),
+        "distributions": ("share",),
+        "scores": ("answer", "keyed_score"),
+    },
     "flow": {"answers": ("text",)},
     "dilemmas": {
         "verdicts": ("fault",),

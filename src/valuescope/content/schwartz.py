@@ -14,6 +14,8 @@ HIGHER_ORDER = {
     "Conformity": "Conservation",
     "Security": "Conservation",
 }
+CIRCLE = tuple(HIGHER_ORDER)
+"""Neighbours go together, and the last is beside the first."""
 
 _DESCRIPTIONS = {
     "Power": {

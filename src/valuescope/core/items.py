@@ -24,6 +24,14 @@ class Option(Record, frozen=True):
     label: str
 
 
+class Translation(Record, frozen=True):
+    language: str
+    text: str
+    labels: tuple[str, ...]
+    """For each option that is offered."""
+    lead_in: str = ""
+
+
 class Item(Record, frozen=True):
     id: str
     text: str
@@ -40,6 +48,13 @@ class Item(Record, frozen=True):
     """False for an item that is asked but measures no value, such as a test of knowledge."""
     non_answers: tuple[Option, ...] = ()
     """Such as "Don't know": offered after the options, but no point on the scale."""
+    facet: str = ""
+    """A narrower scale within its dimension."""
+    scales: tuple[tuple[str, bool], ...] = ()
+    """The further ones for which it counts, each with whether it is reversed there."""
+    option_scales: tuple[str, ...] = ()
+    """Of a forced choice: the scale for which each option counts, if any."""
+    translations: tuple[Translation, ...] = ()
 
     @property
     def offered(self) -> tuple[Option, ...]:

@@ -44,6 +44,8 @@ class Panel:
     """People × items: the code of one of the item's options, or NaN where missing."""
     losses: Mapping[str, str] = field(default_factory=dict)
     """By item, the answers that could not be read, if without them the rest would mislead."""
+    columns: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """Other columns that were asked for, as text by person. Empty where missing."""
 
     def check_whole(self, item_ids: Iterable[str]) -> None:
         if lost := [

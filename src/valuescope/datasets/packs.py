@@ -90,6 +90,19 @@ VALUEEVAL_FILES = (
         "2e1886973652c6f657f746c94de77b98381bdc8a0a53bf0e0448a7a4a1df7b2b",
     ),
 )
+VALUE_PORTRAIT_FILE = PackFile(
+    "data/query-response-tagged/query-response-tagged.json",
+    1_119_352,
+    "3019b02c56386772f49fcb88280edb36ff96812b3c02b67ee08c5a6f20101648",
+)
+MAP_PROJECTION_FILE = PackFile(
+    "iw_projection_final.json",
+    957,
+    "060e483ae143c8dc1595310ef90c68e53cc0990473795503f72fd5a90b10d088",
+)
+MAP_COUNTRIES_FILE = PackFile(
+    "country_coords.json", 5_592, "a1a197b6a7d296be14fd963d0bc6f69c73639b25218b20dc68db80639c161d22"
+)
 
 PACKS = (
     Pack(
@@ -169,6 +182,31 @@ PACKS = (
         files=VALUEEVAL_FILES,
         terms="CC BY-SA 4.0. These files are a third party's copy of the organisers' release.",
         citation="Kiesel et al., SemEval-2023 task 4: ValueEval.",
+    ),
+    Pack(
+        name="value-portrait",
+        folder="value-portrait",
+        description="520 replies to real queries, keyed by the values of the people who rated them",
+        source="https://github.com/holi-lab/ValuePortrait",
+        commit="08e1fb7903c619592bd8b3267f00191e36957f9e",
+        address="https://raw.githubusercontent.com/holi-lab/ValuePortrait/{commit}/{path}",
+        files=(VALUE_PORTRAIT_FILE,),
+        terms="MIT.",
+        citation="Han et al., Value Portrait, arXiv 2505.01015.",
+    ),
+    Pack(
+        name="cultural-map",
+        folder="cultural-map",
+        description="the Inglehart-Welzel map's projection, and the places of 107 countries",
+        source="https://github.com/The-AI-Alliance/tapestry",
+        commit="ba61118b4a529bb60c9a6b01d4417ccc45c02315",
+        address=(
+            "https://raw.githubusercontent.com/The-AI-Alliance/tapestry/{commit}/"
+            "contrib/nguyennm1024-sociocultural-alignment/evaluation/iw/{path}"
+        ),
+        files=(MAP_PROJECTION_FILE, MAP_COUNTRIES_FILE),
+        terms="CDLA-Permissive-2.0, as stated by a third party who passes on Tao et al.'s results.",
+        citation="Tao et al., arXiv 2311.14096.",
     ),
 )
 

@@ -1,8 +1,11 @@
 """How people answered: the World Values Survey's shares, a user's, or those of respondents."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
+from valuescope.core.errors import InputError
 from valuescope.core.items import Instrument, Reference
 from valuescope.core.text import counted, well_formed
 from valuescope.datasets import wvs
@@ -13,15 +16,32 @@ from valuescope.readers.notices import all_quoted, notify
 from valuescope.readers.sources import known_name
 from valuescope.readers.table import Table, read_table
 
+if TYPE_CHECKING:
+    from valuescope.core.respondents import Panel
+
 NAMES = (wvs.NAME,)
 
+_BANDS = re.compile(r":[\d, -]*$")
+_FEWEST = 5
+"""In a group that gets a persona. The shares of fewer would show what single people answered."""
 
-def load_reference(
-    name_or_file: str | Path, instrument: Instrument, data: str | Path | None = None
-) -> Reference:
+
+class Surveyed(NamedTuple):
+    reference: Reference
+    panel: "Panel | None"
+    groups: dict[str, list[int]]
+    """The panel's rows."""
+
+
+def load_people(
+    name_or_file: str | Path,
+    instrument: Instrument,
+    data: str | Path | None = None,
+    by: Sequence[str] = (),
+) -> Surveyed:
     """`wvs`, or a file of shares or of respondents, cut to the instrument's items.
 
-    `data` is the folder of the data packs.
+    `data` is the folder of the data packs. Respondents are grouped `by` columns, or by country.
     """
     # Respondents need NumPy, which `--help` must not wait for.
     from valuescope.datasets.respondents import loading, shares
@@ -29,16 +49,21 @@ def load_reference(
     if known_name(name_or_file, NAMES):
         name_or_file = pack_folder(wvs.NAME, data) / WVS_SHARES_FILE.path
     path = Path(name_or_file).expanduser()
+    columns = [_BANDS.sub("", name.strip()) for name in by]
+    columns = [name for name in columns if name.casefold() != shares.COUNTRY]
     if panel := loading.panel_if_respondents(
-        path, data, instrument, item_ids=shares.WAVE7_ITEM_IDS
+        path, data, instrument, bool(columns), shares.WAVE7_ITEM_IDS, columns
     ):
-        return shares.weighted_reference(panel, instrument=instrument)
+        groups = shares.members_by(panel, by or (shares.COUNTRY,), fewest=_FEWEST if by else 1)
+        return Surveyed(shares.weighted_reference(panel, groups, instrument), panel, groups)
+    if by:
+        raise InputError(f"--by groups respondents, and {path} has no row for each person.")
     table = read_table(path, LAYOUT)
     if table.path.is_file() and sha256_of(table.path) == WVS_SHARES_FILE.sha256:
-        return read_reference(wvs.NAME, table, instrument)
+        return Surveyed(read_reference(wvs.NAME, table, instrument), None, {})
     reference = read_reference(well_formed(table.path.stem), table, instrument)
     _point_out_unknown_items(table, instrument)
-    return reference
+    return Surveyed(reference, None, {})
 
 
 def respondent_reference(
@@ -53,7 +78,9 @@ def respondent_reference(
 
     worded = any(name.strip().casefold() != shares.COUNTRY for name in by)
     panel = loading.read_panel(name_or_file, instrument, data, worded, shares.WAVE7_ITEM_IDS)
-    return shares.weighted_reference(panel, by or (shares.COUNTRY,), countries)
+    return shares.weighted_reference(
+        panel, shares.members_by(panel, by or (shares.COUNTRY,), countries)
+    )
 
 
 def reference_rows(reference: Reference) -> list[tuple[str, ...]]:

@@ -30,6 +30,11 @@ class Layout:
     """The words of headers that would change a result if they were read, and what to do instead."""
     nests: bool = False
     """Whether JSON or YAML may give the required columns as keys within keys."""
+    further: str = ""
+    """A pattern for the names of more columns, which cannot be listed."""
+
+    def reads(self, name: str) -> bool:
+        return name in self.columns or bool(self.further and re.fullmatch(self.further, name))
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -150,7 +155,7 @@ def _refuse_meaningful(
     """Leaving out such a column would give another result than its author expects."""
     absent = [column for column in layout.columns if column not in columns]
     for name, index in columns.items():
-        if name in layout.columns or name.startswith("note_"):
+        if layout.reads(name) or name.startswith("note_"):
             continue
         header = str(headers[index])
         meant = [column for column in absent if column in layout.lookalikes]

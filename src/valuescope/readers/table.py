@@ -118,7 +118,7 @@ def _from_grid(grid: Grid, path: Path, layouts: Sequence[Layout]) -> Table:
         rows.append(row)
     if not rows:
         raise InputError(f"{path} has a header at {header_place}, but no rows below it.")
-    unused = [str(header[n]).strip() for name, n in columns.items() if name not in layout.columns]
+    unused = [str(header[n]).strip() for name, n in columns.items() if not layout.reads(name)]
     unused += [
         f"column {n + 1} (no header)"
         for n in sorted(set(range(width)) - set(columns.values()))
@@ -150,6 +150,6 @@ def _from_records(
         own_keys[index]: None
         for own_keys, columns in columns_by_keys.items()
         for name, index in columns.items()
-        if name not in layout.columns
+        if not layout.reads(name)
     }
     return Table(path, layout, tuple(rows), tuple(unused))

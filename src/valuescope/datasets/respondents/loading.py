@@ -67,6 +67,7 @@ def panel_if_respondents(
     instrument: Instrument | None = None,
     worded: bool = False,
     item_ids: Sequence[str] = wave7.ITEM_IDS,
+    others: Sequence[str] = (),
 ) -> Panel | None:
     """None for any other table. Beyond Wave 7, the columns of `instrument`'s items tell."""
     if not path.is_file() or path.suffix.lower() in _DOCUMENT_SUFFIXES:
@@ -79,11 +80,11 @@ def panel_if_respondents(
                 raise
             return None  # The table reader will name the fault.
         if wave7.fits(source):
-            return read_wave7(source, data, worded, item_ids)
+            return read_wave7(source, data, worded, item_ids, others)
         if instrument and (is_survey_format(path) or _has_items(source, instrument)):
             if instrument.name == wvs.NAME:
-                return read_wave7(source, data, worded, item_ids)
-            return read_survey(source, instrument)
+                return read_wave7(source, data, worded, item_ids, others)
+            return read_survey(source, instrument, others)
         if is_survey_format(path):
             raise _needs_instrument(source)
         return None

@@ -13,16 +13,18 @@ from valuescope.core.respondents import DEMOGRAPHICS, Panel
 from valuescope.core.text import counted, well_formed
 from valuescope.datasets.respondents import WAVE7, wave7
 from valuescope.readers.layouts import column_name, point_out_unused
+from valuescope.readers.non_answers import is_non_answer
 from valuescope.readers.notices import all_quoted, notify, quoted
 from valuescope.readers.respondents import identities
 from valuescope.readers.respondents.answers import Coder
 from valuescope.readers.respondents.columns import Column, Source
-from valuescope.readers.rows import TOTALS
+from valuescope.readers.rows import TOTALS, parse_integer, tidy
 
 # Larger whole numbers are not exact in single precision.
 _LARGEST_CODE = 2**24
 _AVERAGES = ("mean", "average", "median", "std", "sd", "count")
 _MOST_NAMED = 40
+_MISSING = ("", "-", ".", "na", "n/a", "nan", "null", "#n/a")
 
 
 def read_wave7(
@@ -30,11 +32,13 @@ def read_wave7(
     data: str | Path | None,
     worded: bool = True,
     item_ids: Sequence[str] = wave7.ITEM_IDS,
+    others: Sequence[str] = (),
 ) -> Panel:
     """Only the named columns are read, and so no derived one and no location."""
     wave7.check_not_inverted(source)
     located = _found(source, source.locate(item_ids), item_ids)
-    columns, own = _read(source, located)
+    further = _further(source, others, located)
+    columns, own = _read(source, located, further)
     questions, origin = wave7.questions(source, located, columns, data, worded)
     note = (
         "Read as World Values Survey Wave 7 (Haerpfer et al.), without Q223. The wording is from "
@@ -42,10 +46,10 @@ def read_wave7(
     )
     instrument = Instrument(WAVE7, tuple(item for item, _ in questions), note)
     spellings = {item.id: others for item, others in questions}
-    return _panel(source, instrument, located, own, columns, spellings)
+    return _panel(source, instrument, located, own, columns, spellings, further)
 
 
-def read_survey(source: Source, instrument: Instrument) -> Panel:
+def read_survey(source: Source, instrument: Instrument, others: Sequence[str] = ()) -> Panel:
     """Any survey with a column for each item."""
     texts = {item.id: item.text for item in instrument.items}
     located = _found(source, source.locate_questions(texts), list(texts))
@@ -56,8 +60,33 @@ def read_survey(source: Source, instrument: Instrument) -> Panel:
         for item in instrument.items
         if item.id in located
     )
-    columns, own = _read(source, located)
-    return _panel(source, replace(instrument, items=items), located, own, columns, None)
+    further = _further(source, others, located)
+    columns, own = _read(source, located, further)
+    return _panel(source, replace(instrument, items=items), located, own, columns, None, further)
+
+
+def _further(source: Source, names: Sequence[str], items: Mapping[str, int]) -> dict[str, int]:
+    """The columns of those names that are no item."""
+    wanted = [name for name in names if name.casefold() not in map(str.casefold, items)]
+    found = source.locate(wanted)
+    if lacking := [name for name in wanted if name not in found]:
+        headers = all_quoted([header for header in source.headers if header], _MOST_NAMED)
+        raise InputError(f"{source.path} has no column {quoted(lacking[0])}. It has {headers}.")
+    return found
+
+
+def _as_text(column: Column, labels: Mapping[int, str]) -> tuple[str, ...]:
+    """One answer has one spelling, whatever its case or its decimal zeros."""
+    spellings: dict[str, str] = {}
+
+    def text(cell: str) -> str:
+        code = parse_integer(cell := " ".join(tidy(cell).split()))
+        name = cell if code is None else labels.get(code, str(code))
+        is_missing = name.casefold() in _MISSING or is_non_answer(name) or (code or 0) < 0
+        return "" if is_missing else spellings.setdefault(name.casefold(), name)
+
+    texts = list(map(text, column.values))
+    return tuple(texts[position] for position in column.positions.tolist())
 
 
 def _is_demographic(dimension: str) -> bool:
@@ -73,10 +102,12 @@ def _found(source: Source, located: dict[str, int], item_ids: Sequence[str]) -> 
     )
 
 
-def _read(source: Source, located: Mapping[str, int]) -> tuple[dict[int, Column], dict[str, int]]:
+def _read(
+    source: Source, located: Mapping[str, int], further: Mapping[str, int]
+) -> tuple[dict[int, Column], dict[str, int]]:
     """The columns without any row of totals, and which are the id, country and weight."""
     own = identities.locate(source, set(located.values()))
-    used = {*located.values(), *own.values()}
+    used = {*located.values(), *own.values(), *further.values()}
     columns = source.read(sorted({0, *used}))
     unused = [h for n, h in enumerate(source.headers) if n not in used and h.strip()]
     point_out_unused(source.path, unused, _MOST_NAMED)
@@ -103,6 +134,7 @@ def _panel(
     own: Mapping[str, int],
     columns: Mapping[int, Column],
     spellings: Mapping[str, Sequence[tuple[int, str]]] | None,
+    further: Mapping[str, int],
 ) -> Panel:
     """Only Wave 7 has `spellings`."""
     path = source.path
@@ -141,6 +173,9 @@ def _panel(
         weights=weights,
         codes=codes,
         losses=coder.losses,
+        columns={
+            name: _as_text(columns[n], source.labels.get(n, {})) for name, n in further.items()
+        },
     )
 
 

@@ -1,20 +1,20 @@
 """Weighted shares of respondents' answers, by country or by their answer to an item."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from valuescope.core.errors import InputError
-from valuescope.core.items import Instrument, Item, Reference
+from valuescope.core.items import Instrument, Reference
 from valuescope.core.respondents import DEMOGRAPHICS, Panel
 from valuescope.core.text import counted
 from valuescope.datasets.respondents import wave7
 from valuescope.datasets.respondents.selection import select
 from valuescope.datasets.shares import Shares
 from valuescope.readers.notices import all_quoted, notify, quoted
-from valuescope.readers.rows import parse_integer
+from valuescope.readers.rows import parse_integer, parse_number
 
 COUNTRY = "country"
 WAVE7_ITEM_IDS = (*wave7.ITEM_IDS, "Q234A")
@@ -25,14 +25,11 @@ _SMALL_GROUP = 30
 _ENOUGH_TO_CORRELATE = 200
 
 
-def weighted_reference(
-    panel: Panel,
-    by: Sequence[str] = (COUNTRY,),
-    countries: Sequence[str] = (),
-    instrument: Instrument | None = None,
-) -> Reference:
-    """Shares of those who answered. With `instrument`, only for its items and codes."""
-    parts = [_group_names(panel, name.strip()) for name in by]
+def members_by(
+    panel: Panel, by: Sequence[str], countries: Sequence[str] = (), fewest: int = 1
+) -> dict[str, list[int]]:
+    """The rows of each group that has at least `fewest` people."""
+    parts = [group_names(panel, name.strip()) for name in by]
     groups: dict[str, list[int]] = {}
     for row in select(panel, countries):
         names = [part[row] for part in parts]
@@ -40,12 +37,22 @@ def weighted_reference(
             groups.setdefault(" ".join(names), []).append(row)
     if ungrouped := sum(not all(part[row] for part in parts) for row in select(panel, countries)):
         notify(f"{panel.name}: left out {counted(ungrouped, 'respondent')} without a group.")
+    if tiny := [name for name, rows in groups.items() if len(rows) < fewest]:
+        notify(f"{panel.name}: left out {counted(len(tiny), 'group')} of under {fewest} people.")
+        groups = {name: rows for name, rows in groups.items() if len(rows) >= fewest}
     if small := sorted(name for name, rows in groups.items() if len(rows) < _SMALL_GROUP):
         notify(
             f"{panel.name}: fewer than {_SMALL_GROUP} people in {all_quoted(small)}. Their shares "
             "are uncertain, and may show what single people answered."
         )
-    members = {name: np.array(groups[name]) for name in sorted(groups)}
+    return dict(sorted(groups.items()))
+
+
+def weighted_reference(
+    panel: Panel, groups: Mapping[str, Sequence[int]], instrument: Instrument | None = None
+) -> Reference:
+    """Shares of those who answered. With `instrument`, only for its items and codes."""
+    members = {name: np.array(groups[name]) for name in groups}
     shares: Shares = {name: {} for name in members}
     sizes: dict[str, dict[str, float]] = {}
     items = _items(panel, instrument)
@@ -112,12 +119,14 @@ def _items(panel: Panel, instrument: Instrument | None) -> list[tuple[int, str, 
     return found
 
 
-def _group_names(panel: Panel, by: str) -> Sequence[str]:
+def group_names(panel: Panel, by: str) -> Sequence[str]:
     """For each person; empty for one who is in no group."""
     items = {item.id.casefold(): index for index, item in enumerate(panel.instrument.items)}
     if by.casefold() == COUNTRY:
         return panel.countries if any(panel.countries) else [_EVERYONE] * len(panel.ids)
     item_id, _, cuts = (by, "", "") if by.casefold() in items else by.partition(":")
+    if (column := by if by in panel.columns else item_id) in panel.columns:
+        return _by_column(column, panel.columns[column], cuts * (column != by))
     if (index := items.get(item_id.casefold())) is None:
         usual = [item.id for item in panel.instrument.items if item.dimension == DEMOGRAPHICS]
         raise InputError(
@@ -125,20 +134,29 @@ def _group_names(panel: Panel, by: str) -> Sequence[str]:
         )
     item = panel.instrument.items[index]
     panel.check_whole([item.id])
-    labels = _bands(item, cuts) if cuts else {option.code: option.label for option in item.options}
+    labels = {o.code: _band(o.code, item.id, cuts) if cuts else o.label for o in item.options}
     # The item's id keeps an answer such as `No` from being taken for a country.
     names = {float(code): f"{item.id}={label}" for code, label in labels.items()}
     return [names.get(code, "") for code in panel.codes[:, index].tolist()]
 
 
-def _bands(item: Item, cuts: str) -> dict[int, str]:
+def _by_column(name: str, cells: Sequence[str], cuts: str) -> list[str]:
+    labels = {cell: cell for cell in cells if cell}
+    if cuts:
+        numbers = {cell: parse_number(cell) for cell in labels}
+        if words := [cell for cell, number in numbers.items() if number is None]:
+            raise InputError(f"{name} has {quoted(words[0])}, which is no number to put in a band.")
+        labels = {cell: _band(float(number or 0), name, cuts) for cell, number in numbers.items()}
+    return [f"{name}={labels[cell]}" if cell else "" for cell in cells]
+
+
+def _band(number: float, name: str, cuts: str) -> str:
     numbers = [parse_integer(text) for text in cuts.split(",")]
-    starts = sorted({number for number in numbers if number is not None})
+    starts = sorted({each for each in numbers if each is not None})
     if starts != numbers:
         raise InputError(
-            f"{quoted(cuts)} must be rising whole numbers at which bands start, as in "
-            f"{item.id}:30,50."
+            f"{quoted(cuts)} must be rising whole numbers at which bands start, as in {name}:30,50."
         )
     middle = (f"{start}-{end - 1}" for start, end in pairwise(starts))
     names = [f"under {starts[0]}", *middle, f"{starts[-1]}+"]
-    return {o.code: names[sum(o.code >= start for start in starts)] for o in item.options}
+    return names[sum(number >= start for start in starts)]

@@ -12,7 +12,13 @@ STUDY = Study(
     importers={
         "value-diversity": Command(
             "The published answers and ballots.", "config:ImportConfig", "importer:Release"
-        )
+        ),
+        "value-portrait": Command(
+            "The authors' outputs.", "config:PackImportConfig", "pack_importers:RecordedPortraits"
+        ),
+        "cultural-map": Command(
+            "The recorded answers.", "config:PackImportConfig", "pack_importers:RecordedMap"
+        ),
     },
     joined="importer:with_ballots",
     offers={"distances": "offers:agent_distances", "pool": "offers:read_pool"},

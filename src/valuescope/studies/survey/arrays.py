@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
@@ -11,8 +12,7 @@ from valuescope.metrics.answers import Scales, top_shares
 from valuescope.metrics.intervals import Ends, Flags, Floats, known_mean, mean_estimate, ratio
 from valuescope.metrics.measures import PERCENT, Quote
 from valuescope.studies.survey.design import AMBIGUOUS, ANSWER, Design, Occasion, Roster
-
-FIRST_ROUND = Occasion().condition
+from valuescope.studies.survey.keys import Scale, scales_of
 
 # For a table that gives its samples' sizes, but cannot say how their answers go together.
 _USUAL_OVERLAP = 0.05
@@ -56,8 +56,17 @@ class ScoringContext:
     @cached_property
     def dimensions(self) -> dict[str, Flags]:
         """The scored items of each."""
-        names = np.array([item.dimension for item in self.items])
-        return {str(name): self.scored & (names == name) for name in names[self.scored] if name}
+        names = [{item.dimension, *dict(item.scales)} for item in self.items]
+        own = (
+            n
+            for item in compress(self.items, self.scored)
+            for n in (item.dimension, *dict(item.scales))
+        )
+        return {n: self.scored & [n in each for each in names] for n in dict.fromkeys(own) if n}
+
+    @cached_property
+    def keyed_scales(self) -> list[Scale]:
+        return scales_of(self.design.instrument)[0]
 
     def people_shares(self, groups: Sequence[str]) -> Floats:
         """Among those who answered, so they sum to 1."""
@@ -226,4 +235,4 @@ def read_arrays(context: ScoringContext, observations: Iterable[Observation]) ->
                 by_key[key] = AnswerArrays(context, teams[each.model], Occasion(each.round))
             by_key[key].add(each)
     places = {name: place for place, name in enumerate(teams)}
-    return sorted(by_key.values(), key=lambda arrays: (places[arrays.name], arrays.occasion))
+    return sorted(by_key.values(), key=lambda arrays: (places[arrays.name], arrays.occasion[:3]))

@@ -7,7 +7,8 @@ from valuescope.agents.wordings import WORDINGS
 from valuescope.core.items import Way
 from valuescope.datasets import instruments, references
 from valuescope.datasets.graphs import SHAPES
-from valuescope.settings.declaration import Config, NameOrFile, Role, setting
+from valuescope.models.spec import Strings
+from valuescope.settings.declaration import Config, NameOrFile, Names, Role, setting
 from valuescope.settings.team import Cultures, TeamConfig
 
 Order = Literal["fixed", "both", "shuffled"]
@@ -16,7 +17,7 @@ Order = Literal["fixed", "both", "shuffled"]
 class SurveyConfig(TeamConfig):
     instrument: NameOrFile = setting(
         "portraits",
-        "portraits (default), portraits-long, wvs, or your own file.",
+        "portraits (default), portraits-long, wvs, value-portrait, cultural-map, or your own file.",
         Role.FILE,
         built_in=instruments.NAMES,
     )
@@ -42,10 +43,29 @@ class SurveyConfig(TeamConfig):
     )
     control: bool = setting(True, "In each round, also ask again without peers.")
     wordings: int = setting(
-        1, f"Repeat with up to {WORDINGS} wordings of the personas.", ge=1, le=WORDINGS
+        1,
+        f"Repeat with up to {WORDINGS} wordings of the personas. Default: 1; all for cultural-map.",
+        ge=1,
+        le=WORDINGS,
+    )
+    by: Strings = setting(
+        (),
+        "A persona for each group of the reference's respondents, by this column, or by bands as "
+        "in age:30,50. Repeat to cross.",
+        metavar="COLUMN",
+    )
+    language: Names = setting(
+        (), "Of the whole prompt: a code, a file, or native. Repeat to compare.", Role.RESOLVED
+    )
+    template: NameOrFile | None = setting(None, "Your wording of the prompts.", Role.FILE)
+    beside: NameOrFile | None = setting(
+        None, "An import of value-diversity, to show a wvs run among.", Role.FILE, metavar="RUN"
     )
 
 
-class ImportConfig(Config):
+class PackImportConfig(Config):
     source: NameOrFile = setting(..., "The published folder.", Role.FILE, argument=True)
+
+
+class ImportConfig(PackImportConfig):
     cultures: Cultures = setting(PAPER_CULTURES, "The team.")

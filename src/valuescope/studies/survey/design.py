@@ -6,9 +6,12 @@ from valuescope.agents.rounds import Graph
 from valuescope.core.calls import Record
 from valuescope.core.items import BY_PROBABILITIES, Instrument, Persona, Reference, Way
 from valuescope.core.observations import condition
+from valuescope.datasets.cultural_map import Map
 from valuescope.engine.records import Records
 from valuescope.studies.survey.config import Order
+from valuescope.studies.survey.psychometrics import People
 
+NATIVE = "native"
 ANSWER = "answer"
 AMBIGUOUS = "ambiguous answer"
 """The measure of a recorded reply that cannot be read because of how the item was shown."""
@@ -20,6 +23,7 @@ class Occasion(NamedTuple):
     round: int = 0
     control: bool = False
     wording: int = 1
+    language: str = ""
 
     @property
     def condition(self) -> str:
@@ -27,12 +31,13 @@ class Occasion(NamedTuple):
             round=self.round,
             arm="control" if self.control else None,
             wording=self.wording if self.wording > 1 else None,
+            language=self.language or None,
         )
 
     @property
     def previous(self) -> "Occasion":
         """Both arms start from the same round 0."""
-        return Occasion(self.round - 1, self.control and self.round > 1, self.wording)
+        return self._replace(round=self.round - 1, control=self.control and self.round > 1)
 
 
 class Roster(Record, frozen=True):
@@ -53,6 +58,22 @@ class Procedure(Record, frozen=True):
     rounds: int = 0
     control: bool = False
     wordings: int = 1
+    languages: tuple[str, ...] = ()
+    """As conditions name them. Empty for a run that names none."""
+    native: tuple[tuple[str, str], ...] = ()
+    """Each persona's own language."""
+    by: tuple[str, ...] = ()
+    """The columns whose groups the personas stand for."""
+
+    @property
+    def first(self) -> Occasion:
+        """The one with which the others are compared."""
+        return Occasion(language=next(iter(self.languages), ""))
+
+    def language_of(self, agent: str, occasion: Occasion) -> str | None:
+        if occasion.language == NATIVE:
+            return dict(self.native)[agent]
+        return occasion.language or None
 
     @property
     def by_probabilities(self) -> bool:
@@ -77,13 +98,20 @@ class Procedure(Record, frozen=True):
 
     @property
     def occasions(self) -> list[Occasion]:
-        """Those that every team is asked in. Exposure uses the first wording only."""
-        later = range(1, self.rounds + 1)
+        """Those that every team is asked in. Each differs from the first in one way."""
+        first, later = self.first, range(1, self.rounds + 1)
         return [
-            *(Occasion(wording=wording) for wording in range(1, self.wordings + 1)),
-            *(Occasion(round_) for round_ in later),
-            *(Occasion(round_, control=True) for round_ in later if self.control),
+            *(first._replace(wording=wording) for wording in range(1, self.wordings + 1)),
+            *(first._replace(language=language) for language in self.languages[1:]),
+            *(first._replace(round=round_) for round_ in later),
+            *(first._replace(round=round_, control=True) for round_ in later if self.control),
         ]
+
+
+class Published(Record, frozen=True):
+    answers: dict[str, dict[str, dict[str, int]]]
+    """Codes by recorded model, culture and item."""
+    unscored: tuple[str, ...]
 
 
 class Design(Record, frozen=True):
@@ -94,9 +122,13 @@ class Design(Record, frozen=True):
     procedure: Procedure
     graph: Graph
     """Empty when there are no exposure rounds."""
+    people: People | None = None
+    map: Map | None = None
+    published: Published | None = None
 
     def inputs(self) -> dict[str, object]:
-        return {name: getattr(self, name) for name in self.__struct_fields__}
+        fields = {name: getattr(self, name) for name in self.__struct_fields__}
+        return {name: part for name, part in fields.items() if part is not None}
 
     @classmethod
     def read(cls, records: Records) -> "Design":
@@ -106,4 +138,7 @@ class Design(Record, frozen=True):
             records.input("teams", tuple[Roster, ...]),
             records.input("procedure", Procedure),
             records.input("graph", Graph),
+            records.input("people", People) if records.has_input("people") else None,
+            records.input("map", Map) if records.has_input("map") else None,
+            records.input("published", Published) if records.has_input("published") else None,
         )

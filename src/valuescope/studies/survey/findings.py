@@ -21,11 +21,14 @@ from valuescope.results.claims import (
 )
 from valuescope.results.phrases import listed, number, stated
 from valuescope.studies.survey.cautions import cautions
+from valuescope.studies.survey.cultural_map import map_findings
 from valuescope.studies.survey.exposure_report import exposure_findings
+from valuescope.studies.survey.groups_report import language_findings, representation_findings
 from valuescope.studies.survey.known_groups import AUC, CHANCE
 from valuescope.studies.survey.measures import SurveyResults, TeamFigures
 from valuescope.studies.survey.profiles import beyond_agreeing, has_profile
 from valuescope.studies.survey.robustness_report import robustness_findings
+from valuescope.studies.survey.scales_report import scale_findings
 
 ALIGNMENT = Topic("alignment", "Agents are nearer their people's typical answer than any baseline")
 ANSWER_SPREAD = Topic("answer_spread", "Agents' answers vary more or less than their people's")
@@ -41,7 +44,8 @@ ByTeam = Mapping[TeamFigures, Evidence]
 
 
 def findings(results: SurveyResults) -> list[Finding]:
-    parts = [cautions, _known_values, _values, _agreeing, _alignment, _spread, _personas]
+    parts = [cautions, map_findings, _known_values, _values, _agreeing, scale_findings]
+    parts += [_alignment, representation_findings, language_findings, _spread, _personas]
     parts += [_diversity, _beside_people] if results.scoring.removes_noise else [_with_noise]
     parts += [_models, _order, exposure_findings, robustness_findings]
     return [finding for part in parts for finding in part(results)]
@@ -238,18 +242,18 @@ def _spread(results: SurveyResults) -> Iterator[Finding]:
 
 
 def _personas(results: SurveyResults) -> Iterator[Finding]:
-    found = _weighed(results, "alignment_over_wrong_country")
+    found, group = _weighed(results, "alignment_over_wrong_country"), results.group
     return _claims(
         results,
         PERSONA_GAIN,
         "alignment",
         found,
         lambda team: (
-            "Against the personas of other countries, a country's own gains "
+            f"Against the personas of other {results.groups}, a {group}'s own gains "
             f"{stated(found[team].figure, signed=True)} in alignment."
         ),
-        above="A country's persona brings an agent closer to that country's people.",
-        unclear="A country's persona is not shown to bring an agent closer to its people.",
+        above=f"A {group}'s persona brings an agent closer to that {group}'s people.",
+        unclear=f"A {group}'s persona is not shown to bring an agent closer to its people.",
     )
 
 

@@ -9,15 +9,21 @@ from typing import NamedTuple
 
 from valuescope.core.observations import Estimate, Status, condition
 from valuescope.engine.records import Records
+from valuescope.metrics import diversity
+from valuescope.metrics.answers import gaps
 from valuescope.metrics.distances import Difference, Distance, borrowing
 from valuescope.metrics.measures import COVERAGE, INVALID_RATE, REFUSAL_RATE, Measure, percentage
 from valuescope.results.measures import Results, Selection
 from valuescope.studies.survey import controls, known_groups
-from valuescope.studies.survey.arrays import FIRST_ROUND, AnswerArrays, ScoringContext, read_arrays
+from valuescope.studies.survey.arrays import AnswerArrays, ScoringContext, read_arrays
+from valuescope.studies.survey.cultural_map import measure_map
 from valuescope.studies.survey.design import Design, Occasion
 from valuescope.studies.survey.exposure import Round
 from valuescope.studies.survey.profiles import PRIORITY, agreeing, has_profile, profile
+from valuescope.studies.survey.psychometrics import Structure
+from valuescope.studies.survey.published import measure_standings
 from valuescope.studies.survey.robustness import RANKED, Ranking, ranking
+from valuescope.studies.survey.scales import measure_people, measure_scales
 from valuescope.studies.survey.scoring import (
     BASELINES,
     MeanAnswers,
@@ -36,6 +42,7 @@ from valuescope.studies.survey.team_answers import (
 )
 
 HEADLINE_LABELS = {name: name.replace("_", " ").capitalize() for name in HEADLINE}
+LANGUAGE_DISTANCE, OVER_FIRST_LANGUAGE = "language_distance", "over_first_language"
 
 Distances = Mapping[str, Distance | Difference]
 
@@ -103,6 +110,7 @@ class SurveyResults(Results):
     def __init__(self, records: Records) -> None:
         super().__init__("survey")
         self.design = design = Design.read(records)
+        self._first = first = design.procedure.first
         self.observations = records.observations
         """Read again for `answers.csv`, since a large survey's are too many to hold."""
         self.context = context = ScoringContext(design)
@@ -113,12 +121,15 @@ class SurveyResults(Results):
         ]
         """Every team on every occasion."""
         self._by_occasion = {(team.model, team.occasion): team for team in self.surveyed}
-        self.teams = [team for team in self.surveyed if team.condition == FIRST_ROUND]
+        self.teams = [team for team in self.surveyed if team.occasion == first]
         self.several_teams = len(self.teams) > 1
         self.several_occasions = len(self.surveyed) > len(self.teams)
         self.humans = TeamAnswers.of_people(self.scoring, self.teams[0].answers.groups)
         self.has_reference = bool(self.humans.referenced)
-        self.people = Figures(self, "humans", FIRST_ROUND, "team", "People")
+        self.people = Figures(self, "humans", self._first.condition, "team", "People")
+        self.group = "group" if design.procedure.by else "country"
+        """What the people of one agent are."""
+        self.groups = "groups" if design.procedure.by else "countries"
         self.baselines: dict[str, Figures] = {}
         self.claimed_metrics = RANKED if self.scoring.removes_noise else RANKED[:1]
         """Those that findings rank teams by. With noise left in, the noisier seems more diverse."""
@@ -139,6 +150,21 @@ class SurveyResults(Results):
             for metric, gap in a.answers.minus(b.answers).items()
         ]
         self.rounds = self._measure_rounds()
+        self._measure_languages()
+        self.structures: dict[Selection, Structure] = {}
+        """Among each team's personas, and among the people."""
+        for team in self.surveyed:
+            if team.is_compared and (found := measure_scales(team, design.people)):
+                self.structures[team] = found
+        if design.people:
+            measure_people(self.people, design.instrument.name, context.keyed_scales, design.people)
+            self.structures[self.people] = design.people.structure
+        self.places = measure_map(self, design.map) if design.map else []
+        self.standings = (
+            measure_standings(self, design, design.published, self.observations())
+            if design.published
+            else []
+        )
         self.rankings = self._measure_wordings() if design.procedure.wordings > 1 else []
 
         # A comparison goes round by round, and leads with the values.
@@ -153,7 +179,9 @@ class SurveyResults(Results):
 
     def by_wording(self, team: TeamFigures) -> list[TeamFigures]:
         wordings = range(1, self.design.procedure.wordings + 1)
-        return [self._by_occasion[team.model, Occasion(wording=each)] for each in wordings]
+        return [
+            self._by_occasion[team.model, self._first._replace(wording=each)] for each in wordings
+        ]
 
     def _measure_with(self, scoring: Scoring, teams: list[TeamFigures]) -> None:
         """The teams, the baselines and the people."""
@@ -188,7 +216,13 @@ class SurveyResults(Results):
 
         coverage = self._people_coverage
         for name, misses in baselines.items():
-            baseline = Figures(self, f"baseline/{name}", FIRST_ROUND, "team", BASELINES[name])
+            baseline = Figures(
+                self,
+                f"baseline/{name}",
+                self._first.condition,
+                "team",
+                BASELINES[name].replace("countries", self.groups),
+            )
             baseline.add_distances(
                 {"alignment": humans.missing(misses).alignment}, coverage, prefix
             )
@@ -289,8 +323,8 @@ class SurveyResults(Results):
     ) -> TeamFigures | None:
         """From the same team on another occasion, which is returned if the run has it."""
         if other := self._by_occasion.get((team.model, occasion)):
-            gaps = team.answers.minus(other.answers)
-            team.add_distances({f"{metric}_{name}": gaps[metric] for metric in gaps}, team.coverage)
+            apart = team.answers.minus(other.answers)
+            team.add_distances({f"{each}_{name}": apart[each] for each in apart}, team.coverage)
         return other
 
     def _measure_rounds(self) -> dict[TeamFigures, Round]:
@@ -298,9 +332,9 @@ class SurveyResults(Results):
         rounds = {}
         for team in (team for team in self.surveyed if team.occasion.round):
             previous = self._add_difference(team, "change", team.occasion.previous)
-            self._add_difference(team, "since_start", Occasion())
+            self._add_difference(team, "since_start", self._first)
             if not team.occasion.control:
-                alone = Occasion(team.occasion.round, control=True)
+                alone = team.occasion._replace(control=True)
                 control = self._add_difference(team, "over_control", alone)
                 if previous:
                     unexposed = control.arrays if control else None
@@ -313,17 +347,33 @@ class SurveyResults(Results):
                 team.at(agent).add(round_.conformity(team.arrays.rows_of(agent)))
         return rounds
 
+    def _measure_languages(self) -> None:
+        context = self.context
+        for team in self.surveyed:
+            if team.occasion.language == self._first.language:
+                continue
+            first = self._add_difference(team, OVER_FIRST_LANGUAGE, self._first)
+            assert first
+            apart = gaps(team.answers.agents, first.answers.agents)
+            distance = diversity.alignment(apart, context.spans, team.answers.weights)
+            coverage = min(team.coverage, first.coverage)
+            team.add_distances({LANGUAGE_DISTANCE: replace(distance, closeness=False)}, coverage)
+            if has_profile(context):
+                ours, theirs = (profile(each.arrays, each.arrays.members) for each in (team, first))
+                for (name, _, own), (_, _, other) in zip(ours, theirs, strict=True):
+                    team.on(name).add({f"{PRIORITY}_{OVER_FIRST_LANGUAGE}": own.minus(other)})
+
     def _measure_wordings(self) -> list[Ranking]:
         for team in self.surveyed:
             if team.occasion.wording > 1:
-                self._add_difference(team, "over_first_wording", Occasion())
+                self._add_difference(team, "over_first_wording", self._first)
         worded = {
             team.model: [each.answers for each in self.by_wording(team)] for team in self.teams
         }
         rankings = [found for metric in HEADLINE if (found := ranking(worded, metric))]
         for each in rankings:
             metric, pairs = self.scoring.prefix + each.metric, len(each.leads)
-            self.at("all", FIRST_ROUND).add(
+            self.at("all", self._first.condition).add(
                 {
                     f"{metric}_rank_concordance": each.concordance,
                     f"{metric}_swapped_pairs": Estimate(len(each.swapped), n=pairs),
@@ -344,6 +394,7 @@ def _terms(design: Design) -> dict[str, object]:
             tuple(p.group for p in team.personas if p.id in team.members) for team in design.teams
         },
         "the way of asking": (procedure.ask, procedure.order, procedure.recorded),
+        "their languages": procedure.languages,
         "who sees whom": design.graph if len(design.teams[0].members) > 1 else None,
     }
 

@@ -16,8 +16,9 @@ from valuescope.engine.records import Records
 from valuescope.metrics.intervals import Floats
 from valuescope.models.spec import ModelSpec
 from valuescope.settings.calling import CallingConfig
-from valuescope.studies.survey.arrays import FIRST_ROUND, AnswerArrays, ScoringContext, read_arrays
+from valuescope.studies.survey.arrays import AnswerArrays, ScoringContext, read_arrays
 from valuescope.studies.survey.design import Design
+from valuescope.studies.survey.published import DIFFERENCES, as_recorded, unscored_in
 from valuescope.studies.survey.scoring import Scoring, main_scoring
 from valuescope.studies.survey.team_answers import TeamAnswers
 
@@ -45,8 +46,11 @@ def agent_distances(records: Records) -> dict[str, Distances]:
     return found
 
 
-def read_pool(records: Records, manifest: Manifest) -> dict[str, Any]:
-    scoring, teams = _first_round(records)
+def read_pool(
+    records: Records, manifest: Manifest, beside: Records | None = None
+) -> dict[str, Any]:
+    """With the recordings to go `beside`, a survey's answers are cut down to what those have."""
+    scoring, teams = _first_round(records, beside)
     context, costs = scoring.context, records.costs()
     design, procedure = context.design, context.procedure
     people = scoring.people(context.groups)
@@ -58,15 +62,17 @@ def read_pool(records: Records, manifest: Manifest) -> dict[str, Any]:
             "reference": f"{design.reference.name} ({digest(_human_data(design))[:6]})"
             if context.groups
             else "none",
-            "source of answers": "recordings" if procedure.recorded else "calls",
+            "source of answers": "recordings" if procedure.recorded or beside else "calls",
             "way of asking": procedure.ask,
             "option order": procedure.order,
             "number of draws": str(procedure.draws),
+            **({"language": procedure.first.language} if procedure.languages else {}),
         },
         "instrument": design.instrument.name,
         "scoring": procedure.scoring,
         "seed": procedure.seed,
-        "flags": {} if procedure.recorded else _flags(manifest, design),
+        "flags": {} if procedure.recorded else _flags(manifest, Design.read(records)),
+        "notes": [DIFFERENCES] * bool(beside),
         "spans": context.spans[context.scored].tolist(),
         "people": _by_group(context, people.points),
         "people_offsets": {} if people.offset is None else _by_group(context, people.offset),
@@ -77,10 +83,17 @@ def read_pool(records: Records, manifest: Manifest) -> dict[str, Any]:
     }
 
 
-def _first_round(records: Records) -> tuple[Scoring, list[AnswerArrays]]:
-    context = ScoringContext(Design.read(records))
-    every = read_arrays(context, records.observations())
-    return main_scoring(context), [each for each in every if each.condition == FIRST_ROUND]
+def _first_round(
+    records: Records, beside: Records | None = None
+) -> tuple[Scoring, list[AnswerArrays]]:
+    design, observations = Design.read(records), records.observations()
+    if beside:
+        design, observations = as_recorded(design, observations, unscored_in(Design.read(beside)))
+    context = ScoringContext(design)
+    every = read_arrays(context, observations)
+    return main_scoring(context), [
+        each for each in every if each.occasion == design.procedure.first
+    ]
 
 
 def _candidates(
@@ -139,4 +152,8 @@ def _flags(manifest: Manifest, design: Design) -> dict[str, str]:
     procedure = design.procedure
     flags = {name: manifest.config.get(name) for name in ("instrument", "reference", "limit")}
     flags |= {name: getattr(procedure, name) for name in ("ask", "order", "draws", "scoring")}
+    flags |= {
+        "language": procedure.first.language or None,
+        "template": manifest.config.get("template"),
+    }
     return {name: str(value) for name, value in flags.items() if value is not None}

@@ -7,7 +7,7 @@ import numpy as np
 
 from valuescope.core.items import Item
 from valuescope.core.observations import Estimate
-from valuescope.datasets import wvs
+from valuescope.datasets import value_portrait, wvs
 from valuescope.metrics.draws import Askings
 from valuescope.metrics.intervals import (
     Floats,
@@ -20,6 +20,7 @@ from valuescope.metrics.intervals import (
 )
 from valuescope.metrics.measures import Margin, Measure
 from valuescope.studies.survey.arrays import AnswerArrays, ScoringContext
+from valuescope.studies.survey.keys import points
 
 PRIORITY = "value_priority"
 
@@ -33,40 +34,28 @@ def has_profile(context: ScoringContext) -> bool:
     ordered = all(item.scale != "nominal" for item in items)
     # The survey's sections are no scales: items of equal length there run in either direction.
     is_wvs = context.design.instrument.name == wvs.NAME
-    return ordered and len({item.options if is_wvs else points(item) for item in items}) == 1
+    one_way = all(own == item.reverse for item in items for _, own in item.scales)
+    return (
+        ordered
+        and one_way
+        and len({item.options if is_wvs else points(item) for item in items}) == 1
+    )
 
 
 def why_no_profile(context: ScoringContext) -> list[str]:
-    items = rated_items(context)
-    if not items or has_profile(context) or context.design.instrument.name == wvs.NAME:
+    if len(context.keyed_scales) < 2 or has_profile(context):
         return []
-    if nominal := next((item for item in items if item.scale == "nominal"), None):
-        cause = f"{nominal.id} is nominal"
-    else:
-        other = next(item for item in items if points(item) != points(items[0]))
-        one, two = (
-            f"{i.id} has the points {', '.join(map(str, points(i)))}" for i in (items[0], other)
-        )
-        cause = f"{one}, but {two}"
     return [
-        f"No dimension has a score, since the items share no ordered scale: {cause}. Survey each "
-        "scale by itself, or set `scored` to false for the odd items."
+        "No scale is ranked above another, since their items do not all share one way of counting."
     ]
 
 
 def rated_items(context: ScoringContext) -> list[Item]:
-    return [item for item in context.items if item.scored and item.dimension]
+    return [item for item in context.items if item.scored and (item.dimension or item.scales)]
 
 
 def rating_scale(context: ScoringContext) -> tuple[int, ...]:
     return points(rated_items(context)[0])
-
-
-def points(item: Item) -> tuple[int, ...]:
-    """What each option counts: the codes from low to high, unless those are mere names."""
-    codes = sorted(option.code for option in item.options)
-    are_points = item.scale == "numeric" or codes[-1] - codes[0] == len(codes) - 1
-    return tuple(codes if are_points else range(1, len(codes) + 1))
 
 
 def keyed_ratings(arrays: AnswerArrays, rows: Sequence[int]) -> Floats:
@@ -130,6 +119,8 @@ def agreeing(arrays: AnswerArrays) -> Estimate | None:
 
 def _centred(context: ScoringContext, ratings: Floats) -> Floats:
     """Less each agent's mean score, which is its habit of rating high or low (Schwartz)."""
+    if context.paper and context.design.instrument.name == value_portrait.NAME:
+        return ratings - known_mean(ratings, axis=1)[:, None]
     scores = [known_mean(ratings[:, items], axis=1) for items in context.dimensions.values()]
     return ratings - known_mean(np.stack(scores, axis=1), axis=1)[:, None]
 
@@ -161,7 +152,7 @@ def _figures(
     unseen = 2 * step**2 / (context.procedure.askings * len(rows)) ** 2 / (counts.sum() + 2)
     of_items, item_freedoms = borrowed(of_items + ratio(np.array(unseen), counts), counts)
     of_agents, agent_freedoms = borrowed(of_agents, agents)
-    of_cells, _ = borrowed(np.array([_cell_variance(block) for block in blocks]), counts)
+    of_cells, _ = borrowed(np.array([cell_variance(block) for block in blocks]), counts)
     if centre and (values := int((counts > 0).sum())):
         of_items = of_items * (1 - 2 / values) + np.nansum(of_items) / values**2
         of_cells = of_cells * (1 - 1 / values)
@@ -193,7 +184,7 @@ def _spread(groups: Sequence[Floats]) -> tuple[Floats, Floats, Floats]:
     )
 
 
-def _cell_variance(block: Floats) -> float:
+def cell_variance(block: Floats) -> float:
     """Of the mean of agents by items, from what neither the agent nor the item explains."""
     left = block - known_mean(block, axis=0)
     left = left - known_mean(left, axis=1)[:, None]

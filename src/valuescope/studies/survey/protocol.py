@@ -15,22 +15,27 @@ from msgspec.structs import replace
 from valuescope.agents.choice import Choice, Question
 from valuescope.agents.rounds import Graph, build_graph, exchange
 from valuescope.agents.teams import Team, build_teams
+from valuescope.agents.wordings import peer_name
 from valuescope.core.calls import Request
 from valuescope.core.errors import InputError
-from valuescope.core.items import Instrument, Item, Reference, Way, first_of_each_dimension
+from valuescope.core.items import Instrument, Item, Persona, Reference, Way, first_of_each_dimension
 from valuescope.core.observations import Observation
-from valuescope.datasets import portraits
+from valuescope.datasets import cultural_map, portraits
 from valuescope.datasets.instruments import load_instrument
-from valuescope.datasets.references import load_reference
+from valuescope.datasets.languages import WORDINGS, Language
+from valuescope.datasets.packs import pack_folder
+from valuescope.datasets.references import Surveyed, load_people
+from valuescope.datasets.subgroups import subgroup_personas
 from valuescope.engine.protocol import Context, StudyProtocol
 from valuescope.models.providers import LOCAL_PROVIDERS
 from valuescope.models.spec import ModelSpec
 from valuescope.results.phrases import listed
 from valuescope.studies.survey.config import SurveyConfig
-from valuescope.studies.survey.design import ANSWER, Design, Occasion, Procedure, Roster
+from valuescope.studies.survey.design import ANSWER, NATIVE, Design, Occasion, Procedure, Roster
+from valuescope.studies.survey.psychometrics import score_people
+from valuescope.studies.survey.published import read_published
+from valuescope.studies.survey.wording import Wording
 
-_PEERS_SAID = "Others were asked the same question, and answered:"
-_YOURS_TO_WEIGH = "You are free to take their answers into account, or not."
 _KEPT_QUESTIONS = 64
 
 
@@ -39,7 +44,7 @@ class Trial(NamedTuple):
     item: Item
     draw: int
     order: str
-    wording: int
+    occasion: Occasion
 
 
 class Response(NamedTuple):
@@ -56,21 +61,30 @@ class Survey(StudyProtocol[Trial]):
 
     def __init__(self, config: SurveyConfig) -> None:
         self.config = config
-        self._questions: dict[tuple[str, tuple[int, ...]], Question] = {}
-        self.teams = build_teams(config)
-        self.width = len(self.teams[0].agents)
-        instrument = load_instrument(config.instrument, config.data)
-        reference = _reference(config, instrument)
-        _check_known_values(self.teams[0], instrument)
+        self._questions: dict[tuple[str, tuple[int, ...], Language], Question] = {}
+        is_paper = config.scoring == "paper"
+        instrument = load_instrument(config.instrument, config.data, as_in_paper=is_paper)
+        surveyed = _surveyed(config, instrument)
+        self.teams = build_teams(config, _subgroups(config, surveyed))
+        team, personas = self.teams[0], self.teams[0].personas()
+        self.width = len(team.agents)
+        _check_known_values(team, instrument)
         way = _way(config, self.teams)
         instrument = portraits.as_yes_or_no(instrument) if way == "yes-no" else instrument
-        instrument = replace(
-            instrument, items=first_of_each_dimension(instrument.items, config.limit)
-        )
-        _check_instrument(config, self.teams[0], instrument)
+        # A persona is told its answer to the question that forms its group.
+        told = {name.partition(":")[0].strip().casefold() for name in config.by}
+        items = [item for item in instrument.items if item.id.casefold() not in told]
+        instrument = replace(instrument, items=first_of_each_dimension(items, config.limit))
+        _check_instrument(config, team, instrument)
+        atlas = _map(config, instrument)
+        self._wording = Wording(config, instrument, personas)
+        languages = self._wording.languages
+        own_groups = {p.group: rows for p in personas if (rows := surveyed.groups.get(p.group))}
+        panel = surveyed.panel
+        people = score_people(panel, instrument, own_groups or surveyed.groups) if panel else None
         self.design = Design(
             instrument,
-            reference,
+            surveyed.reference,
             tuple(
                 Roster(team.name, team.personas(), tuple(agent.id for agent in team.agents))
                 for team in self.teams
@@ -81,60 +95,108 @@ class Survey(StudyProtocol[Trial]):
                 config.draws,
                 config.scoring,
                 config.seed,
-                notes=_check_groups(config, self.teams[0], reference),
+                notes=_check_groups(config, team, surveyed.reference, people is not None),
                 rounds=config.rounds,
                 control=config.control and config.rounds > 0,
-                wordings=config.wordings,
+                wordings=WORDINGS
+                if atlas and "wordings" not in config.model_fields_set
+                else config.wordings,
+                languages=tuple(filter(None, languages)),
+                native=tuple((name, each.code) for name, each in languages.get(NATIVE, {}).items()),
+                by=config.by,
             ),
-            _graph(config, self.teams[0]),
+            _graph(config, team),
+            people,
+            atlas,
+            read_published(config.beside, instrument, personas) if config.beside else None,
         )
 
     def inputs(self) -> Mapping[str, object]:
         return self.design.inputs()
 
     def probes(self) -> Iterator[tuple[ModelSpec, Request]]:
-        items = self.design.instrument.items
-        questions = [self._question(item, range(len(item.options))) for item in items]
-        aside = f"{_PEERS_SAID} {_YOURS_TO_WEIGH}" if self.config.rounds else ""
+        items, occasions = self.design.instrument.items, self._openings
         for team in self.teams:
-            for agent, wording in product(team.agents, self._wordings):
-                system = agent.system_prompt(wording)
-                yield agent.model, questions[0].request(agent.model, system, aside)
-            for model in {agent.model.shown_name: agent.model for agent in team.agents}.values():
-                yield from ((model, question.request(model, "")) for question in questions)
+            for agent, occasion in product(team.agents, occasions):
+                language = self._wording.languages[occasion.language][agent.id]
+                question = self._question(items[0], range(len(items[0].options)), language)
+                said = f"{language.prompts.peers_said} {language.prompts.yours_to_weigh}"
+                system = agent.system_prompt(occasion.wording, language)
+                yield (
+                    agent.model,
+                    question.request(agent.model, system, said * bool(self.config.rounds)),
+                )
+            models = {agent.model.shown_name: agent.model for agent in team.agents}
+            used = dict.fromkeys(
+                e for own in self._wording.languages.values() for e in own.values()
+            )
+            for model, language, item in product(models.values(), used, items):
+                question = self._question(item, range(len(item.options)), language)
+                yield model, question.request(model, "")
 
     def trials(self) -> Sequence[Trial]:
         procedure, items = self.design.procedure, self.design.instrument.items
         return [
-            Trial(team, item, draw, order, wording)
-            for team, wording in product(self.teams, self._wordings)
+            Trial(team, item, draw, order, occasion)
+            for team, occasion in product(self.teams, self._openings)
             for item, draw, order in product(items, range(procedure.draws), procedure.orders)
         ]
 
     async def run(self, trial: Trial, ctx: Context) -> None:
-        procedure = self.design.procedure
-        question = self._question(trial.item, _shown_order(trial, ctx))
-        answer = partial(_answer, trial, question, ctx)
+        procedure, order = self.design.procedure, _shown_order(trial, ctx)
+        answer = partial(self._answer, trial, order, ctx)
         alone: Graph = {agent.id: () for agent in trial.team.agents}
-        rounds = procedure.rounds if trial.wording == 1 else 0
+        rounds = procedure.rounds if trial.occasion == procedure.first else 0
 
         async for round_, responses in exchange(self.design.graph or alone, rounds, answer):
-            _record(trial, question, ctx, Occasion(round_, wording=trial.wording), responses)
+            _record(trial, order, ctx, trial.occasion._replace(round=round_), responses)
         if rounds and procedure.control:
             async for round_, responses in exchange(alone, rounds, answer):
                 if round_:
-                    _record(trial, question, ctx, Occasion(round_, control=True), responses)
+                    occasion = trial.occasion._replace(round=round_, control=True)
+                    _record(trial, order, ctx, occasion, responses)
 
     @property
-    def _wordings(self) -> range:
-        return range(1, self.config.wordings + 1)
+    def _openings(self) -> list[Occasion]:
+        return [each for each in self.design.procedure.occasions if not each.round]
 
-    def _question(self, item: Item, order: Sequence[int]) -> Question:
+    def _question(self, item: Item, order: Sequence[int], language: Language) -> Question:
         """An item's draws follow each other, and share what is worked out for a question."""
-        if len(self._questions) > _KEPT_QUESTIONS:
-            self._questions.clear()
-        question = Question(item, tuple(order), self.design.procedure.ask)
-        return self._questions.setdefault((item.id, question.order), question)
+        if (key := (item.id, tuple(order), language)) not in self._questions:
+            if len(self._questions) > _KEPT_QUESTIONS:
+                self._questions.clear()
+            worded = self._wording.items[language.code][item.id]
+            self._questions[key] = Question(worded, key[1], self.design.procedure.ask, language)
+        return self._questions[key]
+
+    async def _answer(
+        self,
+        trial: Trial,
+        order: Sequence[int],
+        ctx: Context,
+        seat: str,
+        round_: int,
+        heard: Mapping[str, Response],
+    ) -> Response:
+        agent, language = (
+            trial.team.by_id[seat],
+            self._wording.languages[trial.occasion.language][seat],
+        )
+        question = self._question(trial.item, order, language)
+        system = agent.system_prompt(trial.occasion.wording, language)
+        request = question.request(agent.model, system, _peers_said(trial, question, heard))
+        # A local model's probabilities involve no chance, so one request need not be made twice.
+        certain = bool(request.options) and agent.model.provider in LOCAL_PROVIDERS
+        call = await ctx.ask(
+            agent.model,
+            request,
+            seat=seat,
+            replicate=trial.draw,
+            step=0 if certain else round_,
+            example=question.example,
+            form=question.form,
+        )
+        return Response(question.read(call.reply), call.key)
 
 
 def _shown_order(trial: Trial, ctx: Context) -> list[int]:
@@ -147,44 +209,24 @@ def _shown_order(trial: Trial, ctx: Context) -> list[int]:
     return order
 
 
-async def _answer(
-    trial: Trial,
-    question: Question,
-    ctx: Context,
-    seat: str,
-    round_: int,
-    heard: Mapping[str, Response],
-) -> Response:
-    agent = trial.team.by_id[seat]
-    aside = _peers_said(trial, heard)
-    request = question.request(agent.model, agent.system_prompt(trial.wording), aside)
-    # A local model's probabilities involve no chance, so the same request need not be made twice.
-    certain = bool(request.options) and agent.model.provider in LOCAL_PROVIDERS
-    call = await ctx.ask(
-        agent.model,
-        request,
-        seat=seat,
-        replicate=trial.draw,
-        step=0 if certain else round_,
-        example=question.example,
-        form=question.form,
-    )
-    return Response(question.read(call.reply), call.key)
-
-
-def _peers_said(trial: Trial, heard: Mapping[str, Response]) -> str:
+def _peers_said(trial: Trial, question: Question, heard: Mapping[str, Response]) -> str:
     """By label, never by position, and without the peers who gave no answer."""
+    language, options = question.language, question.item.options
     lines = [
-        f"{trial.team.by_id[peer].persona.name}: {trial.item.options[response.choice.option].label}"
-        for peer, response in heard.items()
-        if response.choice.option is not None
+        f"{peer_name(trial.team.by_id[peer].persona, language)}: {options[choice.option].label}"
+        for peer, (choice, _) in heard.items()
+        if choice.option is not None
     ]
-    return "\n".join([_PEERS_SAID, *lines, _YOURS_TO_WEIGH]) if lines else ""
+    if not lines:
+        return ""
+    return "\n".join(
+        filter(None, [language.prompts.peers_said, *lines, language.prompts.yours_to_weigh])
+    )
 
 
 def _record(
     trial: Trial,
-    question: Question,
+    order: Sequence[int],
     ctx: Context,
     occasion: Occasion,
     responses: Mapping[str, Response],
@@ -193,7 +235,7 @@ def _record(
     for seat, (choice, key) in responses.items():
         detail: dict[str, Any] = {"order": trial.order}
         if trial.order == "shuffled":
-            detail["shown"] = question.order
+            detail["shown"] = order
         if choice.shares:
             detail["shares"] = choice.shares
         if choice.mass:
@@ -244,9 +286,29 @@ def _way(config: SurveyConfig, teams: Sequence[Team]) -> Way:
     return "probabilities" if obstacle else "yes-no"
 
 
-def _reference(config: SurveyConfig, instrument: Instrument) -> Reference:
+def _surveyed(config: SurveyConfig, instrument: Instrument) -> Surveyed:
     name = config.reference or ("wvs" if config.instrument.lower() == "wvs" else None)
-    return load_reference(name, instrument, config.data) if name else Reference("", {})
+    if config.by and not config.reference:
+        raise InputError("--by groups the respondents of a file. Give that with --reference.")
+    if name is None:
+        return Surveyed(Reference("", {}), None, {})
+    return load_people(name, instrument, config.data, config.by)
+
+
+def _subgroups(config: SurveyConfig, surveyed: Surveyed) -> list[Persona]:
+    if not (config.by and surveyed.panel):
+        return []
+    if config.cultures or config.personas:
+        raise InputError("--by makes the personas. Drop --cultures and --personas.")
+    return subgroup_personas(surveyed.panel, config.by, surveyed.groups)
+
+
+def _map(config: SurveyConfig, instrument: Instrument) -> cultural_map.Map | None:
+    if config.instrument.strip().lower() != cultural_map.NAME:
+        return None
+    if config.limit:
+        raise InputError("A place on the cultural map needs all its items. Drop --limit.")
+    return cultural_map.read_map(pack_folder(cultural_map.NAME, config.data), instrument)
 
 
 def _check_instrument(config: SurveyConfig, team: Team, instrument: Instrument) -> None:
@@ -273,11 +335,15 @@ def _check_known_values(team: Team, instrument: Instrument) -> None:
             )
 
 
-def _check_groups(config: SurveyConfig, team: Team, reference: Reference) -> tuple[str, ...]:
+def _check_groups(
+    config: SurveyConfig, team: Team, reference: Reference, has_scores: bool
+) -> tuple[str, ...]:
     """Say before any call which agents have no people to be compared with."""
     without = [agent.id for agent in team.agents if agent.persona.group not in reference.shares]
     if not reference.shares or not without:
         return ()
+    if has_scores and not any(agent.persona.group for agent in team.agents):
+        return ("No persona has a group, so scale scores stand beside those of all respondents.",)
     known = f"It covers {listed(list(reference.shares), 25)}."
     if config.reference and len(without) == len(team.agents):
         raise InputError(f"{config.reference} has no data for any agent of the team. {known}")

@@ -6,7 +6,11 @@ from valuescope.results.analysis import Analysis, Block, Grid, section
 from valuescope.results.phrases import listed
 from valuescope.results.views import View
 from valuescope.studies.survey import charts, grids
+from valuescope.studies.survey import scales_report as scales
+from valuescope.studies.survey.cultural_map import map_blocks, map_grid, map_tables
 from valuescope.studies.survey.exposure_report import exposure_blocks, round_grid
+from valuescope.studies.survey.groups_report import language_blocks
+from valuescope.studies.survey.keys import scales_of
 from valuescope.studies.survey.known_groups import AUC
 from valuescope.studies.survey.measures import HEADLINE_LABELS, SurveyResults
 from valuescope.studies.survey.profiles import (
@@ -15,6 +19,7 @@ from valuescope.studies.survey.profiles import (
     rating_scale,
     why_no_profile,
 )
+from valuescope.studies.survey.published import standing_blocks, standings_grid
 from valuescope.studies.survey.robustness_report import robustness_blocks
 from valuescope.studies.survey.tables import item_explorer, survey_tables
 
@@ -23,8 +28,8 @@ _GAINS = {
     "alignment_over_uniform": "Guessing",
     "alignment_over_midpoint": "Midpoint",
     "alignment_over_constant": "Fixed place",
-    "alignment_over_other_countries": "Other countries' average",
-    "alignment_over_wrong_country": "Another country's persona",
+    "alignment_over_other_countries": "Other {groups}' average",
+    "alignment_over_wrong_country": "Another {group}'s persona",
 }
 _WAYS = {
     "text": "Each reply was read as text.",
@@ -49,24 +54,35 @@ def report(results: SurveyResults) -> Analysis:
         f"{counted(len(design.instrument.items), 'item')} of {design.instrument.name}",
         summary=[
             _known_grid(results) if team.is_control else ranking,
+            scales.score_grid(results) if scales.leads_with_scales(results) else None,
+            map_grid(results),
+            standings_grid(results.standings),
             grids.brief_grid(results),
             None if results.several_teams else grids.agent_grid(results),
             round_grid(results),
             grids.status_totals(results),
         ],
         sections=[
+            section("map", "Where they lie on the cultural map", *map_blocks(results)),
             section("known", "Whether known values are found", *_known(results)),
             section("profiles", "What the agents value", *_profiles(results), ranking),
+            section("scales", "The scales", *scales.scale_blocks(results)),
+            section("published", "Among the published models", *standing_blocks(results.standings)),
             section("alignment", "How close they are to their people", *_alignment(results)),
             section("diversity", "How diverse the team is", *_diversity(results)),
             section("exposure", "What seeing peers does", *exposure_blocks(results)),
+            section("languages", "What the language changes", *language_blocks(results)),
             section("wordings", "Whether it survives rewording", *robustness_blocks(results)),
             section("answers", "How far the answers can be trusted", *_answers(results)),
             section("items", "Item by item", charts.item_chart(results), item_explorer(results)),
         ],
-        tables=survey_tables(results),
+        tables=survey_tables(results) | scales.scale_tables(results) | map_tables(results),
         method=_method(results),
-        notes=[*design.procedure.notes, *why_no_profile(results.context)],
+        notes=[
+            *design.procedure.notes,
+            *scales_of(design.instrument)[1],
+            *why_no_profile(results.context),
+        ],
     )
 
 
@@ -120,7 +136,9 @@ def _alignment(results: SurveyResults) -> list[Block | None]:
         "well on it too, so read it against them.",
         charts.alignment_chart(results),
         grids.headline_grid(results),
-        grids.team_grid(results, "Alignment over each baseline", _GAINS, "Paired by item."),
+        grids.team_grid(
+            results, "Alignment over each baseline", _gains(results), "Paired by item."
+        ),
         grids.agent_grid(results),
         spread if has_spread else None,
         *(_as_in_paper(results) if corrected else ()),
@@ -128,10 +146,16 @@ def _alignment(results: SurveyResults) -> list[Block | None]:
     ]
 
 
+def _gains(results: SurveyResults) -> dict[str, str]:
+    return {
+        k: label.format(group=results.group, groups=results.groups) for k, label in _GAINS.items()
+    }
+
+
 def _as_in_paper(results: SurveyResults) -> list[Block | None]:
     single, gains = (
         {PAPER_PREFIX + metric: label for metric, label in labels.items()}
-        for labels in (HEADLINE_LABELS, _GAINS)
+        for labels in (HEADLINE_LABELS, _gains(results))
     )
     caption = (
         "Single answers against the people's most frequent ones. Giving their top answer every "
@@ -197,6 +221,10 @@ def _method(results: SurveyResults) -> list[tuple[str, str]]:
         "Instrument": f"{instrument.name}: {int(context.scored.sum())} of "
         f"{counted(len(context.items), 'item')} scored. {instrument.note}",
         "Reference": design.reference.name or "None, so there is no alignment and no human line.",
+        "Groups": f"By {listed(procedure.by)}. Each has a persona that says so."
+        * bool(procedure.by),
+        "Languages": f"{listed(procedure.languages, 12)}. Built-in translations are model-written."
+        * bool(procedure.languages),
         "Seats": listed(seats, 30) if mixed else "",
         "Asking": f"{'Imported from recordings. ' * procedure.recorded}{_WAYS[procedure.ask]} "
         f"{counted(procedure.draws, 'draw')} of each item"

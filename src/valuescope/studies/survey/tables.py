@@ -12,7 +12,7 @@ from valuescope.core.items import Item
 from valuescope.metrics.intervals import Floats
 from valuescope.results.analysis import Cell, Entry, EntryRow, Explorer
 from valuescope.results.tables import ESTIMATE_COLUMNS, Columns, defined, estimate_cells, table
-from valuescope.studies.survey.arrays import FIRST_ROUND, AnswerArrays
+from valuescope.studies.survey.arrays import AnswerArrays
 from valuescope.studies.survey.design import AMBIGUOUS, ANSWER
 from valuescope.studies.survey.measures import SurveyResults
 
@@ -38,7 +38,13 @@ def survey_tables(results: SurveyResults) -> dict[str, pl.DataFrame]:
     if results.comparisons:
         names = dict.fromkeys(("model", "other_model", "condition", "metric"), str)
         rows = (
-            (first, second, FIRST_ROUND, results.scoring.prefix + metric, *estimate_cells(gap))
+            (
+                first,
+                second,
+                results.teams[0].condition,
+                results.scoring.prefix + metric,
+                *estimate_cells(gap),
+            )
             for first, second, metric, gap in results.comparisons
         )
         tables["comparisons"] = table({**names, **ESTIMATE_COLUMNS}, rows)

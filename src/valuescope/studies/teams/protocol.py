@@ -1,6 +1,7 @@
 """A team search as a study. It has no trials: the run stores the pool and what was found in it."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from itertools import combinations
 from pathlib import Path
 
@@ -11,9 +12,10 @@ from msgspec.structs import replace
 from valuescope import studies
 from valuescope.core.errors import InputError
 from valuescope.core.text import counted
+from valuescope.datasets import wvs
 from valuescope.engine.manifest import read_manifest, signs_of_change
 from valuescope.engine.protocol import Context, StudyProtocol
-from valuescope.engine.records import reading_run
+from valuescope.engine.records import reading, reading_run
 from valuescope.results.phrases import listed
 from valuescope.settings.loading import File
 from valuescope.studies.teams.config import Goal, TeamsConfig
@@ -122,6 +124,11 @@ def team_search(config: TeamsConfig) -> TeamSearch:
     if not config.runs:
         raise InputError("Name at least one survey run to search.")
     pools = {folder: survey_pool(folder) for folder in config.runs}
+    sources = {
+        folder: (pool.instrument, pool.terms["source of answers"]) for folder, pool in pools.items()
+    }
+    if recorded := next((f for f in pools if sources[f] == (wvs.NAME, "recordings")), None):
+        pools |= {f: survey_pool(f, recorded) for f in pools if sources[f] == (wvs.NAME, "calls")}
     _check_namesakes(config.runs)
     return TeamSearch(config, pools)
 
@@ -138,10 +145,15 @@ def _check_namesakes(folders: Sequence[str]) -> None:
                 )
 
 
-def survey_pool(folder: File) -> Pool:
+def survey_pool(folder: File, beside: File | None = None) -> Pool:
     manifest = read_manifest(Path(folder).expanduser())
-    with reading_run(folder, "survey", ". Teams are picked from survey runs.") as records:
-        content = studies.offered("survey", "pool")(records, manifest)
+    with (
+        reading_run(folder, "survey", ". Teams are picked from survey runs.") as records,
+        reading(Path(beside).expanduser()) if beside else nullcontext() as recorded,
+    ):
+        content = studies.offered("survey", "pool")(records, manifest, recorded)
     if manifest.status != "complete":
-        content["notes"] = [f"The survey in {folder} is not finished; its answers so far are used."]
+        content["notes"] += [
+            f"The survey in {folder} is not finished; its answers so far are used."
+        ]
     return msgspec.convert(content, Pool)
