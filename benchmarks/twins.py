@@ -33,9 +33,8 @@ def measure(answers, people, draws, scoring="default"):
             for name in ("corrected", "human", "simulated"):
                 found[name].append(holds(getattr(mean, name), truth))
             found["worth"].append(mean.worth.value)
-            found["width"].append(
-                (mean.corrected.high - mean.corrected.low) / (mean.human.high - mean.human.low)
-            )
+            if alone := mean.human.high - mean.human.low:
+                found["width"].append((mean.corrected.high - mean.corrected.low) / alone)
             found["errors"].append([mean.corrected.value - truth, mean.human.value - truth])
             for share in each.shares.values():
                 covered = holds(share.corrected, share.everyone.value)

@@ -36,12 +36,18 @@ class Worth(NamedTuple):
 
 
 def tuned_weight(true: Floats, predicted: Floats, unlabelled: Floats) -> float:
-    """The weight from 0 to 1 that gives a mean the least variance."""
-    spread = float(np.concatenate([predicted, unlabelled]).var(ddof=1)) if len(unlabelled) else 0.0
+    """The weight from 0 to 1 that gives a mean the least variance, or several rows' means."""
+    n, rest = true.shape[-1], unlabelled.shape[-1]
+    spread = float(np.hstack([predicted, unlabelled]).var(-1, ddof=1).sum()) if rest else 0.0
     if not spread > 1e-12:
         return 0.0
-    covariance = float(np.mean((true - true.mean()) * (predicted - predicted.mean())))
-    return min(max(covariance / ((1 + len(true) / len(unlabelled)) * spread), 0.0), 1.0)
+    covariance = float((_centred(true) * _centred(predicted)).sum()) / n
+    return min(max(covariance / ((1 + n / rest) * spread), 0.0), 1.0)
+
+
+def _centred(values: Floats) -> Floats:
+    centred: Floats = values - values.mean(-1, keepdims=True)
+    return centred
 
 
 def corrected_ratio(
@@ -120,19 +126,21 @@ def prediction_bias(true: Floats, predicted: Floats, weight: float, step: float)
 
 
 def worth(true: Floats, predicted: Floats, step: float) -> Worth:
-    """Of the predictions, for a mean. The arrays are those of `corrected_mean`.
+    """Of the predictions, for the arrays of `corrected_mean` or several rows of them.
 
     It follows from their correlation with the labels. Comparing the two intervals would count
     luck, since the weight is tuned on the same labels.
     """
-    n, labelled = len(true), predicted[: len(true)]
-    if n < 4 or not (np.ptp(true) and np.ptp(labelled)):
+    true, predicted = np.atleast_2d(true, predicted)
+    n = true.shape[1]
+    labelled = predicted[:, :n]
+    if n < 4 or not (np.ptp(true, 1).any() and np.ptp(labelled, 1).any()):
         return Worth(Estimate(0.0, n=n), Estimate(n=n))
     unseen = n * unseen_variance(step, n)
     z, variance = _fisher_z(true, labelled, unseen)
     correlation = student(z, variance, n - 1, n).mapped(math.tanh)
-    unlabelled = 1 - n / len(predicted)
-    spreads = math.sqrt((true.var() + unseen) / labelled.var())
+    unlabelled = 1 - n / predicted.shape[1]
+    spreads = math.sqrt((true.var(1).sum() + unseen) / labelled.var(1).sum())
 
     def labels(r: float) -> float:
         slope = min(max(r, 0.0), 1 / max(spreads * unlabelled, 1e-12))
@@ -141,6 +149,9 @@ def worth(true: Floats, predicted: Floats, step: float) -> Worth:
     # Noise counts twice: it raises a squared correlation, and a weight that is off loses as much.
     r = math.tanh(z)
     fair = labels(math.sqrt(max(max(r, 0.0) ** 2 - 2 * variance * (1 - r**2) ** 2, 0.0)))
+    # Worth rises ever faster with the correlation, so good luck adds more than bad luck takes.
+    # The factor was fitted to simulations of 20 to 100 labels.
+    fair *= math.exp(-4 * variance)
 
     def bounds(error: float) -> Ends:
         wide = correlation.at(error)
@@ -151,11 +162,11 @@ def worth(true: Floats, predicted: Floats, step: float) -> Worth:
 
 def _fisher_z(first: Floats, second: Floats, unseen: float) -> tuple[float, float]:
     """With the jackknife's variance, since a few rare answers can carry a whole correlation."""
-    n, x, y = len(first), first - first.mean(), second - second.mean()
+    n, x, y = first.shape[1], _centred(first), _centred(second)
 
     def sums(products: Floats) -> Floats:
         """Of all cases, and then without each."""
-        return products.sum() - np.append(0.0, products * n / (n - 1))
+        return products.sum() - np.append(0.0, products.sum(0) * n / (n - 1))
 
     scale = np.sqrt(np.maximum((sums(x * x) + n * unseen) * sums(y * y), 0.0))
     r = np.nan_to_num(ratio(sums(x * y), scale))

@@ -61,24 +61,24 @@ def _worth(who: str, found: Sequence[Estimated], looks: int) -> Finding:
     ]
     worths = [each.worth.value or 0.0 for each in leading.values()]
     asked = statistics.median(each.corrected.n for each in leading.values())
-    usual, several = statistics.median(worths), len(leading) > 1
+    usual, several = statistics.mean(worths), len(leading) > 1
     beside = f"beside the {asked:,.0f} who were asked"
-    mean = f"The mean over questions is {number(statistics.mean(worths))}." * several
+    worth = _people(usual) + " a question" * several
+    median = f"The median question gains {number(statistics.median(worths), 0)}." * several
     if not helped:
         return SIMULATION_WORTH.finding(
             "worth",
             f"{who} is not shown to be worth any people.",
-            f"The estimate{' for the median question' * several} is {_people(usual)}, {beside}.",
-            mean,
+            f"The estimate is {worth}, {beside}.",
             not_shown(weighed.values(), "a correlation with people's answers", 2, most=1),
         )
     best = max(helped, key=lambda name: leading[name].worth.value or 0.0)
     figure = stated(leading[best].worth.at(weighed[best].figure.error), 0)
     return SIMULATION_WORTH.finding(
         "worth",
-        f"{who} was worth about {_people(usual)}{' on the median question' * several}, {beside}.",
+        f"{who} was worth about {worth}, {beside}.",
         "That is almost none: the people alone do about as well." * (usual < _LITTLE * asked),
-        mean,
+        median,
         f"It is shown to help on {len(helped)} of {len(leading)} questions, and most on {best}, "
         f"where it was worth {figure}."
         if several

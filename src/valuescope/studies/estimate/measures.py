@@ -1,7 +1,7 @@
 """Each question's mean and shares: corrected, simulated, and from the people alone."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -18,7 +18,12 @@ from valuescope.metrics.intervals import (
     unseen_variance,
 )
 from valuescope.metrics.measures import PERCENT
-from valuescope.metrics.prediction_powered import corrected_mean, prediction_bias, worth
+from valuescope.metrics.prediction_powered import (
+    corrected_mean,
+    prediction_bias,
+    tuned_weight,
+    worth,
+)
 from valuescope.results.measures import Results, Selection
 from valuescope.studies.estimate.config import FEWEST_PEOPLE
 from valuescope.studies.estimate.design import INPUT, Design, Question, Simulation
@@ -57,8 +62,8 @@ class Estimated(NamedTuple):
 
     @property
     def leading(self) -> Figures | None:
-        """The mean, or the share of people's most common answer."""
-        return max(self.main.values(), key=lambda each: each.human.value or 0, default=None)
+        """For the weight and the worth, which a question's shares have in common."""
+        return next(iter(self.main.values()), None)
 
 
 def measure(records: Records) -> "Estimates":
@@ -105,22 +110,16 @@ def _add_figures(at: Selection, kind: str, figures: Figures) -> None:
 
 
 def _estimated(question: Question, paper: bool) -> Estimated:
-    answers = [
-        np.array(each, float) for each in (question.model, question.human, question.withheld)
-    ]
-
-    def of(score: Callable[[Floats], Floats], ends: Ends, step: float) -> Figures:
-        model, human, withheld = (np.where(np.isnan(a), np.nan, score(a)) for a in answers)
-        return _figures(model, human, withheld, ends, step, paper)
-
-    def share(code: float) -> Figures:
-        return of(lambda given: 100.0 * (given == code), PERCENT, 100)
-
-    mean = of(lambda given: given, UNBOUNDED, _step(*answers[:2])) if question.has_mean else None
-    enough = question.answered >= FEWEST_PEOPLE
-    return Estimated(
-        question, mean, {label: share(code) for code, label in question.options if enough}
-    )
+    stored = question.model, question.human, question.withheld
+    answers = [np.array([each], float) for each in stored]
+    mean, shares = None, {}
+    if question.has_mean:
+        (mean,) = _figures(answers, UNBOUNDED, _step(*answers[:2]), paper)
+    if question.options and question.answered >= FEWEST_PEOPLE:
+        codes, labels = zip(*question.options, strict=True)
+        hits = [np.where(np.isnan(a), np.nan, 100.0 * (a == np.c_[list(codes)])) for a in answers]
+        shares = dict(zip(labels, _figures(hits, PERCENT, 100, paper), strict=True))
+    return Estimated(question, mean, shares)
 
 
 def _step(model: Floats, human: Floats) -> float:
@@ -131,30 +130,47 @@ def _step(model: Floats, human: Floats) -> float:
     return 1.0
 
 
-def _figures(
-    model: Floats, human: Floats, withheld: Floats, ends: Ends, step: float, paper: bool
-) -> Figures:
-    simulated = mean_estimate(model, _count(model) / len(model), ends, step)
-    if _count(human) < FEWEST_PEOPLE:
-        return Figures(simulated)
-    coverage = _count(human) / len(human)
-    true, predicted, reach = _filled(human), _filled(model), step / coverage
-    corrected = corrected_mean(true, predicted, ends, reach, paper=paper)
-    bias = prediction_bias(true, predicted, corrected.weight, reach) if simulated.n else Estimate()
-    spread = math.sqrt(np.nanvar(human, ddof=1) + len(human) * unseen_variance(step, len(human)))
-    # Beside the known people's mean, that of all would give away a few others' answers.
-    everyone = np.append(human, withheld) if _count(withheld) >= FEWEST_PEOPLE else np.empty(0)
-    return Figures(
-        simulated,
-        replace(corrected.estimate, coverage=coverage),
-        replace(corrected.labels_alone, coverage=coverage),
-        mean_estimate(everyone, ends=ends, step=step),
-        bias,
-        Estimate(corrected.weight, n=len(true)),
-        *worth(true, predicted, reach),
-        bias.mapped(lambda gap: gap / spread),
-        _imbalance(predicted[: len(true)], predicted[len(true) :]),
-    )
+def _figures(answers: Sequence[Floats], ends: Ends, step: float, paper: bool) -> list[Figures]:
+    """For each row of the model's, the people's and the withheld answers.
+
+    The rows share one weight, so that a question's shares sum to 100.
+    """
+    model, human, withheld = answers
+    simulated = [mean_estimate(row, _count(row) / len(row), ends, step) for row in model]
+    asked, answered = human.shape[1], _count(human[0])
+    if answered < FEWEST_PEOPLE:
+        return list(map(Figures, simulated))
+    coverage = answered / asked
+    true, predicted = (np.array(list(map(_filled, rows))) for rows in (human, model))
+    weight = tuned_weight(true, predicted[:, :asked], predicted[:, asked:])
+    reach = step / coverage
+    gained = worth(true, predicted, reach)
+
+    def of(row: int) -> Figures:
+        corrected = corrected_mean(
+            true[row], predicted[row], ends, reach, weight=weight, paper=paper
+        )
+        bias = Estimate()
+        if simulated[row].n:
+            bias = prediction_bias(true[row], predicted[row], weight, reach)
+        spread = math.sqrt(np.nanvar(human[row], ddof=1) + asked * unseen_variance(step, asked))
+        everyone = Estimate()
+        # Beside the known people's mean, that of all would give away a few others' answers.
+        if _count(withheld[row]) >= FEWEST_PEOPLE:
+            everyone = mean_estimate(np.append(human[row], withheld[row]), ends=ends, step=step)
+        return Figures(
+            simulated[row],
+            replace(corrected.estimate, coverage=coverage),
+            replace(corrected.labels_alone, coverage=coverage),
+            everyone,
+            bias,
+            Estimate(weight, n=asked),
+            *gained,
+            bias.mapped(lambda gap: gap / spread),
+            _imbalance(predicted[row, :asked], predicted[row, asked:]),
+        )
+
+    return list(map(of, range(len(model))))
 
 
 def _count(values: Floats) -> int:

@@ -12,7 +12,7 @@ from valuescope.studies.estimate.measures import Estimates, Figures
 
 Rows = Mapping[tuple[str, ...], Figures]
 
-_MOST_DRAWN, _MOST_PRINTED = 30, 12
+_MOST_UNFOLDED, _MOST_DRAWN, _MOST_PRINTED = 100, 30, 12
 _COLUMNS = {"Corrected": "corrected", "Simulation alone": "simulated", "People alone": "human"}
 
 
@@ -29,13 +29,13 @@ def report(results: Estimates) -> Analysis:
     shares = {(*n, answer): s for n, each in found.items() for answer, s in each.shares.items()}
     of_words = {name: each for name, each in shares.items() if name[:-1] not in means}
     digits = digits_for(each.corrected for each in means.values())
-    mean_grid = _grid("Means", headings, means, digits)
+    mean_grid = _grid("Mean of each question", headings, means, digits)
     share_grid = _grid(
         "Shares of each answer (%)",
         (*headings, "Answer"),
         shares,
         1,
-        "Each share has its own weight, so a question's corrected shares need not sum to 100.",
+        "A corrected share below 0 is given as 0, and the others then sum to a little over 100.",
     )
     worth = _view(headings, leading, {"More people": "worth"})
     details = _view(
@@ -64,14 +64,12 @@ def report(results: Estimates) -> Analysis:
                     "worth",
                     "People that the simulation was worth",
                     "More people",
-                    "So many more people would narrow the interval as much as the simulation does. "
-                    f"For words, that of the most common answer.{_which(worth)}",
+                    "So many more people would narrow the interval as much as the simulation does."
+                    + _which(worth),
                     0,
                     zero_line=True,
                 ),
-                details.grid(
-                    "Worth, and how well it predicts each person", digits=2, fold_over=_MOST_PRINTED
-                ),
+                details.grid("Worth of each question", digits=2, fold_over=_MOST_PRINTED),
             ),
             section(
                 "bias",
@@ -117,7 +115,7 @@ def _grid(
 ) -> Grid | None:
     withheld = any(each.everyone.value is not None for each in rows.values())
     view = _view(headings, rows, _COLUMNS | ({"All people": "everyone"} if withheld else {}))
-    return view.grid(title, caption, digits, fold_over=_MOST_DRAWN, coverage="Usable %")
+    return view.grid(title, caption, digits, fold_over=_MOST_UNFOLDED, coverage="Usable %")
 
 
 def _printed(grid: Grid | None) -> Grid | None:
