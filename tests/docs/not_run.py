@@ -5,6 +5,7 @@ A `valuescope` command among them still has its flags checked.
 
 _INSTALLS = "installs software"
 _REAL_MODEL = "downloads and runs a real model; see tests/models"
+_RECORDED = "needs that import; see tests/survey/test_packs.py"
 _RAY = "needs a cluster; see tests/cluster"
 
 
@@ -33,6 +34,8 @@ NOT_RUN = {
     "survey": {
         "git clone": "needs the network",
         "valuescope import": "reads 35,481 replies; see tests/survey/test_recordings.py",
+        "valuescope survey --beside": _RECORDED,
+        "valuescope teams": _RECORDED,
     },
 }
 

@@ -62,7 +62,8 @@ def results(page, monkeypatch):
 
     def shrunk(study, sizes):
         def small(*arguments, **settings):
-            returned.append(study(*arguments, **settings | sizes))
+            whole = settings.get("instrument") == "cultural-map"
+            returned.append(study(*arguments, **settings | ({} if whole else sizes)))
             return returned[-1]
 
         return small
@@ -79,7 +80,7 @@ def results(page, monkeypatch):
 def own_files(page, request, monkeypatch):
     """What a page takes its reader to have."""
     text = "\n".join(example.text for example in runnable(page))
-    if "wvs" in text.lower() or "valueeval" in text:
+    if "wvs" in text.lower() or "valueeval" in text or page == "scales":
         data = request.getfixturevalue("shared") / "data"
         monkeypatch.setenv("VALUESCOPE_DATA", str(data))
         Path("WVS_Wave_7.csv").symlink_to(data / "wvs7/synthetic/respondents.csv")
@@ -93,6 +94,12 @@ def own_files(page, request, monkeypatch):
         tables = [example.text for example in examples(page) if example.language == "csv"]
         for name, table in zip(("questions.csv", "answers.csv"), tables, strict=True):
             Path(name).write_text(table)
+    if page == "survey":
+        write_table(
+            "items.csv", ["id", "text", "options"], [(n, f"Do {n}?", "No|Yes") for n in "ab"]
+        )
+        people = [(n, "NS"[n % 2], 20 + n, 1 + n % 3 // 2, 1 + n % 5 // 3) for n in range(60)]
+        write_table("people.csv", ["id", "region", "age", "a", "b"], people)
     if page == "judge":
         graded = grade(log(30, 10), out="runs/chats")
         rows = rows_of(valuescope.sample_judgments(graded))
