@@ -110,7 +110,7 @@ def test_a_spreadsheet_with_decimal_commas_reads_back(empty):
     ("how", "cause"),
     [
         ({"known": 200}, "asked in every row of q"),
-        ({"model": lambda answer: 3}, "answers to q do not vary"),
+        ({"model": lambda answer: 3}, "The model always gives the same answer to q"),
     ],
 )
 def test_a_simulation_that_cannot_help_leaves_the_peoples_mean(how, cause):

@@ -39,7 +39,9 @@ def findings(results: Estimates) -> Iterator[Finding]:
             yield _worth(who, corrected, looks)
             yield _bias(who, corrected, looks)
     yield _sample(results)
-    yield from _cautions([each for found in results.estimated.values() for each in found])
+    # What the simulations have in common is said once.
+    cautions = (_cautions(name or "the model", found) for name, found in results.estimated.items())
+    yield from dict.fromkeys(each for own in cautions for each in own)
 
 
 def digits_for(figures: Iterable[Estimate]) -> int:
@@ -144,7 +146,7 @@ def _sample(results: Estimates) -> Finding:
     )
 
 
-def _cautions(found: Sequence[Estimated]) -> Iterator[Finding]:
+def _cautions(who: str, found: Sequence[Estimated]) -> Iterator[Finding]:
     questions = [each.question for each in found]
     enough = [each for each in questions if each.answered >= FEWEST_PEOPLE]
     causes = (
@@ -162,20 +164,20 @@ def _cautions(found: Sequence[Estimated]) -> Iterator[Finding]:
         ),
         (
             STUDY_DESIGN,
-            "The model's answers to {} do not vary, so the figures are the people's alone.",
+            "{who} always gives the same answer to {}, so the figures are the people's alone.",
             "",
             [each for each in enough if len(set(each.model) - {None}) == 1],
         ),
         (
             MISSING_DATA,
-            "The model has no usable answer to {}, so the figures are the people's alone.",
+            "{who} has no usable answer to {}, so the figures are the people's alone.",
             "",
             [each for each in enough if set(each.model) == {None}],
         ),
     )
     for topic, headline, advice, which in causes:
         if names := list(dict.fromkeys(each.name for each in which)):
-            yield topic.caution("means", headline.format(listed(names, 4)), advice)
+            yield topic.caution("means", headline.format(listed(names, 4), who=who), advice)
     if doubts := list(dict.fromkeys(f"{q.name}: {q.doubt}" for q in questions if q.doubt)):
         yield MISSING_DATA.caution(
             "means",
