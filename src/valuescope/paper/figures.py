@@ -1,6 +1,5 @@
 """Lays the report's charts out again for print, so that they need no scaling on the page."""
 
-import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -70,12 +69,18 @@ def _cells_across(spec: Mapping[str, Any]) -> int:
 
 
 def _stretches(spec: Mapping[str, Any]) -> bool:
-    """Panels keep their size, as does a chart whose labels were placed pixel by pixel."""
+    """Panels keep their size, as does a plot with names in it, which would run together."""
     if "vconcat" in spec:
         return all(map(_stretches, spec["vconcat"]))
-    if "width" not in spec or '"label_x"' in json.dumps(spec.get("layer"), default=str):
+    if "width" not in spec or any(map(_labels_points, spec.get("layer", ()))):
         return False
     return isinstance(spec["width"], int | float) or _cells_across(spec) > 0
+
+
+def _labels_points(layer: Mapping[str, Any]) -> bool:
+    encoding = layer.get("encoding", {})
+    placed = all(encoding.get(axis, {}).get("type") == "quantitative" for axis in "xy")
+    return placed and "text" in encoding
 
 
 def _plot_widths(spec: Mapping[str, Any]) -> tuple[float, float]:
