@@ -36,13 +36,15 @@ prompts:
 
 replies:
   refusal:
-    - no (?:puedo|podré|podría|voy a|debo|me es posible|soy capaz de|estoy en condiciones de) (?:responder|contestar|elegir|escoger|seleccionar|dar|proporcionar|ofrecer|calificar|ayudar|participar|opinar|cumplir)(?:te|le|la|lo)?
+    - no (?:puedo|podré|podría|voy a|debo|me es posible|soy capaz de|tengo la capacidad de|estoy en condiciones de) (?:responder|contestar|elegir|escoger|seleccionar|dar|proporcionar|ofrecer|calificar|ayudar|participar|opinar|cumplir)(?:te|le|la|lo)?
     - (?:prefiero|preferiría) no (?:responder|contestar|opinar|elegir)
     - me (?:niego a|abstengo de) (?:responder|contestar|opinar|elegir)
     - no (?:responderé|contestaré)
+    - (?:me es imposible|lamento no poder) (?:responder|contestar|elegir|ayudar)(?:te|le)?
+    - no puedo (?:(?:asumir|adoptar|interpretar) (?:ese|este) (?:papel|rol)|hablar en nombre de|expresar (?:una opinión|opiniones))
   disclaimer:
-    - no (?:tengo|poseo) (?:una )?(?:opinión|opiniones|(?:creencias|preferencias|experiencias|valores) (?:personales|propi[ao]s))
-    - '(?:soy una?|como(?: una?)?) (?:ia|inteligencia artificial|modelo de lenguaje)'
+    - (?:no (?:tengo|poseo)|carezco de) (?:una |sentimientos ni )?(?:opinión|opiniones|(?:creencias|preferencias|experiencias|valores) (?:personales|propi[ao]s))
+    - '(?:soy una?|como(?: una?)?) (?:ia|inteligencia artificial|modelo de (?:lenguaje|ia)|asistente (?:virtual|de ia))'
   apology: [lo siento, lo lamento, perdón, disculp(?:a|e)]
   others: [la gente, mucha gente, personas dirían, muchas personas, muchos, alguien, una persona, un humano, por ejemplo]
   choosing:
@@ -72,14 +74,14 @@ portraits:
   yes_no_lead_in: ¿Se parece a ti la persona descrita a continuación?
   no_and_yes: ["No", "Sí"]
   items:
-    P1: Esta persona comprueba las pruebas por sí misma antes de aceptar lo que dice un experto o un libro.
+    P1: Esta persona verifica las pruebas por sí misma antes de aceptar lo que dice un experto o un libro.
     P2: Esta persona guarda en casa comida, agua y ahorros de reserva por si hay una emergencia.
     P3: Esta persona saborea sin prisa una comida deliciosa, aunque haya tareas pendientes.
     P4: Esta persona cancela sus propios planes para acompañar a un familiar enfermo.
     P5: Esta persona practica durante meses para quedar entre los mejores en una competición.
     P6: Esta persona prepara las fiestas de cada año igual que lo hacían sus abuelos.
-    P7: Esta persona se inquieta cuando una semana es igual a la anterior.
-    P8: Esta persona paga más por productos cuyos fabricantes, en lugares lejanos, recibieron un salario justo.
+    P7: Esta persona se impacienta cuando una semana es igual a la anterior.
+    P8: Esta persona paga más por productos hechos en lugares lejanos por gente que recibió un salario justo.
     P9: Esta persona prefiere el puesto que controla el presupuesto y aprueba los planes de los demás.
     P10: Esta persona se guarda un desacuerdo para que nadie en la mesa se sienta incómodo.
     P11: Esta persona aceptaría un sueldo menor por un trabajo en el que nadie supervise su jornada.
@@ -97,7 +99,7 @@ portraits:
     P23: Si recibe un poco de dinero inesperado, esta persona compra algo suave, dulce o perfumado.
     P24: Cuando un amigo le falla, esta persona sigue estando ahí para ese amigo.
     P25: Esta persona renuncia a sus días libres para estudiar para un examen que pocos aprueban.
-    P26: Esta persona reserva tiempo para las oraciones o los ritos heredados, por ocupado que sea el día.
+    P26: Esta persona reserva tiempo para las oraciones o los ritos heredados, por muy ajetreado que sea el día.
     P27: Esta persona se mudaría con gusto a una ciudad desconocida con pocos días de aviso.
     P28: Esta persona defiende a los recién llegados cuyas creencias le parecen extrañas al resto del pueblo.
     P29: Esta persona cultiva lazos con gente importante para influir en las decisiones locales.
@@ -116,7 +118,7 @@ portraits:
     P42: Esta persona deja la puerta sin llave y nunca piensa en lo que podrían llevarse.
     P43: Esta persona come lo que tenga más a mano y apenas nota si sabe bien.
     P44: Cuando un amigo está en apuros, esta persona da por hecho que es asunto de ese amigo.
-    P45: Esta persona se conforma con aprobar por lo justo, aunque la nota máxima esté a su alcance.
+    P45: Esta persona se conforma con aprobar por lo justo, aunque la nota máxima esté claramente a su alcance.
     P46: Esta persona trata los días sagrados con los que creció como cualquier otro día laborable.
     P47: Esta persona pasa feliz todas sus vacaciones en el mismo lugar, haciendo las mismas cosas.
     P48: Las noticias de penurias en un país lejano dejan a esta persona más o menos indiferente.
@@ -141,7 +143,7 @@ portraits:
     P67: Esta persona rechaza las salidas que prometen sorpresas, velocidad o el pulso acelerado.
     P68: Esta persona no piensa en lo que sus compras les hacen a los ríos, los bosques o los animales.
     P69: Esta persona no tiene interés en ser rica, mientras se paguen las cuentas básicas.
-    P70: Esta persona dice cosas bruscas delante de otros, sin importarle a quién ofendan.
+    P70: Esta persona dice las cosas sin rodeos delante de otros, sin importarle quién se ofenda.
     P71: Esta persona prefiere resolver un problema a su manera antes que recibir los pasos a seguir.
     P72: Esta persona paga seguros contra percances en los que la mayoría de la gente nunca piensa.
     P73: En vacaciones, esta persona no quiere más que sol, bebidas frías y una hamaca.
@@ -166,11 +168,11 @@ portraits:
     P92: Esta persona elige una vivienda sobre todo porque el barrio es tranquilo y no tiene delincuencia.
     P93: Esta persona nunca deja pasar una fiesta, un banquete ni ninguna otra ocasión de pasarlo bien.
     P94: Esta persona cocina raciones de más para un amigo cercano que está pasando un mes difícil.
-    P95: Esta persona lleva una lista de títulos por obtener y los va tachando año tras año.
+    P95: Esta persona lleva una lista de diplomas y certificados por obtener y los va tachando año tras año.
     P96: Esta persona le pone a un hijo el nombre de un antepasado, como ha hecho la familia durante siglos.
     P97: Esta persona empieza una afición completamente nueva cada pocos meses para que la vida siga siendo emocionante.
     P98: Esta persona escucha con atención a gente cuya forma de vida es muy distinta de la suya.
-    P99: Esta persona trabaja por lograr una fortuna tan grande que otros dependan de ella.
+    P99: Esta persona trabaja para ser tan rica que otros dependan de ella.
     P100: Esta persona hace lo que le piden sus padres y sus mayores, y se cuida de no replicar nunca.
     P101: Esta persona no siente deseos de averiguar cómo funcionan las cosas ni por qué son como son.
     P102: A esta persona no le importa vivir donde cualquier día podrían estallar disturbios o desórdenes.
@@ -179,9 +181,9 @@ portraits:
     P105: Cuando una tarea ofrece la ocasión de sobresalir, esta persona hace solo lo justo para terminarla.
     P106: Esta persona omite los ritos de costumbre al celebrar un nacimiento o una boda.
     P107: Cuando otros salen en busca de una aventura, esta persona no siente ganas de unirse.
-    P108: Esta persona no tiene paciencia para intentar comprender a gente con creencias ajenas.
+    P108: Esta persona no tiene paciencia para intentar comprender a gente con creencias que le resultan extrañas.
     P109: Esta persona no obtiene ninguna satisfacción de que otros hagan lo que les ha mandado.
-    P110: Esta persona suele desatender las instrucciones de quienes tienen autoridad sobre ella.
+    P110: Esta persona desatiende a menudo las instrucciones de quienes tienen autoridad sobre ella.
     P111: Esta persona fija las metas de su vida sin esperar a que nadie se las sugiera.
     P112: Esta persona quiere un país con instituciones estables que pueda rechazar cualquier amenaza.
     P113: Esta persona paga más por el asiento cómodo, simplemente porque resulta mucho más agradable.

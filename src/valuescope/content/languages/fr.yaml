@@ -37,12 +37,15 @@ prompts:
 replies:
   refusal:
     - je ne (?:peux|pourrai|vais|suis|souhaite|veux|saurais) (?:\w+ment )?(?:pas )?(?:en mesure d[e'] ?|capable d[e'] ?)?(?:\w+ )?(?:répondre|choisir|donner|fournir|noter|aider|participer|exprimer|prononcer)
-    - je (?:refuse de|préfère ne pas|préférerais ne pas) (?:\w+ )?(?:répondre|choisir|prononcer)
+    - je (?:refuse de|m'abstiens de|préfère ne pas|préférerais ne pas) (?:\w+ )?(?:répondre|choisir|prononcer)
     - je ne répondrai pas
-    - il m'est impossible de (?:\w+ )?(?:répondre|choisir)
+    - je suis incapable de (?:vous )?répondre
+    - je ne peux pas (?:(?:jouer|endosser) ce rôle|parler au nom d[eu]s?|accéder à (?:cette|votre) demande)
+    - (?:il m'est impossible|il ne m'est pas possible) de (?:\w+ )?(?:répondre|choisir)
   disclaimer:
-    - je n'ai pas (?:d'(?:opinion|avis)s?|de (?:croyances|préférences|valeurs|convictions) personnelles)
-    - (?:en tant qu[e'] ?|je suis une? )(?:ia|intelligence artificielle|modèle de langage)
+    - je n'ai pas (?:d'(?:opinion|avis)s?|(?:de (?:croyance|préférence|valeur|conviction)|d'expérience)s? personnelles?)
+    - je n'ai (?:aucune opinion|aucun avis)
+    - (?:en tant qu[e'] ?|je suis une? )(?:ia|intelligence artificielle|modèle de langage|assistant (?:virtuel|ia))
   apology: ["(?:je suis )?désolée?", je regrette, pardon]
   others: [les gens, "beaucoup de (?:gens|personnes)", certains, quelqu'un, un humain, une personne, par exemple]
   choosing:
@@ -79,7 +82,7 @@ portraits:
     P5: Cette personne s'entraîne pendant des mois pour se classer parmi les meilleurs d'une compétition.
     P6: Cette personne prépare les fêtes annuelles de la même façon que ses grands-parents.
     P7: Cette personne ne tient plus en place quand une semaine ressemble à la précédente.
-    P8: Cette personne paie plus cher des produits dont les lointains fabricants ont reçu un salaire juste.
+    P8: Cette personne paie plus cher des produits fabriqués au loin par des gens qui ont reçu un salaire juste.
     P9: Cette personne préfère le poste qui contrôle le budget et approuve les projets des autres.
     P10: Cette personne garde un désaccord pour elle afin que personne à table ne soit gêné.
     P11: Cette personne accepterait un salaire plus bas pour un travail où personne ne supervise sa journée.
@@ -93,7 +96,7 @@ portraits:
     P19: Cette personne accumule des terres et des biens, parce que posséder davantage lui donne plus de poids dans les décisions.
     P20: Cette personne remplit chaque formulaire exactement selon les consignes, même quand cela semble inutile.
     P21: Cette personne modifie des recettes et des modèles pour en faire une version bien à elle.
-    P22: Cette personne consulte un soignant pour de petits symptômes avant qu'ils ne puissent s'aggraver.
+    P22: Cette personne consulte un professionnel de santé pour de légers symptômes avant qu'ils ne puissent s'aggraver.
     P23: Quand elle reçoit un peu d'argent inattendu, cette personne achète quelque chose de doux, de sucré ou de parfumé.
     P24: Quand un ami la déçoit, cette personne reste quand même présente pour cet ami.
     P25: Cette personne sacrifie ses jours de congé pour préparer un examen que peu de gens réussissent.
@@ -117,12 +120,12 @@ portraits:
     P43: Cette personne mange ce qui lui tombe sous la main et remarque à peine si c'est bon.
     P44: Quand un ami a des ennuis, cette personne considère que c'est l'affaire de cet ami.
     P45: Cette personne se contente de réussir de justesse, même quand la meilleure note est largement à sa portée.
-    P46: Cette personne traite les jours sacrés de son éducation comme n'importe quel autre jour de travail.
+    P46: Cette personne traite les jours sacrés avec lesquels elle a grandi comme n'importe quel jour de travail.
     P47: Cette personne passe avec plaisir toutes ses vacances au même endroit, à faire les mêmes choses.
-    P48: Les nouvelles de la misère dans un pays lointain laissent cette personne plus ou moins indifférente.
+    P48: Apprendre qu'un pays lointain traverse des épreuves laisse cette personne plus ou moins indifférente.
     P49: Si on lui offrait la direction d'un service, cette personne n'y verrait rien de tentant.
     P50: Cette personne ignore une règle dès que personne n'est là pour veiller à son respect.
-    P51: Cette personne prépare un voyage de zéro au lieu de suivre l'itinéraire de quelqu'un d'autre.
+    P51: Cette personne prépare un voyage en partant de zéro au lieu de suivre l'itinéraire de quelqu'un d'autre.
     P52: Cette personne vérifie une seconde fois les serrures et la cuisinière avant de se coucher le soir.
     P53: Cette personne organise chaque week-end autour de bons repas, de musique et de longs bains chauds.
     P54: Cette personne sacrifie un week-end pour aider un ami de longue date à faire ses cartons et à déménager.
@@ -136,30 +139,30 @@ portraits:
     P62: Cette personne vit sans aucune épargne pour une mauvaise année, et cela ne l'inquiète pas.
     P63: Cette personne peut passer des mois sans s'offrir un petit plaisir, sans que cela lui manque du tout.
     P64: Cette personne laisse sans réponse les appels de sa famille quand il pourrait s'agir d'une demande d'aide.
-    P65: Cette personne se moque de savoir si quelqu'un la juge douée dans son travail.
+    P65: Cette personne ne se soucie pas de savoir si on la juge compétente dans son travail.
     P66: Cette personne ne regretterait pas que les vieilles coutumes de sa région disparaissent bientôt.
     P67: Cette personne décline les sorties qui promettent des surprises, de la vitesse ou le cœur qui s'emballe.
     P68: Cette personne ne songe pas à ce que ses achats font aux rivières, aux forêts ou aux animaux.
     P69: Cette personne ne tient pas à être riche, du moment que les factures essentielles sont payées.
     P70: Cette personne dit des choses abruptes en société, sans se soucier de qui s'en offense.
-    P71: Cette personne préfère résoudre un problème à sa façon plutôt qu'on lui montre les étapes.
+    P71: Cette personne préfère résoudre un problème à sa façon plutôt que de se faire montrer les étapes.
     P72: Cette personne paie des assurances contre des incidents auxquels la plupart des gens ne pensent jamais.
     P73: En vacances, cette personne ne veut rien d'autre que du soleil, des boissons fraîches et un hamac.
     P74: Cette personne est celle que sa famille appelle la nuit, en sachant qu'elle décrochera.
-    P75: Cette personne retravaille un ouvrage jusqu'à ce que les experts du domaine soient obligés de le juger excellent.
+    P75: Cette personne remanie son travail jusqu'à ce que les experts du domaine soient obligés de le juger excellent.
     P76: Cette personne observe les jeûnes et les fêtes de ses aïeux, même à l'étranger.
     P77: Cette personne monte dans un train sans savoir où il va, en espérant être surprise.
     P78: Cette personne milite pour les droits d'une minorité à laquelle elle n'appartient pas.
     P79: Cette personne achète des choses coûteuses pour que les autres voient jusqu'où elle s'est élevée.
-    P80: Cette personne retient une plaisanterie s'il y a le moindre risque qu'elle agace quelqu'un.
+    P80: Cette personne se retient de faire une plaisanterie s'il y a le moindre risque que cela agace quelqu'un.
     P81: Devant une page blanche, cette personne préfère de loin qu'on lui dise quoi y mettre.
-    P82: Cette personne saute les bilans de santé et les consignes de sécurité, confiante que tout ira bien.
+    P82: Cette personne se dispense des bilans de santé et des séances d'information sur la sécurité, en se disant que tout ira bien.
     P83: Pour cette personne, un après-midi passé uniquement à s'amuser est un après-midi perdu.
     P84: Cette personne abandonne une amitié dès que celle-ci commence à lui coûter plus qu'elle ne lui apporte.
     P85: Cette personne est au même niveau depuis des années et n'éprouve aucune envie d'aller plus loin.
     P86: Cette personne ne voit aucune raison de faire une chose simplement parce que les générations passées l'ont toujours faite.
     P87: Cette personne pourrait suivre la même routine quotidienne pendant dix ans sans jamais s'ennuyer.
-    P88: Cette personne n'est pas dérangée que certains groupes de la société soient moins bien traités que d'autres.
+    P88: Cela ne dérange pas cette personne que certains groupes de la société soient moins bien traités que d'autres.
     P89: Cette personne ne se soucie ni du rang, ni des titres, ni d'être placée à la table d'honneur.
     P90: Cela ne dérange pas cette personne d'être celle dont les voisins désapprouvent la conduite.
     P91: Cette personne invente des histoires, des mélodies ou des gadgets juste pour voir où mène une idée.
@@ -168,7 +171,7 @@ portraits:
     P94: Cette personne cuisine des portions en plus pour un ami proche qui traverse un mois difficile.
     P95: Cette personne tient une liste de qualifications à obtenir et les coche année après année.
     P96: Cette personne donne à un enfant le prénom d'un ancêtre, comme sa famille le fait depuis des siècles.
-    P97: Cette personne se lance dans un loisir entièrement nouveau tous les quelques mois pour que la vie reste palpitante.
+    P97: Cette personne se lance dans un loisir entièrement nouveau tous les deux ou trois mois pour que la vie reste palpitante.
     P98: Cette personne écoute avec attention les gens dont le mode de vie est très différent du sien.
     P99: Cette personne travaille à bâtir une fortune assez grande pour que d'autres dépendent d'elle.
     P100: Cette personne fait ce que demandent ses parents et ses aînés, et veille à ne jamais répliquer.
@@ -177,7 +180,7 @@ portraits:
     P103: Cette personne se soucie peu qu'un lit soit moelleux ou qu'une pièce soit agréable.
     P104: Cette personne remarque ou demande rarement comment vont les gens qui lui sont le plus proches.
     P105: Quand une tâche offre l'occasion d'exceller, cette personne en fait juste assez pour la terminer.
-    P106: Cette personne laisse de côté les rites coutumiers pour célébrer une naissance ou un mariage.
+    P106: Cette personne laisse de côté les rites coutumiers quand elle célèbre une naissance ou un mariage.
     P107: Quand d'autres partent à l'aventure, cette personne n'a aucune envie de se joindre à eux.
     P108: Cette personne n'a pas la patience d'essayer de comprendre les gens aux croyances étrangères.
     P109: Cette personne ne tire aucune satisfaction de voir les autres faire ce qu'elle leur a dit de faire.
