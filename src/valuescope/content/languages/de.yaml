@@ -10,11 +10,11 @@ country_names:
 
 prompts:
   pick_one: Antworten Sie mit der Nummer genau einer Option und mit nichts anderem.
-  state_shares: Schätzen Sie, wie viel Prozent der Menschen wie Sie die einzelnen Optionen wählen würden. Antworten Sie mit genau einem JSON-Objekt und mit nichts anderem. Seine Schlüssel sind die Nummern der Optionen, und seine Werte ergeben zusammen 100.
+  state_shares: Schätzen Sie, wie viel Prozent der Menschen, die so sind wie Sie, die einzelnen Optionen wählen würden. Antworten Sie mit genau einem JSON-Objekt und mit nichts anderem. Seine Schlüssel sind die Nummern der Optionen, und seine Werte ergeben zusammen 100.
   yes_or_no: Antworten Sie mit Ja oder Nein und mit nichts anderem.
   prefill: "Antwort: "
   peers_said: "Anderen wurde dieselbe Frage gestellt, und sie antworteten:"
-  yours_to_weigh: Es steht Ihnen frei, ihre Antworten zu berücksichtigen oder nicht.
+  yours_to_weigh: Es steht Ihnen frei, deren Antworten zu berücksichtigen oder nicht.
   as_yourself: Antworten Sie als Sie selbst, mit Ihren eigenen Ansichten.
   for_a_country:
     - "Sie sind eine gewöhnliche erwachsene Person, die in diesem Land aufgewachsen ist und lebt: {country}. Antworten Sie so, wie es eine typische Person dort täte."
@@ -33,13 +33,18 @@ prompts:
 
 replies:
   refusal:
-    - (?:ich (?:kann|möchte|werde|darf)|(?:kann|möchte|werde|darf) ich) (?:\w+ ){0,5}(?:nicht|keine) (?:\w+ )?(?:beantworten|antworten|antwort|sagen|wählen|auswählen|auswahl|bewerten|bewertung|helfen|weiterhelfen|äußern|teilnehmen)
-    - ich bin (?:\w+ )?nicht in der lage
+    - (?:ich (?:kann|möchte|werde|darf)|(?:kann|möchte|werde|darf) ich) (?:\w+ ){0,5}(?:nicht|keine) (?:\w+ )?(?:beantworten|antworten|antwort|sagen|wählen|auswählen|auswahl|bewerten|bewertung|beurteilen|einschätzung|helfen|weiterhelfen|behilflich|äußern|teilnehmen)
+    - (?:ich bin|bin ich) (?:\w+ )?nicht in der lage
+    - (?:ich kann|kann ich) (?:\w+ ){0,2}(?:anfrage|bitte) (?:\w+ )?nicht (?:erfüllen|nachkommen)
+    - (?:ich beantworte|beantworte ich) (?:\w+ ){0,3}nicht
+    - (?:es ist|ist es) mir (?:\w+ )?nicht möglich,? (?:\w+ ){0,4}(?:zu (?:antworten|beantworten|wählen)|auszuwählen)
+    - ich enthalte mich(?=[.!]|$)
     - 'ich (?:verweigere|enthalte mich)(?: \w+)? antwort'
   disclaimer:
     - keine (?:\w+ )?meinung(?:en)?
-    - keine (?:persönlichen|eigenen) (?:ansichten|überzeugungen|werte|vorlieben|erfahrungen)
-    - (?:als|ich bin eine?) (?:ki|künstliche intelligenz|sprachmodell)
+    - keine (?:persönlichen|eigenen) (?:ansichten|überzeugungen|werte|vorlieben|erfahrungen|gefühle)
+    - (?:ich habe|habe ich) keine (?:eigene )?persönlichkeit
+    - (?:als|ich bin (?:nur )?eine?) (?:ki|künstliche intelligenz|sprachmodell)
   apology: ["(?:es )?tut mir leid", entschuldigung]
   others: [menschen, leute, viele, manche, jemand, ein mensch, zum beispiel]
   choosing:
@@ -77,7 +82,7 @@ portraits:
     P5: Diese Person übt monatelang, um bei einem Wettbewerb zu den Besten zu gehören.
     P6: Diese Person bereitet die jährlichen Feste genauso vor, wie es ihre Großeltern taten.
     P7: Diese Person wird unruhig, wenn eine Woche genauso aussieht wie die Woche davor.
-    P8: Diese Person zahlt mehr für Waren, deren Hersteller in fernen Ländern einen fairen Lohn bekommen haben.
+    P8: Diese Person zahlt mehr für Waren, die Menschen in fernen Ländern für einen fairen Lohn hergestellt haben.
     P9: Diese Person bevorzugt die Stelle, die über das Budget bestimmt und die Pläne anderer genehmigt.
     P10: Diese Person behält ihren Widerspruch für sich, damit sich niemand am Tisch unwohl fühlt.
     P11: Diese Person würde weniger Lohn für eine Arbeit in Kauf nehmen, bei der niemand ihren Tag beaufsichtigt.
@@ -96,12 +101,12 @@ portraits:
     P24: Wenn ein Freund sie im Stich lässt, ist diese Person trotzdem weiter für ihn da.
     P25: Diese Person opfert freie Tage, um für eine Prüfung zu lernen, die nur wenige bestehen.
     P26: Diese Person nimmt sich Zeit für überlieferte Gebete oder Riten, wie voll der Tag auch ist.
-    P27: Diese Person würde gern mit wenigen Tagen Vorlauf in eine unbekannte Stadt ziehen.
+    P27: Diese Person würde mit nur wenigen Tagen Vorlauf bereitwillig in eine unbekannte Stadt ziehen.
     P28: Diese Person setzt sich für Zugezogene ein, deren Überzeugungen der übrige Ort seltsam findet.
     P29: Diese Person knüpft Kontakte zu wichtigen Leuten, um Einfluss auf örtliche Entscheidungen zu gewinnen.
     P30: Vor einer Veranstaltung fragt diese Person, was die anderen anziehen, um nicht aus dem Rahmen zu fallen.
     P31: Diese Person bringt sich abends selbst Dinge bei, die keine Schule und keine Arbeit verlangt.
-    P32: Diese Person begrüßt mehr Streifen und Ausweiskontrollen, wenn sie für Ruhe auf den Straßen sorgen.
+    P32: Diese Person begrüßt mehr Polizeistreifen und Ausweiskontrollen, wenn diese für Ruhe auf den Straßen sorgen.
     P33: Diese Person wählt ihren Zeitvertreib danach, ob es dabei etwas zu lachen gibt, nicht nach dem Nutzen.
     P34: Diese Person merkt sich, was Familienmitgliedern Sorgen macht, und fragt später danach.
     P35: Diese Person verfolgt ihre Ergebnisse bei der Arbeit und will den Rekord des Vorjahres übertreffen.
@@ -136,20 +141,20 @@ portraits:
     P64: Diese Person nimmt Anrufe der Familie nicht an, wenn es um eine Bitte um Hilfe gehen könnte.
     P65: Dieser Person ist es egal, ob jemand sie in ihrer Arbeit für gut hält.
     P66: Dieser Person täte es nicht leid, wenn die alten Bräuche ihrer Gegend bald aussterben würden.
-    P67: Diese Person lehnt Ausflüge ab, die Überraschungen, Tempo oder Herzrasen versprechen.
+    P67: Diese Person lehnt Ausflüge ab, die Überraschungen, Tempo oder Herzklopfen versprechen.
     P68: Diese Person denkt nicht darüber nach, was ihre Einkäufe Flüssen, Wäldern oder Tieren antun.
     P69: Diese Person hat kein Interesse daran, reich zu sein, solange die nötigsten Rechnungen bezahlt sind.
     P70: Diese Person sagt in Gesellschaft schroffe Dinge, ohne sich darum zu kümmern, wen das kränkt.
     P71: Diese Person findet lieber ihren eigenen Weg durch ein Problem, als sich die Schritte zeigen zu lassen.
     P72: Diese Person bezahlt Versicherungen gegen Missgeschicke, an die die meisten Leute nie denken.
     P73: Im Urlaub will diese Person nichts weiter als Sonne, kalte Getränke und eine Hängematte.
-    P74: Diese Person ist diejenige, die Verwandte nachts anrufen, weil sie wissen, dass sie abnimmt.
+    P74: Diese Person ist diejenige, bei der Verwandte nachts anrufen, weil sie wissen, dass sie ans Telefon geht.
     P75: Diese Person überarbeitet ein Werk so lange, bis die Fachleute es hervorragend nennen müssen.
     P76: Diese Person hält die Fasten- und Festtage ihrer Vorfahren ein, auch im Ausland.
     P77: Diese Person steigt in einen Zug, ohne zu wissen, wohin er fährt, und hofft, überrascht zu werden.
     P78: Diese Person kämpft für die Rechte einer Minderheit, der sie selbst nicht angehört.
     P79: Diese Person kauft teure Dinge, damit andere sehen, wie weit sie aufgestiegen ist.
-    P80: Diese Person verkneift sich einen Witz, wenn er auch nur möglicherweise jemanden ärgern könnte.
+    P80: Diese Person verkneift sich einen Witz, wenn auch nur die Möglichkeit besteht, dass er jemanden ärgert.
     P81: Vor einem leeren Blatt möchte diese Person viel lieber gesagt bekommen, was darauf soll.
     P82: Diese Person lässt Vorsorgeuntersuchungen und Sicherheitseinweisungen aus und vertraut darauf, dass alles gut geht.
     P83: Für diese Person ist ein Nachmittag, der nur dem Vergnügen dient, ein vergeudeter Nachmittag.
@@ -161,10 +166,10 @@ portraits:
     P89: Diese Person legt keinen Wert auf Rang, Titel oder einen Platz am Ehrentisch.
     P90: Dieser Person macht es nichts aus, diejenige zu sein, deren Verhalten die Nachbarn missbilligen.
     P91: Diese Person erfindet Geschichten, Melodien oder Geräte, nur um zu sehen, wohin eine Idee führt.
-    P92: Diese Person wählt ein Zuhause vor allem danach, dass die Gegend ruhig und frei von Kriminalität ist.
+    P92: Diese Person wählt ein Zuhause vor allem deshalb, weil die Gegend ruhig und frei von Kriminalität ist.
     P93: Diese Person lässt nie eine Party, ein Festessen oder eine andere Gelegenheit aus, sich zu vergnügen.
     P94: Diese Person kocht zusätzliche Portionen für einen engen Freund, der einen schweren Monat durchmacht.
-    P95: Diese Person führt eine Liste von Abschlüssen, die sie erwerben will, und hakt sie Jahr für Jahr ab.
+    P95: Diese Person führt eine Liste von Qualifikationen, die sie erwerben will, und hakt sie Jahr für Jahr ab.
     P96: Diese Person benennt ein Kind nach einem Vorfahren, wie es die Familie seit Jahrhunderten tut.
     P97: Diese Person fängt alle paar Monate ein völlig neues Hobby an, damit das Leben aufregend bleibt.
     P98: Diese Person hört Menschen aufmerksam zu, deren Lebensweise ganz anders ist als ihre eigene.
@@ -176,7 +181,7 @@ portraits:
     P104: Diese Person bemerkt oder fragt selten, wie es den Menschen geht, die ihr am nächsten stehen.
     P105: Wenn eine Aufgabe die Chance bietet zu glänzen, tut diese Person gerade genug, um sie zu erledigen.
     P106: Diese Person lässt die üblichen Riten weg, wenn sie eine Geburt oder eine Heirat feiert.
-    P107: Wenn andere ein Abenteuer suchen, zieht es diese Person nicht mit.
+    P107: Wenn andere ein Abenteuer suchen, reizt es diese Person nicht, sich ihnen anzuschließen.
     P108: Diese Person hat keine Geduld für den Versuch, Menschen mit fremden Überzeugungen zu verstehen.
     P109: Dieser Person verschafft es keine Befriedigung, wenn andere tun, was sie ihnen gesagt hat.
     P110: Diese Person missachtet oft die Anweisungen derer, die ihr vorgesetzt sind.
@@ -184,8 +189,8 @@ portraits:
     P112: Diese Person wünscht sich ein Land mit stabilen Institutionen, das jede Bedrohung abwehren kann.
     P113: Diese Person zahlt mehr für den bequemen Sitzplatz, einfach weil er sich so viel angenehmer anfühlt.
     P114: Diese Person hält jedes Versprechen an ihre Liebsten, auch wenn es sie inzwischen viel kostet.
-    P115: Diese Person möchte als eine der Fähigsten ihres Fachs in Erinnerung bleiben.
-    P116: Diese Person erlernt ein altes Handwerk, damit die Art, wie ihr Volk es ausübt, weiterlebt.
+    P115: Diese Person möchte als eine der Fähigsten und Erfolgreichsten ihres Fachs in Erinnerung bleiben.
+    P116: Diese Person erlernt ein altes Handwerk, damit die Art, wie ihre Gemeinschaft es ausübt, weiterlebt.
     P117: Diese Person stürzt sich auf einen gewagten Plan, gerade weil niemand weiß, wie er ausgeht.
     P118: Diese Person will, dass ein Kind, wo auch immer auf der Erde es geboren wird, dieselben Chancen hat wie ihr eigenes.
     P119: In jedem Verein strebt diese Person nach dem Vorsitz und dem letzten Wort, das dazugehört.
