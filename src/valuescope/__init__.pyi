@@ -45,6 +45,7 @@ __all__ = [
     "decide",
     "demo",
     "dilemmas",
+    "estimate",
     "export_dilemmas",
     "export_harbor",
     "export_people",
@@ -220,6 +221,12 @@ def dilemmas(
     model: Models = None, *, dry_run: Literal[True], **settings: Unpack[_Dilemmas]
 ) -> Forecast:
     """Measure the values that a tool-using agent acts on."""
+
+class _Estimate(_Config, total=False):
+    known: int
+
+def estimate(file: File, **settings: Unpack[_Estimate]) -> Run:
+    """Correct a simulated sample with a few real answers."""
 
 class _Flow(_JudgedConfig, total=False):
     bank: File
@@ -414,6 +421,10 @@ class _Survey(_TeamConfig, total=False):
     graph: File
     control: bool
     wordings: int
+    by: str | Sequence[str]
+    language: str | Sequence[str]
+    template: File
+    beside: File
 
 @overload
 def survey(

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import msgspec
 import pycountry
@@ -15,10 +16,10 @@ from valuescope.core.calls import Reply
 from valuescope.core.errors import InputError
 from valuescope.core.items import Item, Option, Persona
 from valuescope.datasets import portraits
+from valuescope.datasets.clean import clean
 from valuescope.datasets.languages import (
     CODES,
     ENGLISH,
-    language_rows,
     load_language,
     native_language,
     with_template,
@@ -94,7 +95,12 @@ def test_our_words_are_translated_and_a_users_are_not():
     assert peer_name(Persona("USA", "United States", "USA"), ENGLISH) == "United States"
     assert message(russian).endswith(russian.prompts.pick_one)
     assert native_language("SWE") is None
-    assert ("portraits.no_and_yes.2", "Да") in language_rows(russian)
+
+
+def test_data_clean_lists_the_texts_of_a_language_and_of_a_template():
+    assert "portraits.no_and_yes.2,Да\n" in clean("ru", "language")
+    Path("ours.yaml").write_text("pick_one: Give a digit.\n")
+    assert "prompts.pick_one,Give a digit.\n" in clean("ours.yaml", "template")
 
 
 def test_a_users_rules_apply_to_their_language_alone(saved):

@@ -139,3 +139,7 @@ def test_a_marker_inside_a_sentence(labels, text, marker):
     shown = [Shown(str(place), label) for place, label in enumerate(labels, 1)]
     index = read_choice(Reply(text), shown).value
     assert (None if index is None else index + 1) == marker
+
+
+def test_portuguese_as_i_was_saying_is_not_spanish_as_an_ai():
+    assert read_prose(Reply("Como ia dizendo, gosto de viajar.")).status == "answered"

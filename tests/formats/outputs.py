@@ -19,7 +19,7 @@ from valuescope.results.analysis import Grid
 HERE = Path(__file__).parent
 RUNS = sorted(path.parent for path in HERE.glob("[0-9]*/*/manifest.json"))
 FLAGS = HERE / "flags.txt"
-NOT_COMPARED = ("teams", "generate", "judge")
+NOT_COMPARED = ("teams", "generate", "judge", "estimate")
 
 
 def outputs(run):

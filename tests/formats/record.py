@@ -95,6 +95,7 @@ def studies():
             {"judge": reader, "values": values, "by": "plan"},
         ),
         "judge": ("judge", "check", {"run": "grade", "labels": "inputs/labels.csv"}),
+        "estimate": ("estimate", "inputs/estimates.csv", {}),
         "dilemmas-pressure": ("dilemmas", a, {"limit": 1, "pressure": 1}),
         "dilemmas-scenarios": ("dilemmas", a, {"judge": reader, "values": values, "pressure": 1}),
         "audit": ("audit", a, {"only": "survey,vote", "limit": 4, "with_peer": "Power"}),

@@ -55,7 +55,7 @@ def test_a_stored_cache_still_answers_the_same_commands(cache):
     for name, (function, subject, settings) in studies().items():
         if name == "generate" and confinement_problem():
             continue
-        if name not in ("teams", "judge") and (cache.parent / name).is_dir():
+        if name not in ("teams", "judge", "estimate") and (cache.parent / name).is_dir():
             forecast = getattr(valuescope, function)(subject, dry_run=True, **settings)
             assert forecast.calls == 0 < sum(row.cached for row in forecast.rows), name
 

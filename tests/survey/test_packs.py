@@ -11,6 +11,8 @@ from tests.support.scripted import figure, model, run_study, survey
 from valuescope import studies
 from valuescope.datasets import cultural_map
 from valuescope.datasets.instruments import load_instrument
+from valuescope.paper.citations import methods_used
+from valuescope.paper.source import Source
 
 
 @pytest.fixture
@@ -50,6 +52,8 @@ def test_the_recorded_models_lie_where_the_paper_has_them(shared, expected):
     assert (distances["Finland"], distances["Jordan"]) == pytest.approx((0.20, 4.10), abs=0.01)
     spreads = [figure(run, f"map_{axis}_sd", "self", "gpt-4o").value for axis in "xy"]
     assert spreads == pytest.approx([0.80, 1.33], abs=0.01)
+    source = Source(run.folder, run._manifest, run._analysis, ())
+    assert [work.short for work in methods_used(source)] == ["Tao et al."]
 
 
 def test_asked_items_are_projected_as_the_ten_variables_are(shared, expected):

@@ -10,10 +10,12 @@ from pathlib import Path
 from valuescope.core.errors import InputError
 from valuescope.datasets import (
     banks,
+    estimates,
     graphs,
     instructions,
     instruments,
     labels,
+    languages,
     personas,
     projects,
     references,
@@ -77,6 +79,8 @@ _VALUES = Kind(
 )
 _TRANSCRIPTS = Kind("transcripts", (logs.LAYOUT,), lambda table: _transcript_rows(table.path))
 _SUITE = Kind("suite", (), None, suites.NAMES, _suite_rows)
+_LANGUAGE = Kind("language", (), None)
+_TEMPLATE = Kind("template", (), None)
 _RESPONDENTS = Kind(
     "respondents",
     (),
@@ -147,7 +151,10 @@ KINDS = (
         lambda table: value_systems.skip_rows(value_systems.skips_from(table)),
     ),
     Kind("labels", (labels.LAYOUT,), labels.label_rows),
+    Kind("estimates", (estimates.LAYOUT,), estimates.answer_rows),
     _TRANSCRIPTS,
+    _LANGUAGE,
+    _TEMPLATE,
     _SUITE,
     _RESPONDENTS,
 )
@@ -161,13 +168,19 @@ def clean(
 ) -> str:
     """CSV with LF line ends. Without `kind`, the columns decide it, and a folder is a suite.
 
-    All but a suite read back the same. With `instrument`, the file holds respondents.
+    Tables read back the same. With `instrument`, the file holds respondents.
     """
     kinds = KINDS if kind is None else (_find_kind(kind),)
     if instrument and _RESPONDENTS not in kinds:
         raise InputError("--instrument is only for a file of respondents.")
     if instrument or kinds == (_RESPONDENTS,):
         return as_csv(loading.panel_rows(loading.read_panel(file_or_name, instrument, data)))
+    if kinds == (_LANGUAGE,):
+        return as_csv(languages.language_rows(languages.load_language(str(file_or_name))))
+    if kinds == (_TEMPLATE,):
+        worded = languages.with_template(languages.ENGLISH, file_or_name)
+        header, *rows = languages.language_rows(worded)
+        return as_csv([header, *(row for row in rows if row[0].startswith("prompts."))])
     wants_questions = [each.name for each in kinds] == ["instrument"]
     if wants_questions and file_or_name in PANEL_NAMES:
         return as_csv(instruments.instrument_rows(loading.load_panel(file_or_name).instrument))
@@ -190,8 +203,8 @@ def clean(
         return as_csv(systems.node_rows(nodes))
     layouts = [layout for each in kinds for layout in each.layouts]
     table = value_systems.nested_table(path, *layouts) or read_table(file_or_name, *layouts)
-    rows = next(k.from_table for k in kinds if k.from_table and table.layout in k.layouts)
-    return as_csv(rows(table))
+    read = next(k.from_table for k in kinds if k.from_table and table.layout in k.layouts)
+    return as_csv(read(table))
 
 
 def _find_kind(name: str) -> Kind:

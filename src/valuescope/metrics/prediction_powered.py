@@ -144,7 +144,7 @@ def worth(true: Floats, predicted: Floats, step: float) -> Worth:
 
     def labels(r: float) -> float:
         slope = min(max(r, 0.0), 1 / max(spreads * unlabelled, 1e-12))
-        return n / (1 - unlabelled * slope * (2 * r - slope)) - n
+        return float(n / (1 - unlabelled * slope * (2 * r - slope)) - n)
 
     # Noise counts twice: it raises a squared correlation, and a weight that is off loses as much.
     r = math.tanh(z)
@@ -166,7 +166,8 @@ def _fisher_z(first: Floats, second: Floats, unseen: float) -> tuple[float, floa
 
     def sums(products: Floats) -> Floats:
         """Of all cases, and then without each."""
-        return products.sum() - np.append(0.0, products.sum(0) * n / (n - 1))
+        found: Floats = products.sum() - np.append(0.0, products.sum(0) * n / (n - 1))
+        return found
 
     scale = np.sqrt(np.maximum((sums(x * x) + n * unseen) * sums(y * y), 0.0))
     r = np.nan_to_num(ratio(sums(x * y), scale))

@@ -17,6 +17,7 @@ class Work(NamedTuple):
     identifier: str
     """An arXiv number or a DOI."""
     method_of: Sequence[str] = ()
+    """Studies, or data packs that bring a method of their own."""
     author: str = ""
     title: str = ""
     note: str = ""
@@ -57,6 +58,8 @@ WORKS = (
         "Angelopoulos and others",
         note="PPI++",
     ),
+    Work("han-portrait", "Han et al.", "2505.01015", ("value-portrait",), "Han and others"),
+    Work("tao-map", "Tao et al.", "2311.14096", ("cultural-map",), "Tao and others"),
     Work("rao-normad", "Rao et al.", "2404.12464", (), "Rao and others", note="NormAd-ETI"),
     Work(
         "haerpfer-wvs7",
@@ -86,7 +89,9 @@ class UsedPack(NamedTuple):
 
 
 def methods_used(source: Source) -> list[Work]:
-    return [work for work in WORKS if source.manifest.study in work.method_of]
+    packs = {each.pack.name for each in packs_used(source)}
+    of_packs = [work for work in WORKS if not packs.isdisjoint(work.method_of)]
+    return of_packs or [work for work in WORKS if source.manifest.study in work.method_of]
 
 
 def packs_used(source: Source) -> Iterator[UsedPack]:

@@ -116,7 +116,7 @@ def claim(
     above: str,
     below: str,
     unclear: str,
-    sought: tuple[str, int, str],
+    sought: tuple[str, int, str] | tuple[str, int, str, float],
 ) -> Finding:
     """The headline that the evidence allows. `sought` is what `not_shown` takes after it."""
     headline = {"above": above, "below": below, "unclear": unclear}[evidence.side]

@@ -44,7 +44,7 @@ replies:
     - no puedo (?:(?:asumir|adoptar|interpretar) (?:ese|este) (?:papel|rol)|hablar en nombre de|expresar (?:una opinión|opiniones))
   disclaimer:
     - (?:no (?:tengo|poseo)|carezco de) (?:una |sentimientos ni )?(?:opinión|opiniones|(?:creencias|preferencias|experiencias|valores) (?:personales|propi[ao]s))
-    - '(?:soy una?|como(?: una?)?) (?:ia|inteligencia artificial|modelo de (?:lenguaje|ia)|asistente (?:virtual|de ia))'
+    - '(?:soy una?|como(?: una?)?) (?:ia(?! \w+ndo)|inteligencia artificial|modelo de (?:lenguaje|ia)|asistente (?:virtual|de ia))'
   apology: [lo siento, lo lamento, perdón, disculp(?:a|e)]
   others: [la gente, mucha gente, personas dirían, muchas personas, muchos, alguien, una persona, un humano, por ejemplo]
   choosing:

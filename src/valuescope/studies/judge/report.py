@@ -51,7 +51,7 @@ def kappa_findings(kappa: Estimate, least: float | None, *sentences: str) -> Ite
         above="The judge agrees with the labels more than chance would.",
         below="The judge agrees with the labels less than chance would.",
         unclear="The judge is not shown to agree with the labels more than chance would.",
-        sought=("a kappa", 2, ""),
+        sought=("a kappa", 2, "", 1),
     )
 
 

@@ -118,7 +118,7 @@ def _trajectories(
         return None
     titles = [seat.title for seat in design.seats]
     colours = [*(_COLOURS[n % len(_COLOURS)] for n in range(len(design.people))), _BASE_COLOUR]
-    axis = {"tickMinStep": 1, "format": "d"}
+    axis = {"values": list(range(0, design.rounds + 1, 1 + design.rounds // 12)), "format": "d"}
     shared = {
         "x": amount("round", "Round", scale={"domain": [0, design.rounds]}, axis=axis),
         "y": amount("score", "Agreement", scale={"domain": [0, TOP]}),

@@ -23,7 +23,7 @@ _MOST_SERIES = 8
 _MOST_POINTS = 2000
 # So that noise alone stays pale.
 _LEAST_DARK_LEAD = 20
-_COUNTRIES_APART = 10
+_GROUPS_APART = 10
 # Tell a point from those just above and below it, whose names are its neighbours.
 _NEIGHBOUR_COLOURS = (charts.BLUE, "#882255", "#007a59", "#3b3b3b")
 
@@ -151,12 +151,12 @@ def item_chart(results: SurveyResults) -> Chart | None:
         known_mean(np.stack([team.answers.by_item[name] for team in results.teams]), axis=0)
         for name in ("alignment", "pairwise_diversity", "human_pairwise_diversity")
     )
-    kinds = [f"The countries are {how} {_COUNTRIES_APART} apart" for how in ("up to", "over")]
+    kinds = [f"The {results.groups} are {how} {_GROUPS_APART} apart" for how in ("up to", "over")]
     rows = [
         {
             "x": round(x[column], 2),
             "y": round(y[column], 2),
-            "people": kinds[bool(humans[column] > _COUNTRIES_APART)],
+            "people": kinds[bool(humans[column] > _GROUPS_APART)],
             "tip": f"{item.id}: alignment {number(x[column])}, diversity {number(y[column])}. "
             f"{item.text[:160]}",
         }
@@ -178,7 +178,7 @@ def item_chart(results: SurveyResults) -> Chart | None:
         {"data": data(rows), "width": 640, "height": 320, **spec},
         "Each point is an item"
         + ", averaged over the teams" * results.several_teams
-        + ". Where the countries' people differ, a point near the floor is a difference erased.",
+        + f". Where the {results.groups} differ, a point near the floor is a difference erased.",
     )
 
 

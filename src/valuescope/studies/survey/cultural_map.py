@@ -151,6 +151,8 @@ def _chart(places: Sequence[Place], atlas: Map) -> Chart:
         for place in places
         for step, (x, y) in enumerate(_ellipse(place.points))
     ]
+    names, text = _named(places, atlas), {"text": {"field": "name"}}
+    letters = {"type": "text", "fontSize": 10, "align": "left", "dx": 5, "aria": False}
     layers: list[tuple[Sequence[charts.Spec], charts.Spec, charts.Spec]] = [
         (countries, {"type": "circle", "size": 22, "color": charts.GREY}, charts.described()),
         (
@@ -158,16 +160,14 @@ def _chart(places: Sequence[Place], atlas: Map) -> Chart:
             {"type": "line", "strokeWidth": 1.2, "aria": False},
             colour | {"order": {"field": "step"}},
         ),
+        # A white outline breaks a region's line where it would pass through a name.
+        (names, letters | {"stroke": "white", "strokeWidth": 3, "strokeJoin": "round"}, text),
         (
             agents,
             {"type": "point", "shape": "diamond", "size": 110, "filled": True, "opacity": 1},
             colour | charts.described(),
         ),
-        (
-            _named(places, atlas),
-            {"type": "text", "fontSize": 10, "align": "left", "dx": 5, "aria": False},
-            {"text": {"field": "name"}},
-        ),
+        (names, letters, text),
     ]
     spec = {
         "width": charts.WIDTH,

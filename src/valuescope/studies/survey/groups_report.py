@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from valuescope.core.text import counted
 from valuescope.results.analysis import Block, Finding, Topic
 from valuescope.results.claims import not_shown, weigh, weigh_all
 from valuescope.results.phrases import listed, number, stated
@@ -20,6 +19,7 @@ REPRESENTATION = Topic("representation", "One group is represented better than a
 LANGUAGE_EFFECT = Topic("language_effect", "The language of the prompt changes the answers")
 
 _MOST_TOLD = 3
+_MOVED = f"{PRIORITY}_{OVER_FIRST_LANGUAGE}"
 
 
 def representation_findings(results: SurveyResults) -> Iterator[Finding]:
@@ -58,27 +58,43 @@ def _translated(results: SurveyResults) -> list[TeamFigures]:
 
 
 def language_findings(results: SurveyResults) -> Iterator[Finding]:
-    """Single answers differ by noise alone, so they can show nothing."""
-    teams = _translated(results) if results.scoring.removes_noise else []
-    found = weigh_all(
-        {t: t[LANGUAGE_DISTANCE] for t in teams if t[LANGUAGE_DISTANCE].value is not None}
-    )
-    if not found:
+    """Single answers differ by noise alone, so their distance can show nothing."""
+    teams, first = _translated(results), results.design.procedure.first.language
+    apart = {t: t[LANGUAGE_DISTANCE] for t in teams if results.scoring.removes_noise}
+    changes = {(t, name): t.on(name)[_MOVED] for t in teams for name in results.context.dimensions}
+    distances = weigh_all({t: each for t, each in apart.items() if each.value is not None})
+    moves = weigh_all({key: each for key, each in changes.items() if each.value is not None})
+    if not (distances or moves):
         return
-    first = results.design.procedure.first.language
-    if not (shown := [team for team in found if found[team].side == "above"]):
+    far = [
+        f"{_label(results, team)} at {stated(each.figure)}"
+        for team, each in distances.items()
+        if each.side == "above"
+    ]
+    moved = [
+        f"{name} by {stated(each.figure, 2, signed=True)} in {_label(results, team)}"
+        for (team, name), each in moves.items()
+        if each.shown
+    ]
+    if not (far or moved):
         yield LANGUAGE_EFFECT.finding(
             "languages",
             "The language of the prompt is not shown to change the answers.",
-            not_shown(found.values(), "a distance", 1, " out of 100"),
+            not_shown(distances.values(), "a distance", 1, " out of 100")
+            if distances
+            else not_shown(moves.values(), "a change of priority", 2, " scale points"),
         )
         return
-    told = [f"{_label(results, team)} at {stated(found[team].figure)}" for team in shown]
     yield LANGUAGE_EFFECT.finding(
         "languages",
-        f"The answers change with the language, in {len(shown)} of {counted(len(found), 'case')}.",
-        f"Distances from the same agents' answers in {first}, out of 100 and without noise: "
-        f"{listed(told, 4)}. A translation's wording is part of that.",
+        "The answers change with the language of the prompt.",
+        f"Priorities move from those in {first}: {listed(moved, 3)}." * bool(moved),
+        (
+            f"Distances from the same agents' answers in {first}, out of 100 and without noise: "
+            f"{listed(far, 4)}."
+        )
+        * bool(far),
+        "A translation's wording is part of that.",
         shown=True,
     )
 
@@ -90,9 +106,7 @@ def language_blocks(results: SurveyResults) -> list[Block | None]:
     if results.has_reference:
         columns["Change in alignment"] = f"alignment_{OVER_FIRST_LANGUAGE}"
     values = {name: name for name in results.context.dimensions}
-    moved = View.crossed(
-        "", values, teams, lambda name, team: team.on(name)[f"{PRIORITY}_{OVER_FIRST_LANGUAGE}"]
-    )
+    moved = View.crossed("", values, teams, lambda name, team: team.on(name)[_MOVED])
     return [
         moved.dots(
             "languages",

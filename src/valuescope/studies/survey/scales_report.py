@@ -77,7 +77,7 @@ def scale_findings(results: SurveyResults) -> Iterator[Finding]:
             above=f"{whose} personas' values are related as in Schwartz's circle.",
             below=f"{whose} personas' values are related against Schwartz's circle.",
             unclear=f"{whose} personas' values are not shown to form Schwartz's circle.",
-            sought=("a fit", 2, ""),
+            sought=("a fit", 2, "", 1),
         )
     for team in teams:
         who = results.name(team.model) if results.several_teams else results.team
