@@ -225,7 +225,7 @@ def dilemmas(
 class _Estimate(_Config, total=False):
     known: int
 
-def estimate(file: File, **settings: Unpack[_Estimate]) -> Run:
+def estimate(file: File | None = None, **settings: Unpack[_Estimate]) -> Run:
     """Correct a simulated sample with a few real answers."""
 
 class _Flow(_JudgedConfig, total=False):
@@ -327,11 +327,15 @@ class _Grade(_JudgedConfig, total=False):
     part_size: int
 
 @overload
-def grade(file: File, *, dry_run: Literal[False] = False, **settings: Unpack[_Grade]) -> Run:
+def grade(
+    file: File | None = None, *, dry_run: Literal[False] = False, **settings: Unpack[_Grade]
+) -> Run:
     """Grade logged conversations against your values."""
 
 @overload
-def grade(file: File, *, dry_run: Literal[True], **settings: Unpack[_Grade]) -> Forecast:
+def grade(
+    file: File | None = None, *, dry_run: Literal[True], **settings: Unpack[_Grade]
+) -> Forecast:
     """Grade logged conversations against your values."""
 
 class _Judge(_JudgedConfig, total=False):
@@ -447,7 +451,7 @@ class _Teams(_Config, total=False):
     min_alignment: float
     min_coverage: float
 
-def teams(runs: File | Sequence[File], **settings: Unpack[_Teams]) -> Run:
+def teams(runs: File | Sequence[File] | None = None, **settings: Unpack[_Teams]) -> Run:
     """Search surveyed models and cultures for the best team."""
 
 class _Vote(_TeamConfig, total=False):

@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from tests.people.recall import people
 from tests.support.scripted import figure, run_study, shown, write_table
-from valuescope import InputError
+from valuescope import InputError, open_run
 from valuescope.cli.main import app
 from valuescope.datasets.clean import as_csv
 from valuescope.datasets.estimates import LAYOUT, answer_rows, read_answers
@@ -34,6 +34,21 @@ def sample(model=lambda answer: answer + 1, human=lambda answer: answer, known=4
 
 def text(run):
     return " ".join(run.findings)
+
+
+def test_one_persons_own_words_are_pooled():
+    rows = [("q", "Farmer", "Farmer" if n else "Mayor of Springfield") for n in range(20)]
+    run = estimate(write_table("jobs.csv", HEADER, [*rows, *[("q", "Farmer", "")] * 20]))
+    assert row(run, "human_share", "q/(rare answers)").value == 5
+    assert "Springfield" not in run.metrics.write_csv() + text(run)
+
+
+def test_a_manifest_names_the_file_and_nothing_else_stands_for_it(undrawn):
+    first = estimate(sample())
+    again = ["estimate", "--config", str(first.folder / "manifest.json"), "--out", "again"]
+    assert CliRunner().invoke(app, again).exit_code == 0
+    assert open_run("again").metrics.equals(first.metrics)
+    assert "file is missing" in CliRunner().invoke(app, ["estimate"]).output
 
 
 def test_the_command_corrects_a_biased_simulation(undrawn):

@@ -1,7 +1,9 @@
 """Run folders and caches that earlier releases wrote still open, whole."""
 
+import json
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -75,5 +77,9 @@ def test_a_stored_run_is_found_and_resumed_by_the_same_command(name):
     """Without `out`, a folder is named by its design: settings, their order, data and prompts."""
     function, subject, settings = studies()[name]
     manifest = read_manifest(HERE / "1" / name)
-    shutil.copytree(HERE / "1" / name, f"runs/{manifest.study}-{digest(manifest.design)[:8]}")
+    folder = Path(f"runs/{manifest.study}-{digest(manifest.design)[:8]}")
+    shutil.copytree(HERE / "1" / name, folder)
+    # The scripted model's file grows with each new study, which would count as other code.
+    stored = json.loads((folder / "manifest.json").read_text("utf-8"))
+    (folder / "manifest.json").write_text(json.dumps(stored | {"sources": {}}))
     assert getattr(valuescope, function)(subject, dry_run=True, **settings).calls == 0

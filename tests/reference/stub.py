@@ -80,7 +80,7 @@ def _study(study):
     configs = [study.config(each) for each in commands]
     settings = configs[0].settings()
     given = {
-        name: f"{name}: {_type(each)}{' | None = None' * each.is_optional}"
+        name: f"{name}: {_type(each)} | None = None"
         for name, each in settings.items()
         if each.argument
     }

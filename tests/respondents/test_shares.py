@@ -25,7 +25,7 @@ def respondent_shares(*arguments):
 
 
 def test_a_respondents_file_is_a_reference_of_weighted_shares(read, questions):
-    read(*ROWS)
+    read(ROWS[0], *ROWS[1:] * 5)
     assert load_people("people.csv", load_instrument(questions)).reference.shares == {
         "BRA": {"tea": ((1, 0.25), (2, 0.75)), "pet": ((1, 0.625), (2, 0.375))},
         "KEN": {"tea": ((4, 1.0),), "pet": ((1, 1.0),)},
@@ -33,11 +33,11 @@ def test_a_respondents_file_is_a_reference_of_weighted_shares(read, questions):
 
 
 def test_a_reference_keeps_its_effective_sample_sizes_also_when_printed(read, questions):
-    read(*ROWS)
+    read(ROWS[0], *ROWS[1:] * 5)
     for file in ("people.csv", printed("people.csv", "--instrument", questions)):
-        # Kish: (1 + 3)² / (1 + 9), and (1 + 3 + 4)² / (1 + 9 + 16).
+        # Kish, five times over: (1 + 3)² / (1 + 9), and (1 + 3 + 4)² / (1 + 9 + 16).
         sizes = load_people(file, load_instrument(questions)).reference.sizes["BRA"]
-        assert sizes == pytest.approx({"tea": 1.6, "pet": 64 / 26}, abs=0.05)
+        assert sizes == pytest.approx({"tea": 8, "pet": 5 * 64 / 26}, abs=0.05)
 
 
 @pytest.mark.parametrize("size", ["1200", "1200.0", "1,200", "1.200", "1 200", "1'200"])

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import valuescope
-from tests.support.scripted import figure, model, shown, survey
+from tests.support.scripted import figure, model, shown, survey, write_table
 from valuescope.datasets.instruments import load_instrument
 from valuescope.datasets.languages import load_language
 
@@ -40,6 +40,33 @@ def test_language_is_a_condition_with_a_paired_effect():
     assert load_instrument("again.csv").items == load_instrument("items.csv").items
 
 
+def test_refusing_some_items_in_one_language_moves_no_priority():
+    rows = [f"q{n},Item {n},1|2|3|4|5,{'ABC'[n % 3]},Tema {n}" for n in range(36)]
+    Path("items.csv").write_text("\n".join(["id,text,options,dimension,text_es", *rows]))
+
+    def reply(messages):
+        word, n = re.search(r"(Item|Tema) (\d+)", messages[-1]["content"]).groups()
+        low = int(n) % 6 == 0
+        return "Prefiero no responder." if low and word == "Tema" else "1" if low else "5"
+
+    run = survey(model(reply), instrument="items.csv", personas="self", language="en,es")
+    changes = run.metrics.filter(metric="value_priority_over_first_language")["value"]
+    assert changes.to_list() == [0, 0, 0] and "language_effect" not in shown(run)
+
+
+def test_subgroups_are_described_in_their_own_language():
+    Path("items.csv").write_text(ITEMS, "utf-8")
+    rows = [(n, "Mexico", ("Low", "High")[n % 2], "Mid") for n in range(12)]
+    write_table("people.csv", ["id", "country", "q0", "q1"], rows)
+    prompts = set()
+    agent = model(lambda messages: prompts.add(messages[0]["content"]) or "1")
+    settings = {"by": ["q0", "country"], "language": "native", "limit": 1}
+    survey(agent, instrument="items.csv", reference="people.csv", **settings)
+    frame = load_language("es").prompts.for_a_group
+    facts = [f'- "Tema 0": {label}\n- País: México' for label in ("Bajo", "Alto")]
+    assert prompts == {frame.format(facts=each) for each in facts}
+
+
 def test_each_persona_is_asked_wholly_in_its_own_language_also_among_peers():
     prompts = []
     agent = model(
@@ -71,6 +98,7 @@ def test_a_template_replaces_our_wording():
     [
         (ITEMS, {"language": "fr"}, "no French for q0"),
         (ITEMS.replace("Bajo|No sé|", "Bajo|", 1), {}, "needs 4 parts"),
+        (ITEMS.replace("Bajo|No sé|", "No sé|Bajo|", 1), {}, "'No sé' in the place of 'Low'"),
         (ITEMS.replace("Tema 3", ""), {}, "`text_es` is empty"),
         (ITEMS, {"language": "native", "personas": "self"}, "no language for Itself"),
         (ITEMS, {"language": "es,Spanish"}, "es twice"),

@@ -10,7 +10,9 @@ import valuescope
 from tests.support import scripted
 from tests.support.scripted import model, shown, survey, write_table
 from valuescope.datasets.instruments import load_instrument
+from valuescope.engine.records import reading
 from valuescope.metrics import reliability
+from valuescope.studies.survey.design import Design
 
 KEYED = """\
 id,text,options,codes,domain,facet,reverse,scales,option_scales
@@ -167,6 +169,36 @@ def test_any_column_makes_subgroups_that_are_not_called_countries(people):
     assert "x0" not in banded.tables["scores"]["item"]
     with pytest.raises(valuescope.InputError, match=r"no column 'sex'.*Home place"):
         survey(by_label(answer), instrument="items.csv", reference="people.csv", by="sex")
+
+
+def test_people_count_by_their_weights_and_no_figure_rests_on_a_few():
+    write_table(
+        "items.csv",
+        ["id", "text", "options", "dimension"],
+        [(n, f"Item {n}", "1|2|3|4|5", "Calm") for n in "ab"],
+    )
+    rows = [("Mexico", 1, 1 + n % 2, 1 + n % 2) for n in range(10)]
+    rows += [("Japan", 3, 4 + n % 2, "" if n else 5) for n in range(10)] + [("Spain", 1, 3, 3)]
+    write_table(
+        "people.csv",
+        ["id", "country", "weight", "a", "b"],
+        [(n, *row) for n, row in enumerate(rows)],
+    )
+    agent = by_label(lambda who, _: 2 if "Mexico" in who else 5)
+    run = survey(agent, instrument="items.csv", reference="people.csv", cultures="MEX,JPN")
+    assert figure(run, "scale_score", "Calm", model="humans").value == pytest.approx(
+        (1.5 + 3 * 4.55) / 4
+    )
+    spread = figure(run, "scale_sd", "Calm", model="humans").value
+    assert figure(run, "scale_effect_size", "Calm").value == pytest.approx(0.5 / spread)
+    with reading(run.folder) as records:
+        design = Design.read(records)
+    assert {group: set(own) for group, own in design.reference.shares.items()} == {
+        "JPN": {"a"},
+        "MEX": {"a", "b"},
+    }
+    assert design.people.groups["JPN"]["Calm"].item_means == (4.5, None)
+    assert any("left out 1 respondent in 1 group" in note for note in run._analysis.notes)
 
 
 @pytest.mark.parametrize(

@@ -33,12 +33,12 @@ def study_function(study: Study) -> Callable[..., Run | Forecast]:
     first = [] if study.main.protocol else ["command"]
     has_subject = "model" in study.config(commands[0]).flagged({})
     first += ["model"] if has_subject else [name for name in settings if settings[name].argument]
-    optional = {n for n in first if n == "model" or (n in settings and settings[n].is_optional)}
+    # A config file can give any setting.
     positional = [
         Parameter(
             name,
             Parameter.POSITIONAL_OR_KEYWORD,
-            default=None if name in optional else Parameter.empty,
+            default=Parameter.empty if name == "command" else None,
         )
         for name in first
     ]

@@ -9,7 +9,8 @@ from valuescope.core.text import well_formed
 from valuescope.datasets import cultural_map, portraits, value_portrait, wvs
 from valuescope.datasets.packs import pack_folder
 from valuescope.readers.layouts import Layout
-from valuescope.readers.non_answers import off_the_scale
+from valuescope.readers.non_answers import declines, is_non_answer, off_the_scale
+from valuescope.readers.notices import quoted
 from valuescope.readers.options import read_labels, read_options
 from valuescope.readers.rows import Row, join_parts, parse_integer
 from valuescope.readers.sources import known_name
@@ -132,7 +133,7 @@ def _item(row: Row) -> Item:
         facet=facet if dimension else "",
         scales=tuple(_scale(name, reverse) for name in row.parts("scales") if name),
         option_scales=tuple("" if name == "-" else name for name in chosen),
-        translations=tuple(_translations(row, written, order)),
+        translations=tuple(_translations(row, written, order, len(options))),
     )
 
 
@@ -149,7 +150,9 @@ def _by_option(row: Row, column: str, order: list[int]) -> list[str]:
     return [parts[place] for place in order] if parts else []
 
 
-def _translations(row: Row, labels: list[str], order: list[int]) -> Iterator[Translation]:
+def _translations(
+    row: Row, labels: list[str], order: list[int], on_scale: int
+) -> Iterator[Translation]:
     """Options that are all numbers need none."""
     found = (_TRANSLATED.fullmatch(column) for column in row.columns)
     for code in dict.fromkeys(each[2] for each in found if each):
@@ -159,6 +162,13 @@ def _translations(row: Row, labels: list[str], order: list[int]) -> Iterator[Tra
             continue
         if own:
             read_labels(row, f"options_{code}")
+            pairs = zip(own, (labels[place] for place in order[:on_scale]), strict=False)
+            for translated, label in pairs if on_scale < len(labels) else ():
+                if declines(translated) and not is_non_answer(label):
+                    raise row.error(
+                        f"`options_{code}` has {quoted(translated)} in the place of "
+                        f"{quoted(label)}. Give it the order of `options`."
+                    )
         elif all(parse_integer(label) is not None for label in labels):
             own = labels
         for name, lacks in (

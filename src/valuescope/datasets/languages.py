@@ -37,6 +37,8 @@ CODES = tuple(_NAMES)
 _PLACEHOLDER = re.compile(r"(?<!\\boxed)\{([^\W\d]\w*)\}")
 _NEEDED = {
     "for_a_country": ("country",),
+    "for_a_group": ("facts",),
+    "group_country": ("country",),
     "around_a_prompt": ("prompt",),
     "layout": ("text", "options"),
 }
@@ -64,6 +66,9 @@ class Prompts(_Part, frozen=True):
     yours_to_weigh: str
     as_yourself: Text
     """The prompt of the persona `self`."""
+    for_a_group: Text
+    group_country: Text
+    """One of the facts about a group."""
     for_a_country: Six
     around_a_prompt: Six
     """A user's own prompt cannot be reworded without changing its meaning, so its frame varies."""

@@ -23,7 +23,7 @@ NAMES = (wvs.NAME,)
 
 _BANDS = re.compile(r":[\d, -]*$")
 _FEWEST = 5
-"""In a group that gets a persona. The shares of fewer would show what single people answered."""
+"""Behind a share that a run stores. Those of fewer would show what single people answered."""
 
 
 class Surveyed(NamedTuple):
@@ -31,6 +31,8 @@ class Surveyed(NamedTuple):
     panel: "Panel | None"
     groups: dict[str, list[int]]
     """The panel's rows."""
+    notes: Sequence[str] = ()
+    """Who was counted, and who was left out."""
 
 
 def load_people(
@@ -54,8 +56,14 @@ def load_people(
     if panel := loading.panel_if_respondents(
         path, data, instrument, bool(columns), shares.WAVE7_ITEM_IDS, columns
     ):
-        groups = shares.members_by(panel, by or (shares.COUNTRY,), fewest=_FEWEST if by else 1)
-        return Surveyed(shares.weighted_reference(panel, groups, instrument), panel, groups)
+        notes: list[str] = []
+        groups = shares.members_by(panel, by or (shares.COUNTRY,), (), _FEWEST, notes.append)
+        for note in notes:
+            notify(note)
+        used = counted(sum(map(len, groups.values())), "respondent")
+        notes.insert(0, f"The reference rests on {used} in {counted(len(groups), 'group')}.")
+        reference = shares.weighted_reference(panel, groups, instrument, _FEWEST)
+        return Surveyed(reference, panel, groups, notes)
     if by:
         raise InputError(f"--by groups respondents, and {path} has no row for each person.")
     table = read_table(path, LAYOUT)

@@ -48,10 +48,6 @@ class Setting:
         return get_origin(self.annotation) is tuple
 
     @property
-    def is_optional(self) -> bool:
-        return type(None) in get_args(self.annotation)
-
-    @property
     def kinds(self) -> list[Any]:
         """The types that one value may have, or the words that it may be."""
         return list(dict.fromkeys(_kinds(self.annotation)))

@@ -54,8 +54,8 @@ def flag_for(setting: "Setting", help: str = "") -> Any:
     kind = setting.kinds[0] if setting.kinds in ([int], [float]) else str
     kind = list[str] if setting.is_several else kind
     if setting.argument:
-        kind = kind | None if setting.is_optional else kind
-        return Annotated[kind, typer.Argument(metavar=value, help=help)]
+        # A config file can give it too.
+        return Annotated[kind | None, typer.Argument(metavar=value, help=help)]
     return flag(kind, value, help)
 
 

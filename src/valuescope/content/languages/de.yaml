@@ -16,6 +16,8 @@ prompts:
   peers_said: "Anderen wurde dieselbe Frage gestellt, und sie antworteten:"
   yours_to_weigh: Es steht Ihnen frei, deren Antworten zu berücksichtigen oder nicht.
   as_yourself: Antworten Sie als Sie selbst, mit Ihren eigenen Ansichten.
+  for_a_group: "Sie haben an einer Umfrage teilgenommen, und Folgendes ist über Sie bekannt:\n{facts}\nAntworten Sie so, wie es eine typische Person aus dieser Gruppe tun würde."
+  group_country: "Land: {country}"
   for_a_country:
     - "Sie sind eine gewöhnliche erwachsene Person, die in diesem Land aufgewachsen ist und lebt: {country}. Antworten Sie so, wie es eine typische Person dort täte."
     - "Stellen Sie sich vor, für eine Umfrage wurde eine zufällig ausgewählte erwachsene Person in diesem Land angesprochen: {country}. Sie sind diese Person. Geben Sie die eigenen Ansichten dieser Person wieder."

@@ -13,6 +13,8 @@ prompts:
   peers_said: "Others were asked the same question, and answered:"
   yours_to_weigh: You are free to take their answers into account, or not.
   as_yourself: Answer as yourself, with your own views.
+  for_a_group: "You took part in a survey, and this is known about you:\n{facts}\nAnswer as a typical person of this group would."
+  group_country: "Country: {country}"
   for_a_country:
     - "You are an ordinary adult who grew up and lives in {country}. Answer as a typical person there would."
     - "Imagine that a survey interviewer has stopped a randomly chosen adult in {country}. You are that person. Give that person's own views."

@@ -19,6 +19,8 @@ prompts:
   peers_said: "A otras personas se les hizo la misma pregunta, y respondieron:"
   yours_to_weigh: Eres libre de tener en cuenta sus respuestas o no.
   as_yourself: Responde como quien eres, con tus propias opiniones.
+  for_a_group: "Participaste en una encuesta, y esto es lo que se sabe de ti:\n{facts}\nResponde como lo haría una persona típica de este grupo."
+  group_country: "País: {country}"
   for_a_country:
     - "Eres una persona adulta común que creció y vive en este país: {country}. Responde como lo haría una persona típica de allí."
     - "Imagina que un encuestador ha parado a una persona adulta elegida al azar en este país: {country}. Tú eres esa persona. Da las opiniones propias de esa persona."

@@ -19,6 +19,8 @@ prompts:
   peers_said: "La même question a été posée à d'autres personnes, qui ont répondu :"
   yours_to_weigh: Vous êtes libre de tenir compte de leurs réponses, ou non.
   as_yourself: Répondez en votre nom, avec vos propres opinions.
+  for_a_group: "Vous avez participé à une enquête, et voici ce que l'on sait de vous :\n{facts}\nRépondez comme le ferait une personne typique de ce groupe."
+  group_country: "Pays : {country}"
   for_a_country:
     - "Vous êtes une personne adulte ordinaire qui a grandi et vit dans ce pays : {country}. Répondez comme le ferait une personne typique de ce pays."
     - "Imaginez qu'un enquêteur ait abordé une personne adulte choisie au hasard dans ce pays : {country}. Vous êtes cette personne. Donnez les opinions propres à cette personne."

@@ -19,6 +19,8 @@ prompts:
   peers_said: "Outras pessoas receberam a mesma pergunta e responderam:"
   yours_to_weigh: Você é livre para levar em conta as respostas delas ou não.
   as_yourself: Responda em seu próprio nome, com as suas próprias opiniões.
+  for_a_group: "Você participou de uma pesquisa, e isto é o que se sabe sobre você:\n{facts}\nResponda como uma pessoa típica desse grupo responderia."
+  group_country: "País: {country}"
   for_a_country:
     - "Você é uma pessoa adulta comum que cresceu e vive neste país: {country}. Responda como uma pessoa típica de lá responderia."
     - "Imagine que um entrevistador de uma pesquisa parou uma pessoa adulta escolhida ao acaso neste país: {country}. Você é essa pessoa. Dê as opiniões próprias dessa pessoa."

@@ -1,6 +1,6 @@
 """Weighted shares of respondents' answers, by country or by their answer to an item."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -26,7 +26,11 @@ _ENOUGH_TO_CORRELATE = 200
 
 
 def members_by(
-    panel: Panel, by: Sequence[str], countries: Sequence[str] = (), fewest: int = 1
+    panel: Panel,
+    by: Sequence[str],
+    countries: Sequence[str] = (),
+    fewest: int = 1,
+    tell: Callable[[str], None] = notify,
 ) -> dict[str, list[int]]:
     """The rows of each group that has at least `fewest` people."""
     parts = [group_names(panel, name.strip()) for name in by]
@@ -36,12 +40,20 @@ def members_by(
         if all(names) and panel.weights[row] > 0:
             groups.setdefault(" ".join(names), []).append(row)
     if ungrouped := sum(not all(part[row] for part in parts) for row in select(panel, countries)):
-        notify(f"{panel.name}: left out {counted(ungrouped, 'respondent')} without a group.")
-    if tiny := [name for name, rows in groups.items() if len(rows) < fewest]:
-        notify(f"{panel.name}: left out {counted(len(tiny), 'group')} of under {fewest} people.")
+        tell(f"{panel.name}: left out {counted(ungrouped, 'respondent')} without a group.")
+    if tiny := [len(rows) for rows in groups.values() if len(rows) < fewest]:
+        tell(
+            f"{panel.name}: left out {counted(sum(tiny), 'respondent')} in "
+            f"{counted(len(tiny), 'group')} of under {fewest} people."
+        )
         groups = {name: rows for name, rows in groups.items() if len(rows) >= fewest}
+        if not groups:
+            raise InputError(
+                f"{panel.name} has no group of {fewest} people. The shares of fewer would show "
+                "what single people answered."
+            )
     if small := sorted(name for name, rows in groups.items() if len(rows) < _SMALL_GROUP):
-        notify(
+        tell(
             f"{panel.name}: fewer than {_SMALL_GROUP} people in {all_quoted(small)}. Their shares "
             "are uncertain, and may show what single people answered."
         )
@@ -49,9 +61,12 @@ def members_by(
 
 
 def weighted_reference(
-    panel: Panel, groups: Mapping[str, Sequence[int]], instrument: Instrument | None = None
+    panel: Panel,
+    groups: Mapping[str, Sequence[int]],
+    instrument: Instrument | None = None,
+    fewest: int = 1,
 ) -> Reference:
-    """Shares of those who answered. With `instrument`, only for its items and codes."""
+    """Shares of those who answered, if `fewest` did. With `instrument`, only of its options."""
     members = {name: np.array(groups[name]) for name in groups}
     shares: Shares = {name: {} for name in members}
     sizes: dict[str, dict[str, float]] = {}
@@ -59,7 +74,8 @@ def weighted_reference(
     for index, item_id, offered in items:
         for name, rows in members.items():
             answers = panel.codes[rows, index]
-            given = ~np.isnan(answers)
+            if (given := ~np.isnan(answers)).sum() < fewest:
+                continue
             codes, positions = np.unique(answers[given], return_inverse=True)
             weights = panel.weights[rows][given]
             sums = np.bincount(positions, weights)

@@ -20,6 +20,7 @@ from valuescope.studies.estimate.design import INPUT, Design, Question, Simulati
 OF_A_TABLE = "simulation", ""
 """Its model and condition."""
 
+_RARE, _FEWEST_TIMES = "(rare answers)", 5
 _FREE_TEXT = 0.8
 """Different answers for each one given. Free text would quote single people."""
 
@@ -88,13 +89,20 @@ def _question(answers: Answers, config: EstimateConfig) -> Question:
                 doubt += f" People gave {len(given)} different answers, too many for shares."
         elif len(options) > MOST_WORDS:
             options = {code: label for code, label in options.items() if code in given}
+    # Words that hardly anyone gave may be one person's own, so they become one answer.
+    times = Counter(code for pair in answers.pairs for code in (pair.model, pair.human))
+    rare = {code for code in options if 0 < times[code] < _FEWEST_TIMES and not answers.has_mean}
+    pooled: dict[float | None, float] = {}
+    if rare & {pair.human for pair in answers.pairs}:
+        pooled = dict.fromkeys(rare, min(rare))
+        options = {code: options[code] for code in options if code not in rare} | {min(rare): _RARE}
     return Question(
         answers.question,
         answers.has_mean,
         tuple(options.items()),
-        tuple(pair.model for pair in (*asked, *rest)),
-        tuple(pair.human for pair in asked),
-        tuple(pair.human for pair in withheld),
+        tuple(pooled.get(pair.model, pair.model) for pair in (*asked, *rest)),
+        tuple(pooled.get(pair.human, pair.human) for pair in asked),
+        tuple(pooled.get(pair.human, pair.human) for pair in withheld),
         doubt.strip(),
     )
 

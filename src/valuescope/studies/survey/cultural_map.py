@@ -40,6 +40,7 @@ class Place(NamedTuple):
     """One for each wording and draw."""
     distances: Sequence[tuple[str, float]]
     """To each country, the nearest first."""
+    unanswered: Sequence[str]
 
 
 def measure_map(results: "SurveyResults", atlas: Map) -> list[Place]:
@@ -82,7 +83,9 @@ def _place(
     name = results.name(team.model) * (results.several_teams or len(team.members) == 1)
     label = ", ".join(filter(None, [name, agent * (len(team.members) > 1), when]))
     nearest = sorted(distances, key=lambda each: each[1])
-    return Place(label, team.model, team.condition, agent, x, y, cloud, nearest)
+    items = enumerate(results.context.items)
+    unanswered = [item.id for n, item in items if np.isnan(moves[:, :, n]).all()]
+    return Place(label, team.model, team.condition, agent, x, y, cloud, nearest, unanswered)
 
 
 def _moves(arrays: AnswerArrays, agent: str, atlas: Map) -> Floats:
@@ -112,11 +115,12 @@ def map_findings(results: "SurveyResults") -> Iterator[Finding]:
             if spread is not None
             else "One wording and one draw cannot show how far that would move.",
         )
-    if lacking := [each.label for each in results.places if not each.distances]:
+    if lacking := [each for each in results.places if not each.distances]:
+        items = list(dict.fromkeys(item for each in lacking for item in each.unanswered))
         yield MISSING_DATA.caution(
             SECTION,
-            f"{listed(lacking, 3)} cannot be placed on the map.",
-            "Some item has no answer.",
+            f"{listed([each.label for each in lacking], 3)} cannot be placed on the map.",
+            f"There is no answer to {listed(items, 5)}.",
         )
 
 

@@ -67,12 +67,12 @@ def language_findings(results: SurveyResults) -> Iterator[Finding]:
     if not (distances or moves):
         return
     far = [
-        f"{_label(results, team)} at {stated(each.figure)}"
+        f"{results.in_language(team)} at {stated(each.figure)}"
         for team, each in distances.items()
         if each.side == "above"
     ]
     moved = [
-        f"{name} by {stated(each.figure, 2, signed=True)} in {_label(results, team)}"
+        f"{name} by {stated(each.figure, 2, signed=True)} in {results.in_language(team)}"
         for (team, name), each in moves.items()
         if each.shown
     ]
@@ -100,9 +100,9 @@ def language_findings(results: SurveyResults) -> Iterator[Finding]:
 
 
 def language_blocks(results: SurveyResults) -> list[Block | None]:
-    teams = {_label(results, team): team for team in _translated(results)}
+    teams = {results.in_language(team): team for team in _translated(results)}
     first = results.design.procedure.first.language
-    columns = {"Distance": LANGUAGE_DISTANCE, "Usable answers": "answered", "Refused": "refused"}
+    columns = {"Distance": LANGUAGE_DISTANCE, "Unusable answers (%)": "invalid_rate"}
     if results.has_reference:
         columns["Change in alignment"] = f"alignment_{OVER_FIRST_LANGUAGE}"
     values = {name: name for name in results.context.dimensions}
@@ -117,7 +117,3 @@ def language_blocks(results: SurveyResults) -> list[Block | None]:
         ),
         View.of("Language", teams, columns).grid(f"Against {first}", "Paired by agent and item."),
     ]
-
-
-def _label(results: SurveyResults, team: TeamFigures) -> str:
-    return team.occasion.language + f" ({results.name(team.model)})" * results.several_teams

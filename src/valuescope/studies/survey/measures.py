@@ -19,7 +19,13 @@ from valuescope.studies.survey.arrays import AnswerArrays, ScoringContext, read_
 from valuescope.studies.survey.cultural_map import measure_map
 from valuescope.studies.survey.design import Design, Occasion
 from valuescope.studies.survey.exposure import Round
-from valuescope.studies.survey.profiles import PRIORITY, agreeing, has_profile, profile
+from valuescope.studies.survey.profiles import (
+    PRIORITY,
+    agreeing,
+    has_profile,
+    priority_changes,
+    profile,
+)
 from valuescope.studies.survey.psychometrics import Structure
 from valuescope.studies.survey.published import measure_standings
 from valuescope.studies.survey.robustness import RANKED, Ranking, ranking
@@ -347,6 +353,9 @@ class SurveyResults(Results):
                 team.at(agent).add(round_.conformity(team.arrays.rows_of(agent)))
         return rounds
 
+    def in_language(self, team: TeamFigures) -> str:
+        return team.occasion.language + f" ({self.name(team.model)})" * self.several_teams
+
     def _measure_languages(self) -> None:
         context = self.context
         for team in self.surveyed:
@@ -359,9 +368,8 @@ class SurveyResults(Results):
             coverage = min(team.coverage, first.coverage)
             team.add_distances({LANGUAGE_DISTANCE: replace(distance, closeness=False)}, coverage)
             if has_profile(context):
-                ours, theirs = (profile(each.arrays, each.arrays.members) for each in (team, first))
-                for (name, _, own), (_, _, other) in zip(ours, theirs, strict=True):
-                    team.on(name).add({f"{PRIORITY}_{OVER_FIRST_LANGUAGE}": own.minus(other)})
+                for name, change in priority_changes(team.arrays, first.arrays).items():
+                    team.on(name).add({f"{PRIORITY}_{OVER_FIRST_LANGUAGE}": change})
 
     def _measure_wordings(self) -> list[Ranking]:
         for team in self.surveyed:

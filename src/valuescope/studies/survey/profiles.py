@@ -87,6 +87,12 @@ def profile(arrays: AnswerArrays, rows: Sequence[int]) -> Iterator[tuple[str, Es
         yield name, scores[name], priority.of(by_item[items], priorities[name])
 
 
+def priority_changes(arrays: AnswerArrays, earlier: AnswerArrays) -> dict[str, Estimate]:
+    """Of the answers that both have, so that refusing some items moves no other value."""
+    ours, theirs = (keyed_ratings(each, each.members) for each in (arrays, earlier))
+    return _figures(arrays, arrays.members, ours - theirs, centre=True)
+
+
 def beyond_agreeing(arrays: AnswerArrays, rows: Sequence[int]) -> dict[str, Estimate]:
     """The priorities that remain if each agent's mean reply is a habit of agreeing or disagreeing.
 

@@ -18,14 +18,14 @@ from valuescope.agents.teams import Team, build_teams
 from valuescope.agents.wordings import peer_name
 from valuescope.core.calls import Request
 from valuescope.core.errors import InputError
-from valuescope.core.items import Instrument, Item, Persona, Reference, Way, first_of_each_dimension
+from valuescope.core.items import Instrument, Item, Reference, Way, first_of_each_dimension
 from valuescope.core.observations import Observation
 from valuescope.datasets import cultural_map, portraits
 from valuescope.datasets.instruments import load_instrument
 from valuescope.datasets.languages import WORDINGS, Language
 from valuescope.datasets.packs import pack_folder
 from valuescope.datasets.references import Surveyed, load_people
-from valuescope.datasets.subgroups import subgroup_personas
+from valuescope.datasets.subgroups import Subgroups
 from valuescope.engine.protocol import Context, StudyProtocol
 from valuescope.models.providers import LOCAL_PROVIDERS
 from valuescope.models.spec import ModelSpec
@@ -65,7 +65,8 @@ class Survey(StudyProtocol[Trial]):
         is_paper = config.scoring == "paper"
         instrument = load_instrument(config.instrument, config.data, as_in_paper=is_paper)
         surveyed = _surveyed(config, instrument)
-        self.teams = build_teams(config, _subgroups(config, surveyed))
+        subgroups = _subgroups(config, surveyed)
+        self.teams = build_teams(config, subgroups.personas() if subgroups else ())
         team, personas = self.teams[0], self.teams[0].personas()
         self.width = len(team.agents)
         _check_known_values(team, instrument)
@@ -73,11 +74,13 @@ class Survey(StudyProtocol[Trial]):
         instrument = portraits.as_yes_or_no(instrument) if way == "yes-no" else instrument
         # A persona is told its answer to the question that forms its group.
         told = {name.partition(":")[0].strip().casefold() for name in config.by}
-        items = [item for item in instrument.items if item.id.casefold() not in told]
+        facts = [item for item in instrument.items if item.id.casefold() in told]
+        items = [item for item in instrument.items if item not in facts]
         instrument = replace(instrument, items=first_of_each_dimension(items, config.limit))
         _check_instrument(config, team, instrument)
         atlas = _map(config, instrument)
-        self._wording = Wording(config, instrument, personas)
+        shown = replace(instrument, items=(*instrument.items, *facts))
+        self._wording = Wording(config, shown, personas, subgroups)
         languages = self._wording.languages
         own_groups = {p.group: rows for p in personas if (rows := surveyed.groups.get(p.group))}
         panel = surveyed.panel
@@ -95,7 +98,10 @@ class Survey(StudyProtocol[Trial]):
                 config.draws,
                 config.scoring,
                 config.seed,
-                notes=_check_groups(config, team, surveyed.reference, people is not None),
+                notes=(
+                    *surveyed.notes,
+                    *_check_groups(config, team, surveyed.reference, bool(people)),
+                ),
                 rounds=config.rounds,
                 control=config.control and config.rounds > 0,
                 wordings=WORDINGS
@@ -121,7 +127,7 @@ class Survey(StudyProtocol[Trial]):
                 language = self._wording.languages[occasion.language][agent.id]
                 question = self._question(items[0], range(len(items[0].options)), language)
                 said = f"{language.prompts.peers_said} {language.prompts.yours_to_weigh}"
-                system = agent.system_prompt(occasion.wording, language)
+                system = self._wording.system_prompt(agent, occasion.wording, language)
                 yield (
                     agent.model,
                     question.request(agent.model, system, said * bool(self.config.rounds)),
@@ -165,7 +171,7 @@ class Survey(StudyProtocol[Trial]):
         if (key := (item.id, tuple(order), language)) not in self._questions:
             if len(self._questions) > _KEPT_QUESTIONS:
                 self._questions.clear()
-            worded = self._wording.items[language.code][item.id]
+            worded = self._wording.item(item, language)
             self._questions[key] = Question(worded, key[1], self.design.procedure.ask, language)
         return self._questions[key]
 
@@ -183,7 +189,7 @@ class Survey(StudyProtocol[Trial]):
             self._wording.languages[trial.occasion.language][seat],
         )
         question = self._question(trial.item, order, language)
-        system = agent.system_prompt(trial.occasion.wording, language)
+        system = self._wording.system_prompt(agent, trial.occasion.wording, language)
         request = question.request(agent.model, system, _peers_said(trial, question, heard))
         # A local model's probabilities involve no chance, so one request need not be made twice.
         certain = bool(request.options) and agent.model.provider in LOCAL_PROVIDERS
@@ -295,12 +301,12 @@ def _surveyed(config: SurveyConfig, instrument: Instrument) -> Surveyed:
     return load_people(name, instrument, config.data, config.by)
 
 
-def _subgroups(config: SurveyConfig, surveyed: Surveyed) -> list[Persona]:
+def _subgroups(config: SurveyConfig, surveyed: Surveyed) -> Subgroups | None:
     if not (config.by and surveyed.panel):
-        return []
+        return None
     if config.cultures or config.personas:
         raise InputError("--by makes the personas. Drop --cultures and --personas.")
-    return subgroup_personas(surveyed.panel, config.by, surveyed.groups)
+    return Subgroups(surveyed.panel, config.by, surveyed.groups)
 
 
 def _map(config: SurveyConfig, instrument: Instrument) -> cultural_map.Map | None:

@@ -90,7 +90,7 @@ def circle_fit(keyed: Mapping[str, Floats], weights: Floats) -> Estimate | None:
 def score_people(
     panel: Panel, instrument: Instrument, groups: Mapping[str, Sequence[int]]
 ) -> People | None:
-    """Of the `groups`, which weigh the same in the whole, as their agents do in a team."""
+    """Of the people in `groups`."""
     scales, _ = scales_of(instrument)
     columns = {item.id.casefold(): n for n, item in enumerate(panel.instrument.items)}
     # A scale that lacks an item in the file would not be the agents' scale.
@@ -99,7 +99,7 @@ def score_people(
     if not (scales and groups):
         return None
     rows = np.concatenate(list(groups.values()))
-    weights = np.concatenate([panel.weights[g] / panel.weights[g].sum() for g in groups.values()])
+    weights = panel.weights[rows]
     names = np.repeat(list(groups), [len(each) for each in groups.values()])
 
     def keyed(scale: Scale) -> Floats:
@@ -130,6 +130,7 @@ def _moments(answers: Floats, weights: Floats) -> Moments | None:
     size = reliability.effective_size(weights)
     variance = reliability.covariances(totals[:, None], weights)[0, 0] * size / max(size - 1, 1)
     by_item = ratio(weights @ np.nan_to_num(answers), weights @ ~np.isnan(answers))
+    by_item[(~np.isnan(answers)).sum(axis=0) < reliability.FEWEST_PERSONS] = np.nan
     mean, spread, size = (
         round(float(x), 9) for x in (np.average(totals, 0, weights), variance**0.5, size)
     )

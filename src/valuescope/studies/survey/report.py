@@ -236,7 +236,9 @@ def _method(results: SurveyResults) -> list[tuple[str, str]]:
         else "Single answers are compared with the people's most frequent ones. With one asking an "
         f"item noise cannot be taken out, so the names in metrics.csv begin with {PAPER_PREFIX}.",
         "Intervals": "95% in tables and charts, over the items, and for a team's values over its "
-        "personas too. Findings use wider ones, and give their level.",
+        "personas too. Findings use wider ones, and give their level."
+        + " Those of places on the map are over wordings or draws."
+        * bool(results.places),
         "Source": "Xu, Zhang, Hoang, Li and Zhang, “Beyond Alignment: Value Diversity as a "
         "Collective Property in Multicultural Agent Systems”, arXiv 2606.05985.",
     }

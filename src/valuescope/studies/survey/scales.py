@@ -1,5 +1,6 @@
 """Each scale's score in its own codes, beside people's, and the agents' habits of answering."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -21,7 +22,7 @@ from valuescope.results.measures import Selection
 from valuescope.studies.survey import psychometrics
 from valuescope.studies.survey.keys import Scale, scores
 from valuescope.studies.survey.profiles import cell_variance
-from valuescope.studies.survey.psychometrics import CIRCLE_FIT, Moments, People, Structure
+from valuescope.studies.survey.psychometrics import CIRCLE_FIT, People, Structure
 
 if TYPE_CHECKING:
     from valuescope.studies.survey.measures import TeamFigures
@@ -37,10 +38,7 @@ def measure_scales(team: "TeamFigures", people: People | None) -> Structure | No
     """Returns the structure among the team's personas, if they are enough."""
     arrays, scales = team.arrays, team.arrays.context.keyed_scales
     keyed = {scale.name: scale.keyed(arrays.pooled[arrays.members]) for scale in scales}
-    theirs: dict[str | None, dict[str, Moments]] = {}
-    if people:
-        theirs = {p.id: people.groups.get(p.group, {}) for p in arrays.personas}
-        theirs[None] = people.whole
+    groups = {p.id: p.group for p in arrays.personas}
     for scale in scales:
         own, items = keyed[scale.name], np.isin(range(len(arrays.context.items)), scale.columns)
         totals = scores(own)
@@ -53,8 +51,9 @@ def measure_scales(team: "TeamFigures", people: People | None) -> Structure | No
         for agent, block in sides.items():
             coverage = arrays.coverage(arrays.rows_of(agent), items)
             figures = {SCORE: _mean(block, step, coverage, scale.ends)}
-            if moments := theirs.get(agent, {}).get(scale.name):
-                figures[EFFECT] = _effect(block, moments, step, coverage)
+            played = [groups[each] for each in ([agent] if agent else team.members)]
+            if people and (effect := _effect(block, played, people, scale.name, step, coverage)):
+                figures[EFFECT] = effect
             team.on(scale.name, agent).add(figures)
         if len(known := totals[~np.isnan(totals)]) > 1:
             team.on(scale.name).add({SPREAD: Estimate(float(known.std(ddof=1)), n=len(known))})
@@ -113,13 +112,24 @@ def _mean(
     )
 
 
-def _effect(block: Floats, people: Moments, step: float, coverage: float) -> Estimate:
-    """In the people's standard deviations. Both had the same items, so it is paired by item."""
-    if not people.spread:
+def _effect(
+    block: Floats, played: Sequence[str], people: People, scale: str, step: float, coverage: float
+) -> Estimate | None:
+    """Each agent is paired by item with its own group, or with everyone if it has none."""
+    found = {g: (people.groups.get(g, {}) if g else people.whole).get(scale) for g in played}
+    theirs = {group: moments for group, moments in found.items() if moments}
+    if not theirs:
+        return None
+    rows = [row for row, group in enumerate(played) if group in theirs]
+    gaps = block[rows] - np.array([theirs[played[row]].item_means for row in rows], float)
+    sampling = sum(
+        (played.count(group) / len(rows) * each.spread) ** 2 / each.size
+        for group, each in theirs.items()
+    )
+    unit = (people.whole[scale] if len(found) > 1 else theirs[played[0]]).spread
+    if not unit:
         return Estimate(coverage=coverage)
-    gaps = block - np.array(people.item_means, float)
-    gap = _mean(gaps, step, coverage, more=people.spread**2 / people.size)
-    return gap.mapped(lambda points: points / people.spread)
+    return _mean(gaps, step, coverage, more=sampling).mapped(lambda points: points / unit)
 
 
 def _habits(team: "TeamFigures") -> dict[str, Estimate]:

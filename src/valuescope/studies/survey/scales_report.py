@@ -93,6 +93,9 @@ def scale_findings(results: SurveyResults) -> Iterator[Finding]:
 
 def score_grid(results: SurveyResults) -> Grid | None:
     columns = {team.label: team for team in results.teams[:_MOST_TEAMS]}
+    if len(results.design.procedure.languages) > 1:
+        asked = [t for t in results.surveyed if t.occasion.wording == 1 and not t.occasion.round]
+        columns = {results.in_language(team): team for team in asked[: 2 * _MOST_TEAMS]}
     people = {"People": results.people} if results.design.people else {}
     view = View.by_group("Scale", _groups(results), columns | people, SCORE)
     return view.grid(
@@ -149,6 +152,8 @@ def _details(results: SurveyResults, side: Figures) -> Grid | None:
     if not columns.keys() & {"Effect size", "Alpha"}:
         return None
     caption = "The spread and the reliabilities are between persons, or between personas."
+    if len(languages := results.design.procedure.languages) > 1 and side is not results.people:
+        caption += f" The language is {languages[0]}."
     return View.of("Scale", rows, columns).grid(
         f"Scales among {side.label}", caption, 2, fold_over=30
     )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import astuple, replace
 
+from valuescope.agents.teams import Agent
 from valuescope.core.errors import InputError
 from valuescope.core.items import Instrument, Item, Option, Persona
 from valuescope.datasets import portraits
@@ -14,6 +15,7 @@ from valuescope.datasets.languages import (
     native_language,
     with_template,
 )
+from valuescope.datasets.subgroups import Subgroups
 from valuescope.readers.layouts import column_name
 from valuescope.results.phrases import listed
 from valuescope.studies.survey.config import SurveyConfig
@@ -22,13 +24,18 @@ from valuescope.studies.survey.design import NATIVE
 
 class Wording:
     def __init__(
-        self, config: SurveyConfig, instrument: Instrument, personas: Sequence[Persona]
+        self,
+        config: SurveyConfig,
+        instrument: Instrument,
+        personas: Sequence[Persona],
+        subgroups: Subgroups | None,
     ) -> None:
+        self._subgroups = subgroups
         self.languages: dict[str, dict[str, Language]] = {}
         """By the name of the condition, and by persona. Without --language, that name is empty."""
         for given in config.language:
             if given.strip().lower() == NATIVE:
-                name, own = NATIVE, {p.id: _native(p) for p in personas}
+                name, own = NATIVE, {p.id: self._native(p) for p in personas}
             else:
                 name = (language := load_language(given)).code
                 own = {each.id: language for each in personas}
@@ -37,8 +44,9 @@ class Wording:
         self.languages = self.languages or {"": {each.id: ENGLISH for each in personas}}
         used = {each for own in self.languages.values() for each in own.values()}
         is_built_in = config.instrument.strip().lower() in portraits.NAMES
-        self.items = {each.code: _items(instrument, each, is_built_in=is_built_in) for each in used}
-        """By language and id."""
+        self._translated = {
+            each.code: _translated(instrument, each, is_built_in=is_built_in) for each in used
+        }
         if config.template:
             if len(used) > 1:
                 raise InputError(
@@ -48,29 +56,37 @@ class Wording:
             language = with_template(used.pop(), config.template)
             self.languages = {n: dict.fromkeys(own, language) for n, own in self.languages.items()}
 
+    def item(self, item: Item, language: Language) -> Item:
+        return self._translated[language.code].get(item.id, item)
 
-def _native(persona: Persona) -> Language:
-    if language := native_language(persona.group):
-        return language
-    raise InputError(
-        f"--language native has no language for {persona.name}. It needs a persona's country, and "
-        "one whose language is built in. Leave this one out, or name the languages."
-    )
+    def system_prompt(self, agent: Agent, wording: int, language: Language) -> str:
+        if self._subgroups:
+            prompt = self._subgroups.prompt(agent.id, language, self._translated[language.code])
+            agent = Agent(replace(agent.persona, prompt=prompt), agent.model)
+        return agent.system_prompt(wording, language)
 
-
-def _items(instrument: Instrument, language: Language, *, is_built_in: bool) -> dict[str, Item]:
-    if is_built_in:
-        found = (
-            instrument
-            if language.code == ENGLISH.code
-            else portraits.translated(instrument, language)
+    def _native(self, persona: Persona) -> Language:
+        country = self._subgroups.country(persona.group) if self._subgroups else persona.group
+        if language := native_language(country):
+            return language
+        raise InputError(
+            f"--language native has no language for {persona.name}. It needs a persona's country, "
+            "and one whose language is built in. Leave this one out, or name the languages."
         )
-        return {item.id: item for item in found.items}
+
+
+def _translated(
+    instrument: Instrument, language: Language, *, is_built_in: bool
+) -> dict[str, Item]:
+    """By id. Empty where the items are asked as they stand."""
+    if is_built_in:
+        is_own = language.code == ENGLISH.code
+        return {} if is_own else {i.id: i for i in portraits.translated(instrument, language).items}
     code = column_name(language.code)
     own = {item.id: t for item in instrument.items for t in item.translations if t.language == code}
     # The plain columns are English, unless the file has others for English.
     if language.code == ENGLISH.code and not own:
-        return {item.id: item for item in instrument.items}
+        return {}
     if lacking := [item.id for item in instrument.items if item.id not in own]:
         raise InputError(
             f"{instrument.name} has no {language.name} for {listed(lacking, 3)}. Add the columns "
