@@ -36,6 +36,11 @@ def text(run):
     return " ".join(run.findings)
 
 
+def test_a_question_is_one_in_any_letter_case():
+    [answers] = read_answers(write_table("a.csv", HEADER, [("Trust", 1, 1), ("trust", 2, 2)]))
+    assert (answers.question, len(answers.pairs)) == ("Trust", 2)
+
+
 def test_one_persons_own_words_are_pooled():
     rows = [("q", "Farmer", "Farmer" if n else "Mayor of Springfield") for n in range(20)]
     run = estimate(write_table("jobs.csv", HEADER, [*rows, *[("q", "Farmer", "")] * 20]))

@@ -17,7 +17,7 @@ from valuescope.studies.survey.design import Design
 KEYED = """\
 id,text,options,codes,domain,facet,reverse,scales,option_scales
 a,Item a,Never|Rarely|Often|Always,0|1|2|3,Care,Kin,,,
-b,Item b,False|Doubtful|Likely|True,0|1|2|3,Care,Kin,true,Bold (+),
+b,Item b,False|Doubtful|Likely|True,0|1|2|3,CARE,kin.,true,Bold (+),
 c,Item c,Never|Rarely|Often|Always,0|1|2|3,Care,Strangers,,Bold (-),
 d,Item d,Low|Mid|High,1|2|3,Mixed,,,,
 e,Item e,Never|Rarely|Often|Always,0|1|2|3,Mixed,,,,

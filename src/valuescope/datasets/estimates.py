@@ -55,8 +55,8 @@ def answers_from(table: Table) -> list[Answers]:
     _check_thousands(table.rows)
     by_question: dict[str, list[Row]] = {}
     for row in table.rows:
-        by_question.setdefault(row.required_name("question"), []).append(row)
-    return [_answers(question, rows) for question, rows in by_question.items()]
+        by_question.setdefault(keyword(row.required_name("question")), []).append(row)
+    return [_answers(rows[0].name("question"), rows) for rows in by_question.values()]
 
 
 def answer_rows(table: Table) -> Iterator[tuple[str, ...]]:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from valuescope.core.items import Instrument, Item, Translation
 from valuescope.core.text import well_formed
 from valuescope.datasets import cultural_map, portraits, value_portrait, wvs
@@ -12,7 +14,7 @@ from valuescope.readers.layouts import Layout
 from valuescope.readers.non_answers import declines, is_non_answer, off_the_scale
 from valuescope.readers.notices import quoted
 from valuescope.readers.options import read_labels, read_options
-from valuescope.readers.rows import Row, join_parts, parse_integer
+from valuescope.readers.rows import Row, join_parts, keyword, parse_integer
 from valuescope.readers.sources import known_name
 from valuescope.readers.table import Table, read_table
 
@@ -72,7 +74,24 @@ def instrument_from(table: Table) -> Instrument:
     if table.layout is wvs.LAYOUT:
         return wvs.wvs_instrument(table)
     table.check_unique("id")
-    return Instrument(well_formed(table.path.stem), tuple(_item(row) for row in table.rows))
+    spellings: dict[str, str] = {}
+    items = (_spelled_alike(_item(row), spellings) for row in table.rows)
+    return Instrument(well_formed(table.path.stem), tuple(items))
+
+
+def _spelled_alike(item: Item, spellings: dict[str, str]) -> Item:
+    """`care` beside `Care` would be scored as another scale, so the first spelling counts."""
+
+    def first(name: str) -> str:
+        return spellings.setdefault(keyword(name), name)
+
+    return replace(
+        item,
+        dimension=first(item.dimension),
+        facet=first(item.facet),
+        scales=tuple((first(name), reverse) for name, reverse in item.scales),
+        option_scales=tuple(map(first, item.option_scales)),
+    )
 
 
 def instrument_rows(instrument: Instrument) -> list[tuple[str, ...]]:
