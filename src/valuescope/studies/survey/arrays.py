@@ -56,13 +56,9 @@ class ScoringContext:
     @cached_property
     def dimensions(self) -> dict[str, Flags]:
         """The scored items of each."""
-        names = [{item.dimension, *dict(item.scales)} for item in self.items]
-        own = (
-            n
-            for item in compress(self.items, self.scored)
-            for n in (item.dimension, *dict(item.scales))
-        )
-        return {n: self.scored & [n in each for each in names] for n in dict.fromkeys(own) if n}
+        names = [(item.dimension, *dict(item.scales)) for item in self.items]
+        used = dict.fromkeys(name for own in compress(names, self.scored) for name in own if name)
+        return {name: self.scored & [name in own for own in names] for name in used}
 
     @cached_property
     def keyed_scales(self) -> list[Scale]:

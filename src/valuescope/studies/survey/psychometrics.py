@@ -30,7 +30,6 @@ class Structure(Record, frozen=True):
     figures: dict[str, dict[str, Figure]] = field(default_factory=dict)
     item_totals: dict[str, tuple[float | None, ...]] = field(default_factory=dict)
     correlations: tuple[tuple[str, str, float | None, int], ...] = ()
-    circle: Figure | None = None
 
 
 class Moments(Record, frozen=True):
@@ -49,6 +48,7 @@ class People(Record, frozen=True):
     structure: Structure
     whole: dict[str, Moments]
     groups: dict[str, dict[str, Moments]]
+    circle: Figure | None
 
 
 def structure(keyed: Mapping[str, Floats], weights: Floats) -> Structure:
@@ -71,8 +71,7 @@ def structure(keyed: Mapping[str, Floats], weights: Floats) -> Structure:
         ) >= reliability.FEWEST_PERSONS:
             found = reliability.correlations(reliability.covariances(both[whole], weights[whole]))
             pairs.append((first, second, _rounded(found[0, 1]), count))
-    circle = circle_fit(keyed, weights)
-    return Structure(figures, item_totals, tuple(pairs), _stored(circle) if circle else None)
+    return Structure(figures, item_totals, tuple(pairs))
 
 
 def circle_fit(keyed: Mapping[str, Floats], weights: Floats) -> Estimate | None:
@@ -119,7 +118,8 @@ def score_people(
         return {name: each for name, each in found.items() if each}
 
     whole = moments(np.ones(len(rows), bool))
-    return People(structure(answers, weights), whole, {g: moments(names == g) for g in groups})
+    by_group, circle = {g: moments(names == g) for g in groups}, circle_fit(answers, weights)
+    return People(structure(answers, weights), whole, by_group, _stored(circle) if circle else None)
 
 
 def _moments(answers: Floats, weights: Floats) -> Moments | None:

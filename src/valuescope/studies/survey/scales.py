@@ -64,7 +64,6 @@ def measure_scales(team: "TeamFigures", people: People | None) -> Structure | No
     weights = np.ones(len(team.members))
     found = psychometrics.structure(keyed, weights)
     _add_structure(team, arrays.context.design.instrument.name, found)
-    # With its interval at any level, which a claim needs.
     if circle := psychometrics.circle_fit(keyed, weights):
         team.add({CIRCLE_FIT: circle})
     return found
@@ -78,13 +77,13 @@ def measure_people(where: Selection, instrument: str, scales: list[Scale], peopl
             figures = {SCORE: mean, SPREAD: Estimate(own.spread, n=n)}
             where.at(f"{instrument}/{scale.name}").add(figures)
     _add_structure(where, instrument, people.structure)
+    if people.circle:
+        where.add({CIRCLE_FIT: Estimate(*people.circle)})
 
 
 def _add_structure(where: Selection, instrument: str, found: Structure) -> None:
     for name, figures in found.figures.items():
         where.at(f"{instrument}/{name}").add({k: Estimate(*own) for k, own in figures.items()})
-    if found.circle:
-        where.add({CIRCLE_FIT: Estimate(*found.circle)})
 
 
 def _variances(block: Floats, step: float) -> tuple[Floats, Floats]:

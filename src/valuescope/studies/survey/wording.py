@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import astuple, replace
 
 from valuescope.agents.teams import Agent
+from valuescope.agents.wordings import system_prompt
 from valuescope.core.errors import InputError
 from valuescope.core.items import Instrument, Item, Option, Persona
 from valuescope.datasets import portraits
@@ -55,14 +56,19 @@ class Wording:
                 )
             language = with_template(used.pop(), config.template)
             self.languages = {n: dict.fromkeys(own, language) for n, own in self.languages.items()}
+        self._group_prompts = {
+            (language, group): subgroups.prompt(group, language, self._translated[language.code])
+            for own in self.languages.values()
+            for group, language in own.items()
+            if subgroups
+        }
 
     def item(self, item: Item, language: Language) -> Item:
         return self._translated[language.code].get(item.id, item)
 
     def system_prompt(self, agent: Agent, wording: int, language: Language) -> str:
-        if self._subgroups:
-            prompt = self._subgroups.prompt(agent.id, language, self._translated[language.code])
-            agent = Agent(replace(agent.persona, prompt=prompt), agent.model)
+        if prompt := self._group_prompts.get((language, agent.id)):
+            return system_prompt(replace(agent.persona, prompt=prompt), wording, language)
         return agent.system_prompt(wording, language)
 
     def _native(self, persona: Persona) -> Language:
