@@ -1,6 +1,7 @@
 """Value Portrait, the cultural map, and a run among the recorded models."""
 
 import json
+import random
 import re
 
 import numpy as np
@@ -52,8 +53,19 @@ def test_the_recorded_models_lie_where_the_paper_has_them(shared, expected):
     assert (distances["Finland"], distances["Jordan"]) == pytest.approx((0.20, 4.10), abs=0.01)
     spreads = [figure(run, f"map_{axis}_sd", "self", "gpt-4o").value for axis in "xy"]
     assert spreads == pytest.approx([0.80, 1.33], abs=0.01)
+    assert "gpt-4o lies near Finland (0.20)" in " ".join(run.findings)
     source = Source(run.folder, run._manifest, run._analysis, ())
     assert [work.short for work in methods_used(source)] == ["Tao et al."]
+
+
+def test_random_answers_lie_near_no_country(expected):
+    rng = random.Random(0)
+
+    def reply(messages):
+        return rng.choice(re.findall(r"^(\d+)(?:\.|$)", messages[-1]["content"], re.MULTILINE))
+
+    told = " ".join(survey(model(reply), instrument="cultural-map", personas="self").findings)
+    assert "not shown to lie apart from guessing" in told and "lies near" not in told
 
 
 def test_asked_items_are_projected_as_the_ten_variables_are(shared, expected):

@@ -11,7 +11,7 @@ from valuescope.datasets.cultural_map import Map
 from valuescope.metrics.intervals import Floats, known_mean, mean_estimate
 from valuescope.results import charts
 from valuescope.results.analysis import Block, Chart, Finding, Grid, Topic
-from valuescope.results.claims import MISSING_DATA
+from valuescope.results.claims import MISSING_DATA, weigh
 from valuescope.results.phrases import listed, number, stated
 from valuescope.results.tables import table
 from valuescope.studies.survey.arrays import AnswerArrays
@@ -102,7 +102,20 @@ def _moves(arrays: AnswerArrays, agent: str, atlas: Map) -> Floats:
 
 
 def map_findings(results: "SurveyResults") -> Iterator[Finding]:
+    if not (atlas := results.design.map):
+        return
+    guessed = atlas.origin + np.sum([np.mean(own, 0) for own in atlas.moves.values()], 0)
     for place in [each for each in results.places if each.distances][:_NEAREST]:
+        # Random answers also land near some country.
+        axes = zip((place.x, place.y), guessed.tolist(), strict=True)
+        if not any(weigh(figure, 2, null).shown for figure, null in axes):
+            yield MAP_PLACE.finding(
+                SECTION,
+                f"On the cultural map, {place.label} is not shown to lie apart from guessing.",
+                f"It is at {stated(place.x, 2)} and {stated(place.y, 2)}, and random answers at "
+                f"{number(guessed[0], 2)} and {number(guessed[1], 2)}.",
+            )
+            continue
         nearest = [f"{name} ({distance:.2f})" for name, distance in place.distances[:_NEAREST]]
         spread = np.sqrt(place.points.var(axis=0, ddof=1).sum()) if len(place.points) > 1 else None
         yield MAP_PLACE.finding(
