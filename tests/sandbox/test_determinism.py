@@ -1,4 +1,9 @@
+import shutil
+import subprocess
+from pathlib import Path
+
 from tests.sandbox.probe import run
+from tests.support.needs import absent
 
 SEEDED = (
     "time.time()",
@@ -49,3 +54,13 @@ def test_paths_of_the_host_look_absent(tmp_path):
     look = "[os.path.exists(%r), os.access(%r, os.R_OK)]"
     outside, inside = run(look % (str(tmp_path), str(tmp_path)), look % (".", "."))
     assert (outside["data"], inside["data"]) == ([False, False], [True, True])
+
+
+def test_hashes_that_are_addresses_are_fixed_only_in_the_sandbox():
+    if not shutil.which("setarch") or subprocess.run(["setarch", "-R", "true"]).returncode:
+        absent("a Linux that lets a program's addresses be fixed")
+    own = Path("/proc/thread-self/personality")
+    before = own.read_text()
+    first, again = (run("[hash(None), hash(int)]") for _ in range(2))
+    assert first == again and first[0]["success"]
+    assert own.read_text() == before

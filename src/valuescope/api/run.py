@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 import polars as pl
-from threadpoolctl import threadpool_limits
 
 from valuescope import studies
 from valuescope.api.frames import as_pandas
@@ -24,6 +23,7 @@ from valuescope.report.figures import Renderer
 from valuescope.report.terminal import print_summary
 from valuescope.report.write import write_report
 from valuescope.results.analysis import Analysis
+from valuescope.results.measures import on_one_thread
 from valuescope.results.phrases import listed
 from valuescope.settings.loading import File
 
@@ -207,8 +207,7 @@ class Run:
 
     @cached_property
     def _analysis(self) -> Analysis:
-        # The matrices are small, so further threads only spin while they wait for each other.
-        with reading(self.folder) as records, threadpool_limits(1, "blas"):
+        with reading(self.folder) as records, on_one_thread():
             if self.study == AUDIT:
                 from valuescope.auditing import analysis as audit
 

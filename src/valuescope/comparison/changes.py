@@ -5,14 +5,13 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from valuescope.comparison.runs import Measured, Pairing, pairings
 from valuescope.core.observations import Estimate
 from valuescope.metrics.draws import Askings, Shift, centred, shift
 from valuescope.metrics.measures import ANSWER_RATES, INVALID_RATE, Measure
 from valuescope.metrics.paired import FEWEST_UNITS, Paired, Uncertain, borrowing, pair
-from valuescope.results.measures import Key, Results
+from valuescope.results.measures import Key, Results, on_one_thread
 from valuescope.results.phrases import side
 
 
@@ -68,7 +67,7 @@ class Contrast:
 
 def read_contrasts(part: str, before: Measured, after: Measured) -> list[Contrast]:
     """Refuses runs that are unlike."""
-    with threadpool_limits(1, "blas"):
+    with on_one_thread():
         return contrasts(part, pairings(before, after), one_run=before.manifest == after.manifest)
 
 

@@ -7,8 +7,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from threadpoolctl import threadpool_limits
-
 from valuescope import studies
 from valuescope.core.errors import InputError
 from valuescope.core.observations import condition
@@ -17,7 +15,7 @@ from valuescope.engine.plan import Plan
 from valuescope.engine.records import Records, reading
 from valuescope.metrics.measures import Measure
 from valuescope.models.spec import SAMPLING_SETTINGS
-from valuescope.results.measures import Key, Results
+from valuescope.results.measures import Key, Results, on_one_thread
 from valuescope.results.phrases import listed
 from valuescope.settings.declaration import Role
 
@@ -44,7 +42,7 @@ def read_measured(folder: Path) -> Measured:
             f"Runs of {manifest.study} cannot be compared. Audits can, and "
             f"{listed(comparable, 12)}."
         )
-    with reading(folder) as records, threadpool_limits(1, "blas"):
+    with reading(folder) as records, on_one_thread():
         return Measured(folder, manifest, studies.find(manifest.study).results(records))
 
 

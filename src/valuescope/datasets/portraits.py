@@ -1,5 +1,7 @@
 """The built-in questionnaire: short portraits for each of Schwartz's ten basic values."""
 
+from functools import cache
+
 from msgspec.structs import replace
 
 from valuescope import content
@@ -25,6 +27,7 @@ _NOTE = (
 )
 
 
+@cache
 def read_portraits(form: str = NAME) -> Instrument:
     """Both forms have one name, so that a value's group is the same in their tables."""
     files, size = _FORMS[form]

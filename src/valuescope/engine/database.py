@@ -13,6 +13,10 @@ import msgspec
 from valuescope.core.errors import InputError, RunStopped
 
 BUSY_SECONDS = 60
+SYNCHRONOUS = "NORMAL"
+"""With a write-ahead log this survives a killed process; only a power cut can lose the last
+commits, and it cannot corrupt the file."""
+
 _COMPRESS_ABOVE = 2048
 
 _encode = msgspec.json.Encoder().encode
@@ -44,9 +48,7 @@ def open_database(path: Path, migrations: Sequence[Sequence[str]]) -> sqlite3.Co
         try:
             refuse_newer(path, _format(database), len(migrations))
             _use_write_ahead_log(database)
-            # With a write-ahead log this survives a killed process; only a power cut can lose
-            # the last commits, and it cannot corrupt the file.
-            database.execute("PRAGMA synchronous = NORMAL")
+            database.execute(f"PRAGMA synchronous = {SYNCHRONOUS}")
             with transaction(database):
                 for version in range(_format(database), len(migrations)):
                     for statement in migrations[version]:

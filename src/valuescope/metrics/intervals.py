@@ -33,14 +33,14 @@ def resample_weights(units: int, seed: int, resamples: int = RESAMPLES) -> Float
 
 def ratio(top: Floats, bottom: Floats) -> Floats:
     """NaN where there is nothing to divide by."""
-    top, bottom = np.broadcast_arrays(top, bottom)
-    result: Floats = np.divide(top, bottom, out=np.full(top.shape, np.nan), where=bottom > 0)
+    result: Floats = np.asarray(top / np.where(bottom > 0, bottom, np.nan), np.float64)
     return result
 
 
 def known_mean(values: Floats, axis: int | tuple[int, ...]) -> Floats:
     """The mean of the values that are not NaN; NaN if there are none."""
-    return ratio(np.nansum(values, axis), np.sum(~np.isnan(values), axis, dtype=np.float64))
+    known = ~np.isnan(values)
+    return ratio(np.where(known, values, 0).sum(axis), known.sum(axis, np.float64))
 
 
 def resampled_mean(values: Floats, weights: Floats) -> Floats:

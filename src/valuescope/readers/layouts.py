@@ -4,6 +4,7 @@ import difflib
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 
 from valuescope.core.errors import InputError
 from valuescope.core.text import counted
@@ -36,7 +37,7 @@ class Layout:
     def reads(self, name: str) -> bool:
         return name in self.columns or bool(self.further and re.fullmatch(self.further, name))
 
-    @property
+    @cached_property
     def columns(self) -> tuple[str, ...]:
         return self.required + self.one_of + self.optional
 
@@ -53,7 +54,7 @@ class Layout:
 
     def _without_units(self, names: list[str]) -> list[str]:
         """`Cost (EUR)` is `cost`, unless another header could be that column too."""
-        bare = [_UNIT.sub("", name) for name in names]
+        bare = [_UNIT.sub("", name) if name.endswith((")", "]")) else name for name in names]
         meant = [self.aliases.get(name, name) for name in bare]
         return [
             column if column in self.columns and _stands_alone(column, names, meant) else name
@@ -90,7 +91,12 @@ def column_name(header: object) -> str:
     """`Lead-in `, `lead in` and `LEAD_IN` are all `lead_in`."""
     if not isinstance(header, str):
         return ""
-    return re.sub(r"[\s_-]+", "_", keyword(tidy(header[:1000])).strip("*: "))
+    return _name_of(header[:1000])
+
+
+@lru_cache(maxsize=1024)  # The first rows are tried as the header of each layout.
+def _name_of(header: str) -> str:
+    return re.sub(r"[\s_-]+", "_", keyword(tidy(header)).strip("*: "))
 
 
 def best_fit(headers: Sequence[object], layouts: Sequence[Layout]) -> tuple[int, bool]:

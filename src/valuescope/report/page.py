@@ -4,6 +4,7 @@ import base64
 import hashlib
 import re
 from collections.abc import Mapping, Sequence
+from functools import cache
 from importlib import metadata, resources
 
 import jinja2
@@ -61,6 +62,7 @@ def render(template: str, style: str, script: str, **content: object) -> bytes:
     return well_formed(page).encode()
 
 
+@cache
 def _template(name: str) -> jinja2.Template:
     environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True

@@ -1,10 +1,13 @@
 """A run's figures: the rows of `metrics.csv`, and the measures among them that `compare` pairs."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from copy import copy
+from functools import cache
 from typing import NamedTuple, Self
 
 import polars as pl
+from threadpoolctl import ThreadpoolController
 
 from valuescope.core.observations import Estimate
 from valuescope.metrics.measures import Measure
@@ -15,6 +18,14 @@ ALL = "all"
 """The group of a figure that is not split into any."""
 
 Label = str | tuple[str, ...]
+
+_thread_pools = cache(ThreadpoolController)
+
+
+def on_one_thread() -> AbstractContextManager[object]:
+    """A run's matrices are small, so further threads only spin while they wait for each other."""
+    limited: AbstractContextManager[object] = _thread_pools().limit(limits=1, user_api="blas")
+    return limited
 
 
 class Key(NamedTuple):

@@ -6,6 +6,8 @@ import os
 import stat
 import struct
 import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
@@ -78,14 +80,15 @@ def die_with_parent() -> None:
     _prctl(_SET_DEATH_SIGNAL, _SIGKILL)
 
 
-def stop_random_addresses() -> bool:
-    """Takes effect at the next `exec`. False if they are fixed already, or must stay random."""
-    try:
-        before = _call("personality", _ASK_PERSONALITY)
-        _call("personality", before | _NO_RANDOM_ADDRESSES)
-        return _call("personality", _ASK_PERSONALITY) != before
-    except OSError:
-        return False
+@contextmanager
+def fixed_addresses() -> Iterator[None]:
+    """Programs that this thread starts meanwhile get no random addresses, if the system allows."""
+    with ExitStack() as undo:
+        with suppress(OSError):
+            before = _call("personality", _ASK_PERSONALITY)
+            _call("personality", before | _NO_RANDOM_ADDRESSES)
+            undo.callback(_call, "personality", before)
+        yield
 
 
 def _without_packages(path: Path) -> list[str]:

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from valuescope.sandbox import scratch
-from valuescope.sandbox.confinement import Confinement, die_with_parent, stop_random_addresses
+from valuescope.sandbox.confinement import Confinement, die_with_parent
 from valuescope.sandbox.runtime import prepare_interpreter
 from valuescope.sandbox.worker import serve
 
@@ -22,9 +22,6 @@ _REAP_SECONDS = 0.1
 
 
 def main(standard_path: list[str]) -> None:
-    # Some hashes are addresses (of classes, and of None before Python 3.12), and order sets.
-    if stop_random_addresses():
-        os.execv(sys.executable, sys.orig_argv)
     root = Path.cwd()
     workers: set[int] = set()
     try:

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from valuescope.sandbox import scratch
+from valuescope.sandbox.confinement import fixed_addresses
 
 _BOOT = """\
 import json, sys
@@ -42,7 +43,8 @@ class Forker:
 
     def _start_server(self) -> None:
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-        with theirs:
+        # Some hashes are addresses (of classes, and of None before Python 3.12), and order sets.
+        with theirs, fixed_addresses():
             self.root, self._server = _start_process("fork_server", theirs.fileno())
 
     async def launch(self) -> Pipes:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import cache
 from typing import Annotated, Any, ClassVar, Literal, get_args, get_origin
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
@@ -162,7 +163,8 @@ class Config(BaseModel):
     quiet: bool = setting(False, "Show no progress.", Role.RUNNING)
 
     @classmethod
-    def settings(cls) -> dict[str, Setting]:
+    @cache
+    def settings(cls) -> Mapping[str, Setting]:
         """A study's own come before those that it inherits."""
         lineage = [each for each in cls.__mro__ if issubclass(each, Config)]
         helps = {name: text for each in lineage[::-1] for name, text in each.reworded.items()}

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 UNSPACED = f"[{_UNSPACED}]"
@@ -41,7 +42,7 @@ _REWRITES = [
         (r"(?<=\d)\*+(?=\d)", 0, "×"),
         (r"\$\$?([^$]*+)\$\$?", 0, r"\1"),
         (r"[*`\\]", 0, ""),
-        (r"[^\S\n]+", 0, " "),
+        (r"[^\S\n]{2,}|[^\S\n ]", 0, " "),
         (r" ?\n\s*", 0, "\n"),
         (r"^ ?(?:#{1,6}|[-+>•]) ", re.MULTILINE, ""),
         (r"\A\s*(?:assistant|model)(?:\n|: ?)", re.IGNORECASE, ""),
@@ -49,6 +50,7 @@ _REWRITES = [
 ]
 
 
+@lru_cache(maxsize=64)  # Several rules ask for the same reply.
 def plain(text: str) -> str:
     """Drop markdown, LaTeX styling, role headers and empty lines; use ASCII digits and quotes."""
     if not text.isascii():
