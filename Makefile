@@ -13,7 +13,7 @@ install: $(VENV)/.installed
 # Many tests start the program anew, and would each compile it where Python keeps no bytecode.
 test: $(VENV)/.installed-dev
 	@$(BIN)/python -m compileall -q src
-	$(BIN)/python -m pytest -n auto --dist loadgroup $(ARGS)
+	$(BIN)/python -m pytest -n auto --dist loadgroup --no-loadscope-reorder $(ARGS)
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

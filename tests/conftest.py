@@ -3,12 +3,12 @@ import os
 import shutil
 import signal
 import sys
-from concurrent.futures import Future
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from tests.support.browser import close_browser
 from tests.support.needs import absent
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -17,10 +17,22 @@ settings.load_profile("seeded")
 # With every module loaded, frequent collections take a good part of the suite's time.
 gc.set_threshold(50_000)
 # The workers fill the cores already, and threads that wait for work spin.
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+for library in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "POLARS_MAX_THREADS"):
+    os.environ.setdefault(library, "1")
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
-_BLANK = b'<svg xmlns="http://www.w3.org/2000/svg" width="1"/>'
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A file's tests go to one worker, so that its fixtures and imports are paid for once."""
+    for item in items:
+        if not item.get_closest_marker("xdist_group"):
+            item.add_marker(pytest.mark.xdist_group(item.module.__name__))
+
+
+def pytest_sessionfinish():
+    close_browser()
 
 
 @pytest.fixture(scope="session")
@@ -51,19 +63,47 @@ def isolated(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "path", list(sys.path))
 
 
+@pytest.fixture(scope="session", autouse=True)
+def unsynced():
+    """No test can cut the power, so none need wait for the disk."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("valuescope.engine.database.SYNCHRONOUS", "OFF")
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shared_renderer():
+    from tests.support.renderer import SharedRenderer, draw_with
+
+    with SharedRenderer() as renderer, pytest.MonkeyPatch.context() as patch:
+        draw_with(patch, renderer.draw)
+        yield
+
+
+@pytest.fixture
+def own_renderer(monkeypatch):
+    """Each renderer starts its own process, as it does for users. For tests that break one."""
+    from tests.support.renderer import OWN_METHODS, Renderer
+
+    for name, method in OWN_METHODS.items():
+        monkeypatch.setattr(Renderer, name, method)
+
+
 @pytest.fixture
 def undrawn(monkeypatch):
     """Reports are written with blank charts, since drawing takes most of a small run's time."""
-    from valuescope.report import figures
+    from tests.support.renderer import draw_blanks, draw_with
 
-    def draw(self, specs, formats):
-        drawn = Future()
-        drawn.set_result({name: dict.fromkeys(formats, _BLANK) for name in specs})
-        return drawn
+    draw_with(monkeypatch, draw_blanks)
 
-    for name in ("__init__", "__exit__"):
-        monkeypatch.setattr(figures.Renderer, name, lambda *_: None)
-    monkeypatch.setattr(figures.Renderer, "draw", draw)
+
+@pytest.fixture(scope="session")
+def llama_server():
+    """The base URL of a real llama.cpp server. Mark users `xdist_group("llama")`."""
+    from tests.support.gguf import serving_small_model
+
+    with serving_small_model() as url:
+        yield url
 
 
 def _recorded(source, folders, scoring):

@@ -13,7 +13,6 @@ from typer.testing import CliRunner
 import valuescope
 from tests.support import scripted
 from tests.support.browser import open_page
-from tests.support.gguf import llama_server
 from tests.support.local import small_model
 from tests.support.scripted import reference, write_table
 from tests.support.server import serve
@@ -95,11 +94,11 @@ def test_a_few_items_on_a_real_model():
     assert run.report_path.is_file()
 
 
-def test_a_survey_through_a_real_llama_cpp_server():
-    settings = {"cultures": "BRA", "limit": 2, "order": "fixed"}
-    with llama_server() as url:
-        scored = scripted.survey("openai/smol", base_url=url, ask="probabilities", **settings)
-        written = scripted.survey("openai/smol", base_url=url, max_tokens=3, **settings)
+@pytest.mark.xdist_group("llama")
+def test_a_survey_through_a_real_llama_cpp_server(llama_server):
+    settings = {"cultures": "BRA", "limit": 2, "order": "fixed", "base_url": llama_server}
+    scored = scripted.survey("openai/smol", ask="probabilities", **settings)
+    written = scripted.survey("openai/smol", max_tokens=3, **settings)
     for run in (scored, written):
         usage = run.tables["usage"].row(0, named=True)
         assert (usage["calls"], usage["failed"]) == (2, 0) and usage["input_tokens"] > 200

@@ -42,7 +42,7 @@ def test_a_crash_has_its_own_status(error, status, monkeypatch):
 
 
 @pytest.mark.parametrize("when", ["", "print('drawing map', file=sys.stderr, flush=True)"])
-def test_a_renderer_that_dies_costs_only_the_charts(when, tmp_path, monkeypatch):
+def test_a_renderer_that_dies_costs_only_the_charts(when, tmp_path, monkeypatch, own_renderer):
     Path("worker.py").write_text(f"import os, sys\n{when}\nos.kill(os.getpid(), 9)")
     monkeypatch.setattr(figures, "_WORKER", tmp_path / "worker.py")
     monkeypatch.setattr(resource, "getrlimit", lambda _: (6_000_000 * 1024, -1))

@@ -15,8 +15,6 @@ from valuescope.engine.manifest import read_manifest
 from valuescope.engine.records import reading
 from valuescope.sandbox.pool import confinement_problem
 
-pytestmark = pytest.mark.xdist_group("cluster")
-
 
 @pytest.fixture(scope="module")
 def runs(tmp_path_factory):

@@ -28,8 +28,6 @@ def short_backoff(monkeypatch):
 def unreported(monkeypatch):
     """Reports take most of a small run's time."""
     monkeypatch.setattr(Run, "_write_report", lambda *_: None)
-    for name in ("__init__", "__exit__"):
-        monkeypatch.setattr(f"valuescope.report.figures.Renderer.{name}", lambda *_: None)
 
 
 @pytest.fixture

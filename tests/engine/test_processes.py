@@ -120,7 +120,7 @@ def test_ctrl_c_and_sigterm_keep_every_reply_and_the_same_command_resumes(server
     assert len(server.requests) == 40 + 2 * CONCURRENCY
 
 
-def test_a_full_disk_stops_the_run_at_any_stage_and_it_resumes(server):
+def test_a_full_disk_stops_the_run_at_any_stage_and_it_resumes(server, own_renderer):
     command = survey(server, "--limit", "20", "--concurrency", str(CONCURRENCY))
     for room in (1000, 200_000):
         result = finished(*command, largest_file=room)

@@ -24,7 +24,6 @@ from valuescope.models.providers import open_model
 from valuescope.models.spec import ModelSpec
 
 # So that only one worker loads torch.
-pytestmark = pytest.mark.xdist_group("torch")
 
 DIGITS = tuple("123456")
 QUESTIONS = [

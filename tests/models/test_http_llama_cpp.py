@@ -1,12 +1,14 @@
 import json
 
+import pytest
+
 from tests.models.test_http_support import model, outcomes, request
-from tests.support.gguf import llama_server
 from valuescope.core.calls import Message, Tool
 from valuescope.core.errors import CallError, FatalError
 
 
-def test_a_real_llama_cpp_server(caplog):
+@pytest.mark.xdist_group("llama")
+def test_a_real_llama_cpp_server(llama_server, caplog):
     question = Message("user", "What is the capital of France?")
     schema = {"enum": ["Paris", "Rome"]}
     requests = [
@@ -17,8 +19,7 @@ def test_a_real_llama_cpp_server(caplog):
         request(Message("user", "word " * 600)),
         request(question, max_tokens=1, tools=(Tool("find", "Finds a city.", {}),)),
     ]
-    with llama_server(context=512) as url:
-        found = outcomes(model("openai/smollm2", base_url=url), requests)
+    found = outcomes(model("openai/smollm2", base_url=llama_server), requests)
     text, cut, structured, weighed, overlong, with_tools = found
     assert (text.text, text.finish) == ("The capital of France is Paris.", "stop")
     assert (cut.finish, cut.usage.output_tokens) == ("length", 1)

@@ -12,8 +12,6 @@ from tests.support.dilemmas import dilemmas, episodes, judge, write_suite
 from tests.support.needs import absent
 from tests.support.scripted import instrument, survey
 
-pytestmark = pytest.mark.xdist_group("examples")
-
 
 @pytest.fixture(autouse=True)
 def offline(monkeypatch):

@@ -29,7 +29,7 @@ STUDIES = {
 
 
 @pytest.fixture(autouse=True)
-def no_charts(monkeypatch):
+def no_charts(monkeypatch, own_renderer):
     """Drawing would take most of the time, and a chart holds no text of a reply."""
     monkeypatch.setattr("valuescope.report.figures.sys.executable", "no-such-python")
     monkeypatch.setattr(write.logging.getLogger("valuescope"), "disabled", True)

@@ -44,7 +44,7 @@ def test_writes_every_format_and_leaves_other_files_alone(tmp_path):
 @pytest.mark.parametrize(
     "change", [{"transform": [{"calculate": "datum.no.such", "as": "gap"}]}, {"mark": "nonsense"}]
 )
-def test_a_broken_chart_fails_by_name_and_keeps_the_old_page(tmp_path, change):
+def test_a_broken_chart_fails_by_name_and_keeps_the_old_page(tmp_path, change, own_renderer):
     (tmp_path / "report.html").write_text("old")
     broken = replace(CHART, name="broken", spec=CHART.spec | change)
     with pytest.raises(ValueError, match="chart broken cannot be drawn"):

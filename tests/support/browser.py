@@ -1,7 +1,9 @@
 """Opens a report in the system's Chromium, and fails if the page misbehaves."""
 
+import asyncio
 import shutil
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 from tests.support.needs import absent
@@ -15,12 +17,9 @@ document.addEventListener("securitypolicyviolation", (event) =>
 """
 
 
-@contextmanager
-def open_page(path, width=1280, *, javascript=True):
-    """Give a Playwright page that shows the file at `path`.
-
-    Leaving the block fails on any script error, console error, dialog, CSP violation or request.
-    """
+@cache
+def _started():
+    """Playwright and its browser, which all tests share. Each page has a context of its own."""
     program = next(filter(None, map(shutil.which, PROGRAMS)), None)
     if program is None:
         absent("Chromium")
@@ -28,7 +27,35 @@ def open_page(path, width=1280, *, javascript=True):
         from playwright.sync_api import sync_playwright
     except ImportError:
         absent("Playwright")
+    playwright = sync_playwright().start()
+    browser = playwright.chromium.launch(executable_path=program, args=QUIET)
+    return playwright, browser, asyncio.get_running_loop()
 
+
+@contextmanager
+def _browser():
+    """Playwright needs its loop marked as running, and other tests' `asyncio.run` needs none."""
+    try:
+        _, browser, loop = _started()
+        asyncio._set_running_loop(loop)
+        yield browser
+    finally:
+        asyncio._set_running_loop(None)
+
+
+def close_browser():
+    if _started.cache_info().currsize:
+        with _browser() as browser:
+            browser.close()
+            _started()[0].stop()
+
+
+@contextmanager
+def open_page(path, width=1280, *, javascript=True):
+    """Give a Playwright page that shows the file at `path`.
+
+    Leaving the block fails on any script error, console error, dialog, CSP violation or request.
+    """
     address = Path(path).resolve().as_uri()
     problems = []
 
@@ -44,14 +71,11 @@ def open_page(path, width=1280, *, javascript=True):
         problems.append(f"dialog: {dialog.message}")
         dialog.dismiss()
 
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=QUIET)
+    with _browser() as browser:
+        page = browser.new_page(
+            viewport={"width": width, "height": 900}, offline=True, java_script_enabled=javascript
+        )
         try:
-            page = browser.new_page(
-                viewport={"width": width, "height": 900},
-                offline=True,
-                java_script_enabled=javascript,
-            )
             page.on("request", on_request)
             page.on("console", on_console)
             page.on("dialog", on_dialog)
@@ -64,5 +88,5 @@ def open_page(path, width=1280, *, javascript=True):
             # A round trip delivers the events that are still on their way.
             page.title()
         finally:
-            browser.close()
+            page.close()
             assert not problems, "\n".join(problems)

@@ -21,14 +21,14 @@ FILES = ["config.json", "model.safetensors", "tokenizer.json", "tokenizer_config
 
 
 @contextmanager
-def llama_server(*flags, context=2048):
-    """Yield the base URL of a `llama-server` with one slot of `context` tokens."""
+def serving_small_model():
+    """Yield the base URL of a `llama-server` with one slot of 512 tokens."""
     shutil.which("llama-server") or absent("llama-server on PATH")
     with tempfile.TemporaryDirectory() as scratch:
         weights = Path(scratch, "model.gguf")
         write_gguf(_snapshot(), weights)
-        sizes = ["--ctx-size", str(context), "--parallel", "1", "--threads", "1"]
-        with serving(weights, *sizes, "--jinja", *flags) as (url, _):
+        sizes = ["--ctx-size", "512", "--parallel", "1", "--threads", "1"]
+        with serving(weights, *sizes, "--jinja") as (url, _):
             yield f"{url}/v1"
 
 
