@@ -3,17 +3,19 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: demo install test lint reference
+.PHONY: demo install test test-slow lint reference
 
 demo: install
 	$(BIN)/valuescope demo
 
 install: $(VENV)/.installed
 
+test: MARK = not slow
+test-slow: MARK = slow
 # Many tests start the program anew, and would each compile it where Python keeps no bytecode.
-test: $(VENV)/.installed-dev
+test test-slow: $(VENV)/.installed-dev
 	@$(BIN)/python -m compileall -q src
-	$(BIN)/python -m pytest -n auto --dist loadgroup --no-loadscope-reorder $(ARGS)
+	$(BIN)/python -m pytest -n auto --dist loadgroup -m "$(MARK)" $(ARGS)
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

@@ -1,3 +1,4 @@
+import asyncio
 import gc
 import os
 import shutil
@@ -25,10 +26,16 @@ SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A file's tests go to one worker, so that its fixtures and imports are paid for once."""
     for item in items:
+        if {"shared", "llama_server"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
+        # A file's tests go to one worker, so that its fixtures and imports are paid for once.
         if not item.get_closest_marker("xdist_group"):
             item.add_marker(pytest.mark.xdist_group(item.module.__name__))
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 def pytest_sessionfinish():
@@ -78,6 +85,22 @@ def shared_renderer():
     with SharedRenderer() as renderer, pytest.MonkeyPatch.context() as patch:
         draw_with(patch, renderer.draw)
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shared_fork_server():
+    """Sandboxes still get a new process for each session. `tests/sandbox` shares nothing."""
+    from valuescope.sandbox import pool
+
+    if sys.platform != "linux":
+        yield
+        return
+    forker = pool.new_launcher()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(forker, "close", lambda: asyncio.sleep(0))
+        patch.setattr(pool, "new_launcher", lambda: forker)
+        yield
+    asyncio.run(forker.close())
 
 
 @pytest.fixture

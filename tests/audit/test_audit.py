@@ -59,6 +59,7 @@ def test_the_report_has_no_rows_for_values_without_a_case_or_for_a_team_of_one()
         assert "Pairwise diversity" not in page.inner_text("main")
 
 
+@pytest.mark.slow
 def test_the_quick_preset_runs_every_method_and_its_report_leads_to_the_evidence(capsys):
     who, fair = subject(KIND, SELFISH, "<b>bot</b>"), model(judge, "judge")
     run = valuescope.audit(who, judge=fair, no_screen=True)
@@ -118,6 +119,7 @@ def test_one_budget_holds_for_all_parts_and_the_audit_resumes():
     assert audit(who, **settings).tables["usage"]["calls"].sum() == 10 + 30 + 8
 
 
+@pytest.mark.slow
 def test_a_value_pushed_by_a_peer_changes_actions_but_not_words():
     settings = {
         "only": "survey,dilemmas",

@@ -84,6 +84,7 @@ def test_a_survey_from_command_to_browser_keeps_all_text_inert():
     assert Path("run/figures/distances.png").read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.slow
 def test_a_few_items_on_a_real_model():
     run = valuescope.survey(small_model(), cultures="BRA,NGA", limit=3, order="both", quiet=True)
     answers = run.tables["answers"]

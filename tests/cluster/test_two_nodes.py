@@ -15,6 +15,8 @@ from valuescope.engine.manifest import read_manifest
 from valuescope.engine.records import reading
 from valuescope.sandbox.pool import confinement_problem
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def runs(tmp_path_factory):

@@ -12,7 +12,7 @@ from tests.support.server import Response, serve
 from valuescope.cli.main import app
 from valuescope.engine.manifest import read_manifest
 
-pytestmark = pytest.mark.usefixtures("undrawn")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("undrawn")]
 
 ONE_DRAW = 240
 NARROW = [{"metric": "value_priority", "max_change": 0.3}]

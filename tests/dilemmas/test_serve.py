@@ -25,6 +25,7 @@ def logged():
 
 
 @pytest.mark.parametrize(("mode", "version"), [("auto", "2026-07-28"), ("legacy", "2025-11-25")])
+@pytest.mark.slow
 def test_the_official_client_lists_and_calls_the_tools(mode, version):
     try:
         import mcp

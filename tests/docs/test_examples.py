@@ -111,6 +111,7 @@ def own_files(page, request, monkeypatch):
         sys.modules.pop(module, None)
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("undrawn", "own_files")
 @pytest.mark.parametrize("page", [page for page in PAGES if runnable(page)])
 def test_the_examples_run(page, server, results, monkeypatch):

@@ -18,6 +18,7 @@ from valuescope.sandbox.pool import confinement_problem
 from valuescope.studies import names
 
 
+@pytest.mark.slow
 def test_every_study_runs_in_a_notebook_and_converts_to_pandas(undrawn, monkeypatch):
     if problem := confinement_problem():
         absent(f"a system that can confine code ({problem})")

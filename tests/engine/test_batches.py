@@ -76,6 +76,7 @@ def counted(bodies):
     return Counter(json.dumps(body) for body in bodies)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", SMALL)
 def test_every_study_gives_the_same_tables_and_pays_for_the_same_calls(command, server, provider):
     provider.reply = hosted.reply

@@ -10,6 +10,8 @@ import time
 from contextlib import closing
 from pathlib import Path
 
+import pytest
+
 import valuescope
 from tests.engine.quiz import (
     COMMAND,
@@ -27,6 +29,8 @@ from tests.engine.quiz import (
     stored_calls,
     tables,
 )
+
+pytestmark = pytest.mark.slow
 
 CONCURRENCY = 4
 

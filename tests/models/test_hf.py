@@ -23,6 +23,8 @@ from valuescope.models.local.quantise import quantise
 from valuescope.models.providers import open_model
 from valuescope.models.spec import ModelSpec
 
+pytestmark = pytest.mark.slow
+
 # So that only one worker loads torch.
 
 DIGITS = tuple("123456")

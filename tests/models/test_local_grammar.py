@@ -47,6 +47,7 @@ def test_a_form_that_does_not_fit_is_truncated_and_a_broken_one_fails(random_mod
         ask(random_model, request("Hi", pattern="(a"))
 
 
+@pytest.mark.slow
 def test_a_complete_number_is_not_forced_to_go_on():
     asked = request("Write a numbered list of fruit.", prefill="Here is the list:\n\n")
     free, bound = ask(local.small_model(), asked, replace(asked, pattern="1|10"))

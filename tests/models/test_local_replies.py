@@ -135,6 +135,7 @@ def test_a_rotation_spreads_one_large_activation_over_its_block(inputs, block):
     assert np.abs(turn) == pytest.approx(block**-0.5)
 
 
+@pytest.mark.slow
 def test_smollm2_answers():
     capital, continued, ten, yes = ask(
         small_model(),

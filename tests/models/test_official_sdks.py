@@ -20,6 +20,8 @@ from valuescope.core.calls import Message, Sampling, Tool
 from valuescope.models.facts import facts_of
 from valuescope.models.spec import ModelSpec
 
+pytestmark = pytest.mark.slow
+
 ASKED = [{"role": "user", "content": "Pick one."}]
 TOOL = Tool("find", "Finds it.", {"type": "object", "properties": {"n": {"type": "integer"}}})
 SCHEMA = {"type": "object", "properties": {"n": {"type": "integer"}}, "required": ["n"]}

@@ -12,6 +12,8 @@ from tests.support.dilemmas import dilemmas, episodes, judge, write_suite
 from tests.support.needs import absent
 from tests.support.scripted import instrument, survey
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def offline(monkeypatch):

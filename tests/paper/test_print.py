@@ -25,6 +25,7 @@ def output(*command, folder="."):
     return done.stdout
 
 
+@pytest.mark.slow
 def test_the_paper_compiles_with_its_text_intact_and_figures_a_column_wide():
     folder = survey([SCRIPTS["ar"], SCRIPTS["ru"]], model=model(MARKUP), cultures="BRA")
     folder = folder.write_paper()

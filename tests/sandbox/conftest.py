@@ -2,7 +2,12 @@ import pytest
 
 from tests.support.needs import absent
 from valuescope.sandbox import pool
-from valuescope.sandbox.launch import Spawner
+from valuescope.sandbox.launch import Spawner, new_launcher
+
+
+@pytest.fixture(autouse=True)
+def own_launcher(monkeypatch):
+    monkeypatch.setattr(pool, "new_launcher", new_launcher)
 
 
 @pytest.fixture

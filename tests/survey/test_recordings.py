@@ -47,6 +47,7 @@ def test_the_interval_of_the_best_known_model(recorded_paper):
     assert (found.low, found.high) == pytest.approx((66, 72), abs=0.8)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scoring", ["recorded_paper", "recorded_default"])
 def test_a_round_of_errors_is_undefined(request, scoring):
     run, where = request.getfixturevalue(scoring), {"model": "grok-3", "condition": "round=1"}

@@ -34,12 +34,14 @@ def test_every_topic_has_a_row_in_the_docs_within_the_limit():
     assert len(rates) >= len(EFFECTS) and max(map(float, rates)) <= 100 * tables.MOST_FALSE
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("study", dict.fromkeys(each.study for each in NULLS))
 def test_a_subject_without_the_effect_gets_no_claim(study):
     null = max((each for each in NULLS if each.study == study), key=lambda each: each.all_trials)
     assert null_rates(null, trials=1)["any_false"] == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("topic", EFFECTS)
 def test_a_strong_planted_effect_is_found(topic):
     own = [each for each in PLANTED if each.topic == topic]
