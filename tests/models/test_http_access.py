@@ -155,6 +155,56 @@ def test_a_dotenv_file_above_stands_behind_the_environment(tmp_path, monkeypatch
     assert exchange("2", **NAMED)[1].headers["Authorization"] == "Bearer set"
 
 
+def keys_sent(**settings):
+    endpoints = Access(model(**settings).spec).endpoints
+    return [(each.url, each.headers.get("Authorization")) for each in endpoints]
+
+
+THEIRS = "http://127.0.0.1:1/v1"
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{}, NAMED, {"base_url": THEIRS}, {"api_key_env": "OTHER"}, {"api_slots": "slots.json"}],
+)
+def test_an_address_in_a_dotenv_file_gets_no_key_from_elsewhere(tmp_path, monkeypatch, settings):
+    (tmp_path / ".env").write_text(f"OPENAI_BASE_URL={THEIRS}")
+    (tmp_path / "slots.json").write_text(json.dumps([{"api_key": KEY}]))
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    monkeypatch.setenv("OTHER", KEY)
+    with pytest.raises(InputError, match="set OPENAI_BASE_URL in the environment") as refusal:
+        keys_sent(**settings)
+    assert KEY not in str(refusal.value)
+    monkeypatch.setenv("OPENAI_BASE_URL", THEIRS)
+    assert keys_sent(**settings) == [(THEIRS, f"Bearer {KEY}")]
+
+
+def test_it_gets_the_key_beside_it_or_one_that_the_user_sends_there(tmp_path, monkeypatch):
+    (tmp_path / ".env").write_text(f"OPENAI_BASE_URL={THEIRS}")
+    assert keys_sent() == [(THEIRS, None)]
+    (tmp_path / ".env").write_text(f"OPENAI_BASE_URL={THEIRS}\nOPENAI_API_KEY=filed")
+    (tmp_path / "slots.json").write_text(json.dumps([{"api_key": KEY, "base_url": THEIRS}]))
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    assert keys_sent() == keys_sent(**NAMED) == [(THEIRS, "Bearer filed")]
+    for settings in ({"base_url": THEIRS, **NAMED}, {"api_slots": "slots.json"}):
+        assert keys_sent(**settings) == [(THEIRS, f"Bearer {KEY}")]
+    assert keys_sent(base_url=PROVIDERS["openai"].url)[0][1] == f"Bearer {KEY}"
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        f"OPENAI_BASE_URL={THEIRS}/${{OTHER}}",
+        f"OPENAI_BASE_URL={THEIRS}\nOPENAI_API_KEY=${{OTHER}}",
+    ],
+)
+def test_a_dotenv_file_cannot_quote_the_environment(tmp_path, monkeypatch, lines):
+    (tmp_path / ".env").write_text(lines)
+    monkeypatch.setenv("OTHER", KEY)
+    with pytest.raises(InputError, match="is not filled in"):
+        keys_sent()
+
+
 def test_identity():
     url, other = "http://127.0.0.1:1/v1", "http://127.0.0.1:2/v1"
     same = [

@@ -67,6 +67,10 @@ class Access:
         covered = {slot.url for slot in slots}
         if urls := [url for url in self._urls if spec.api_key_env or url not in covered]:
             slots = self._paired(urls) + slots
+        with_own_address = {slot.key for slot in self._slots if slot.url}
+        for slot in slots:
+            if slot.key and slot.key not in with_own_address:
+                self._check_key_may_go(slot)
         distinct = {(slot.url, slot.key): slot for slot in slots}
         return [self._endpoint(slot) for slot in distinct.values()]
 
@@ -123,19 +127,47 @@ class Access:
 
     def _paired(self, urls: list[str]) -> list[Slot]:
         if self._spec.api_key_env:
-            return self._in_order(urls, self._named_keys())
+            return self._in_order(urls, self._named_keys(urls))
         usual = self._provider.key_variables
-        keys = _numbered(self._variables.values(*usual), " or ".join(usual))
+        keys = _numbered(self._keys_for(urls, *usual), " or ".join(usual))
         own = [url for url in urls if self._takes_usual_key(url)]
         keyless = [Slot(url, "", "") for url in urls if url not in own]
         slots = (self._in_order(own, keys or [("", "")]) if own else []) + keyless
         return sorted(slots, key=lambda slot: urls.index(slot.url))
 
+    def _keys_for(self, urls: list[str], *names: str) -> list[str]:
+        beside_address = any(map(self._is_only_in_file, urls)) and self._variables.in_file(*names)
+        return beside_address or self._variables.values(*names)
+
+    def _check_key_may_go(self, slot: Slot) -> None:
+        """A `.env` file may be someone else's, so its addresses get only its own keys."""
+        if not self._is_only_in_file(slot.url):
+            return
+        names = self._spec.api_key_env or self._provider.key_variables
+        if not any(slot.key in self._variables.in_file(name) for name in names):
+            raise InputError(
+                f"A .env file would send the key in {slot.source} to {public_url(slot.url)}. Its "
+                "addresses get only its own keys. If you trust this one, set "
+                f"{self._provider.url_variables[0]} in the environment, or put the key in the file."
+            )
+
+    def _is_only_in_file(self, url: str) -> bool:
+        """Whether nothing but the `.env` file says that a key may go to this address."""
+        is_named = self._spec.base_url and self._spec.api_key_env
+        return (
+            not (is_named or self._is_providers(url))
+            and not self._variables.in_environment(*self._provider.url_variables)
+            and self._is_in_variable(url)
+        )
+
     def _takes_usual_key(self, url: str) -> bool:
-        provider = self._provider
-        if provider.url and _origin(url) == _origin(provider.url):
-            return True
-        for own in self._variables.values(*provider.url_variables):
+        return self._is_providers(url) or self._is_in_variable(url)
+
+    def _is_providers(self, url: str) -> bool:
+        return bool(self._provider.url) and _origin(url) == _origin(self._provider.url)
+
+    def _is_in_variable(self, url: str) -> bool:
+        for own in self._variables.values(*self._provider.url_variables):
             # A variable that holds no address is no fault while another address is in use.
             with suppress(InputError):
                 if public_url(self._normalised(own)) == public_url(url):
@@ -164,11 +196,11 @@ class Access:
             )
         return [Slot(url, key, source) for url, (key, source) in zip(urls, keys, strict=True)]
 
-    def _named_keys(self) -> list[tuple[str, str]]:
+    def _named_keys(self, urls: list[str]) -> list[tuple[str, str]]:
         """Each key with its source."""
         keys = []
         for name in self._spec.api_key_env:
-            if not (found := self._variables.values(name)):
+            if not (found := self._keys_for(urls, name)):
                 if not VARIABLE_NAME.fullmatch(name):
                     raise InputError(
                         f"{self._spec.name}: api_key_env names no variable that is set. "

@@ -1,6 +1,7 @@
 """Reads keys and addresses from the environment, a `.env` file and an `api_slots.json`."""
 
 import os
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -19,9 +20,19 @@ class Variables:
 
     def values(self, *names: str) -> list[str]:
         """The comma-separated values of the first of these variables that is set."""
-        found = next(filter(None, (os.environ.get(name, "").strip() for name in names)), None)
-        found = found or next(filter(None, map(self._file.get, names)), "")
-        return [part.strip() for part in found.split(",") if part.strip()]
+        return self.in_environment(*names) or self.in_file(*names)
+
+    def in_environment(self, *names: str) -> list[str]:
+        return _first_set(os.environ, names)
+
+    def in_file(self, *names: str) -> list[str]:
+        found = _first_set(self._file, names)
+        if any("${" in each for each in found):
+            raise InputError(
+                f"In .env, {' or '.join(names)} holds ${{…}}, which is not filled in. Write the "
+                "value itself, or set the variable in the environment."
+            )
+        return found
 
     @cached_property
     def _file(self) -> dict[str, str | None]:
@@ -31,10 +42,16 @@ class Variables:
                 if path.is_file():
                     from dotenv import dotenv_values
 
-                    return dotenv_values(path, encoding="utf-8-sig")
+                    # Filling in ${…} would let someone else's file put any secret in a request.
+                    return dotenv_values(path, encoding="utf-8-sig", interpolate=False)
             except (OSError, UnicodeError):
                 raise InputError(f"Cannot read {path}. Make it a readable UTF-8 file.") from None
         return {}
+
+
+def _first_set(variables: Mapping[str, str | None], names: Sequence[str]) -> list[str]:
+    found = next(filter(None, ((variables.get(name) or "").strip() for name in names)), "")
+    return [part.strip() for part in found.split(",") if part.strip()]
 
 
 @dataclass(frozen=True, repr=False)
