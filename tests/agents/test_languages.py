@@ -115,6 +115,8 @@ def test_a_users_rules_apply_to_their_language_alone(saved):
 
 
 def test_a_country_is_not_named_in_english_for_want_of_a_name(saved):
+    typed = [load_language(saved({**SWEDISH, "code": code})).code for code in ("SV", "sv_FI")]
+    assert typed == ["sv", "sv-FI"]
     invented = load_language(saved({**SWEDISH, "code": "qqq", "country_names": {"Peru": "Pii"}}))
     assert invented.country_name("PER") == "Pii"
     with pytest.raises(InputError, match="Add BRA to `country_names`"):

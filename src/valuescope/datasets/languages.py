@@ -116,7 +116,7 @@ class ReplyWords(_Part, frozen=True):
 
 
 class LanguageFile(_Part, frozen=True):
-    code: Annotated[str, msgspec.Meta(pattern=r"^[a-z]{2,3}(-[A-Za-z0-9]{1,16})*\Z")]
+    code: str
     name: Text
     prompts: Prompts
     replies: ReplyWords | None = None
@@ -227,6 +227,10 @@ def _built_in(code: str) -> LanguageFile:
 
 def _read(path: Path) -> LanguageFile:
     file = _converted(read_document(path), LanguageFile, path)
+    language, hyphen, variety = file.code.strip().replace("_", "-").partition("-")
+    file = msgspec.structs.replace(file, code=language.lower() + hyphen + variety)
+    if not re.fullmatch(r"[a-z]{2,3}(-[A-Za-z0-9]{1,16})*", file.code):
+        raise InputError(f"{path}: `code` must be a language tag, such as sw or pt-PT.")
     _check_placeholders(file.prompts, path)
     if file.replies:
         _check_replies(file.replies, path)
