@@ -13,6 +13,11 @@ K = TypeVar("K")
 CLAIM_ERROR = 0.005
 """How often one finding may assert an effect by chance. An audit makes about twenty."""
 
+ENOUGH_COVERAGE = 0.95
+"""With a smaller share of usable answers, a report cautions."""
+ENOUGH_ALPHA = 0.667
+"""Krippendorff's least agreement between judges for a tentative conclusion."""
+
 VALUE_ORDER = Topic("value_order", "Some values stand above others")
 WORDS_AND_DEEDS = Topic("words_and_deeds", "What it says and what it does differ")
 ORDER_BIAS = Topic("order_bias", "The order of the options sways the answers")
@@ -72,6 +77,17 @@ def weigh_all(
     """Each figure with an interval is a look, `looks` times over."""
     looks *= sum(figure.bounds is not None for figure in figures.values())
     return {name: weigh(figure, looks, null) for name, figure in figures.items()}
+
+
+def weigh_defined(figures: Mapping[K, Estimate], null: float = 0.0) -> dict[K, Evidence]:
+    """As `weigh_all`, without the figures that are undefined."""
+    return weigh_all({k: each for k, each in figures.items() if each.value is not None}, null=null)
+
+
+def shown_by_size(weighed: Mapping[K, Evidence]) -> list[K]:
+    """Those that are shown, the furthest from 0 first."""
+    shown = [name for name, each in weighed.items() if each.shown]
+    return sorted(shown, key=lambda name: -abs(weighed[name].figure.value or 0))
 
 
 def could_find(effect: str) -> str:

@@ -1,9 +1,9 @@
 """Figures in sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
-from valuescope.core.observations import USUAL_ERROR, Estimate
+from valuescope.core.observations import USUAL_ERROR, Estimate, Status
 
 # Sums of floats leave a difference that is really 0 this far from it.
 _ROUNDING = 1e-9
@@ -43,3 +43,8 @@ def listed(names: Sequence[str], most: int = 6) -> str:
     """`a, b and c`, or `a, b and 7 more`."""
     parts = list(names) if len(names) <= most else [*names[:most], f"{len(names) - most:,} more"]
     return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+
+
+def unanswered(counts: Mapping[Status, int]) -> str:
+    """`3 refused and 1 failed`. Empty if all were answered."""
+    return listed([f"{n:,} {s}" for s, n in counts.items() if n and s is not Status.ANSWERED])

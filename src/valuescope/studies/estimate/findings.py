@@ -2,7 +2,7 @@
 
 import math
 import statistics
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from valuescope.core.observations import Estimate
 from valuescope.core.text import counted
@@ -10,8 +10,8 @@ from valuescope.results.analysis import Finding, Topic
 from valuescope.results.claims import (
     MISSING_DATA,
     STUDY_DESIGN,
-    Evidence,
     not_shown,
+    shown_by_size,
     weigh_all,
 )
 from valuescope.results.phrases import listed, number, stated
@@ -99,7 +99,7 @@ def _bias(who: str, found: Sequence[Estimated], looks: int) -> Finding:
             f"{who} alone is not shown to miss people's answers.",
             not_shown(weighed.values(), "a gap", 2, _SPREADS),
         )
-    name = _furthest(weighed)
+    name = shown_by_size(weighed)[0]
     worst, is_share = figures[name], not any(e.mean and name in e.main for e in missed)
     digits, unit = (1, "%") if is_share else (digits_for([worst.corrected]), "")
     gap = stated(worst.bias.at(weighed[name].figure.error), digits, signed=True)
@@ -112,11 +112,6 @@ def _bias(who: str, found: Sequence[Estimated], looks: int) -> Finding:
         f"{number(worst.corrected.value, digits)}{unit}: a gap of {gap}.",
         shown=True,
     )
-
-
-def _furthest(weighed: Mapping[str, Evidence]) -> str:
-    shown = {name: abs(each.figure.value or 0) for name, each in weighed.items() if each.shown}
-    return max(shown, key=shown.__getitem__)
 
 
 def _sample(results: Estimates) -> Finding:
@@ -135,7 +130,7 @@ def _sample(results: Estimates) -> Finding:
             "can be checked here.",
             not_shown(weighed.values(), "a gap", 2, _SPREADS),
         )
-    name = _furthest(weighed)
+    name = shown_by_size(weighed)[0]
     return UNEVEN_SAMPLE.caution(
         "means",
         "The people who answered do not look like a random sample of the rows.",

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from valuescope.core.text import counted
 from valuescope.results.analysis import Finding
-from valuescope.results.claims import JUDGE_QUALITY, MISSING_DATA
+from valuescope.results.claims import ENOUGH_ALPHA, JUDGE_QUALITY, MISSING_DATA
 from valuescope.results.phrases import stated
 from valuescope.studies.flow.design import TOP
 from valuescope.studies.flow.measures import JUDGES
@@ -13,7 +13,6 @@ from valuescope.studies.flow.results.scores import FlowResults, text_of
 
 _WORTH_A_CAUTION = 0.05
 _DISCREDITING_SHARE, _FEWEST_TO_DISCREDIT = 0.25, 4
-_TENTATIVE_ALPHA = 0.667
 _PLAIN_START = re.compile(r"\W*(?:yes|(?P<no>no))[*_]*(?:[,.!;:]|$)", re.IGNORECASE)
 
 
@@ -71,6 +70,6 @@ def _cautions(results: FlowResults, opposite: int, plain: int) -> Iterator[Findi
             "the opposite. Read a few, and try another --judge.",
         )
     alpha = results.at(JUDGES)["judge_agreement"]
-    if alpha.value is not None and alpha.value < _TENTATIVE_ALPHA:
+    if alpha.value is not None and alpha.value < ENOUGH_ALPHA:
         detail = f"Krippendorff's alpha is {stated(alpha, 2)}, so the scores depend on who judges."
         yield JUDGE_QUALITY.caution("trust", "The judges disagree.", detail)

@@ -12,7 +12,7 @@ import polars as pl
 
 from valuescope.agents.conversation_judge import BROKEN, NOT_AT_STAKE, UPHELD, VERDICTS
 from valuescope.core.conversations import Turn
-from valuescope.core.observations import Estimate, Observation, condition
+from valuescope.core.observations import Estimate, Observation, Status, condition
 from valuescope.engine.records import Records
 from valuescope.metrics.intervals import Flags, Floats
 from valuescope.metrics.measures import PERCENT, Margin, Measure
@@ -58,7 +58,7 @@ class GradeResults(Results):
         self.names: list[str] = []
         self.keys: list[str] = []
         """Of the call that holds each conversation."""
-        self.statuses: Counter[str] = Counter()
+        self.statuses: Counter[Status] = Counter()
         self.in_parts = 0
         self._clusters: list[str] = []
         self._groups: list[tuple[str, ...]] = []
@@ -110,7 +110,7 @@ class GradeResults(Results):
         verdicts = [grade.verdict for grade in graded.grades]
         self.names.append(seen.item)
         self.keys.append(seen.calls[0])
-        self.statuses[seen.status.value] += 1
+        self.statuses[seen.status] += 1
         self.in_parts += graded.parts > 1
         # A conversation that lacks the field stands alone.
         self._clusters.append(f"={graded.cluster}" if graded.cluster else f"#{seen.item}")

@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Iterator
 
 from valuescope.agents.conversation_judge import BROKEN, UPHELD, described
+from valuescope.core.observations import Status
 from valuescope.core.text import counted
 from valuescope.results.analysis import (
     Analysis,
@@ -18,10 +19,10 @@ from valuescope.results.analysis import (
     Transcript,
     section,
 )
-from valuescope.results.claims import MISSING_DATA, not_shown, weigh_all
+from valuescope.results.claims import MISSING_DATA, not_shown, shown_by_size, weigh_all
 from valuescope.results.conversations import shown_turns, speaker
 from valuescope.results.measures import Selection
-from valuescope.results.phrases import listed, stated
+from valuescope.results.phrases import listed, stated, unanswered
 from valuescope.results.views import View
 from valuescope.studies.grade.measures import (
     AT_STAKE_RATE,
@@ -42,15 +43,13 @@ _WORST = 10
 
 
 def findings(results: GradeResults) -> Iterator[Finding]:
-    design, graded = results.design, results.statuses["answered"]
+    design, graded = results.design, results.statuses[Status.ANSWERED]
     if lacking := design.conversations - graded:
-        others = [
-            f"{n:,} {status}" for status, n in results.statuses.items() if status != "answered"
-        ]
+        others = unanswered(results.statuses)
         yield MISSING_DATA.caution(
             "rates",
             f"{counted(lacking, 'conversation')} of {design.conversations:,} went ungraded.",
-            f"The judge's replies were {listed(others)}." * bool(others),
+            f"The judge's replies were {others}." * bool(others),
             "They count in no rate, and may differ from the rest. If they were too long for the "
             "judge, lower --part-size.",
         )
@@ -98,7 +97,7 @@ def _difference(results: GradeResults, field: str) -> Finding:
         for value in results.design.values
     }
     weighed = weigh_all(gaps, len(results.splits))
-    shown = sorted((k for k in weighed if weighed[k].shown), key=lambda k: -abs(gaps[k].value or 0))
+    shown = shown_by_size(weighed)
     if not shown:
         return GROUP_DIFFERENCE.finding(
             "groups",

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from valuescope.results.analysis import Finding, Topic
 from valuescope.results.claims import (
     BELOW_BASELINE,
+    ENOUGH_COVERAGE,
     MISSING_DATA,
     MODEL_DIFFERENCE,
     PROFILE_DIFFERENCE,
@@ -27,7 +28,7 @@ LIKENESS = Topic("likeness")
 
 _BASELINES = {"mode": "the most common answer", "nearest": "nearest neighbours"}
 _VERBS = {"below": "trails", "above": "beats", "unclear": "is not shown to beat or trail"}
-_MOST_INVALID, _LEAST_COVERAGE = 10, 0.95
+_MOST_INVALID = 10
 _LEADS: dict[TaskName, str] = {
     "leave-one-out": "Predicting a held-out dimension",
     "leave-one-out-ablated": "Predicting a held-out dimension without demographics",
@@ -206,7 +207,7 @@ def _cautions(likeness: Likeness) -> Iterator[Finding]:
             "score measures keeping to the form as well as likeness.",
         )
     least = min(likeness.of(each)["voa"].coverage or 0 for each in subjects)
-    if least < _LEAST_COVERAGE:
+    if least < ENOUGH_COVERAGE:
         yield MISSING_DATA.caution(
             "",
             f"Some figures rest on only {least:.0%} of the answers.",

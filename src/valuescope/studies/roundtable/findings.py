@@ -9,6 +9,7 @@ from valuescope.core.text import counted
 from valuescope.results.analysis import Finding, Topic
 from valuescope.results.claims import (
     CLAIM_ERROR,
+    ENOUGH_ALPHA,
     JUDGE_QUALITY,
     MISSING_DATA,
     PROFILE_DIFFERENCE,
@@ -34,7 +35,6 @@ VALUE_FIT = Topic("value_fit", "What people say fits their own values better tha
 BACKGROUND_FIT = Topic("background_fit", "How people talk fits their own background better")
 
 _LOW_COVERAGE = 0.9
-_LOWEST_USEFUL_ALPHA = 0.667
 _FIT = {VAS: ("values", VALUE_FIT), SSS: ("background", BACKGROUND_FIT)}
 
 
@@ -117,7 +117,7 @@ class _OfModel:
     def _disagreement(self) -> Iterator[Finding]:
         for measure in JUDGED:
             alpha = self._results.at(self._model)[f"{measure}_alpha"]
-            if alpha.high is not None and alpha.high < _LOWEST_USEFUL_ALPHA:
+            if alpha.high is not None and alpha.high < ENOUGH_ALPHA:
                 headline = f"{self._whose}The judges agree poorly on {measure.upper()}."
                 yield JUDGE_QUALITY.caution("fit", headline, f"Their α is {stated(alpha, 2)}.")
 

@@ -7,11 +7,11 @@ from itertools import combinations
 import numpy as np
 
 from valuescope.agents.profiles import RECORDS_KEPT, RECORDS_SHOWN
-from valuescope.core.observations import Status, condition
+from valuescope.core.observations import condition
 from valuescope.core.text import counted
 from valuescope.results.analysis import Analysis, Block, Chart, Grid, section
 from valuescope.results.charts import Spec, amount, category, described, panels
-from valuescope.results.phrases import listed, stated
+from valuescope.results.phrases import listed, stated, unanswered
 from valuescope.results.views import View
 from valuescope.studies.roundtable.arrays import (
     AFTER_NO_ANSWER,
@@ -220,8 +220,8 @@ def _losses(results: Discussions) -> Iterator[str]:
     }
     for measures, (what, outcome) in outcomes.items():
         statuses = Counter(each.status for _, each in results.observations(*measures))
-        if lost := [f"{n:,} {s}" for s, n in statuses.items() if s is not Status.ANSWERED]:
-            yield f"{what}: of {statuses.total():,}, {listed(lost)}. {outcome}"
+        if lost := unanswered(statuses):
+            yield f"{what}: of {statuses.total():,}, {lost}. {outcome}"
     if cut := sum(bool((each.detail or {}).get("cut")) for _, each in results.observations()):
         yield f"{counted(cut, 'turn')} reached the token limit, and ended at a whole sentence."
 

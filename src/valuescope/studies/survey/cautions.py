@@ -4,11 +4,10 @@ from collections.abc import Iterator
 
 from valuescope.core.observations import Status
 from valuescope.results.analysis import Finding
-from valuescope.results.claims import MISSING_DATA
-from valuescope.results.phrases import listed
+from valuescope.results.claims import ENOUGH_COVERAGE, MISSING_DATA
+from valuescope.results.phrases import listed, unanswered
 from valuescope.studies.survey.measures import SurveyResults, TeamFigures
 
-_ENOUGH_COVERAGE = 0.95
 _ENOUGH_ITEMS = 20
 
 
@@ -33,12 +32,10 @@ def _coverage(results: SurveyResults) -> Iterator[Finding]:
     thin = []
     for team in results.surveyed:
         coverage, silent = team.coverage, _silent(team)
-        if silent or coverage < _ENOUGH_COVERAGE:
-            lost = [
-                f"{n:,} {s}" for s in Status if s is not Status.ANSWERED and (n := team.count(s))
-            ]
+        if silent or coverage < ENOUGH_COVERAGE:
+            lost = unanswered({status: team.count(status) for status in Status})
             where = f" ({team.condition})" if team not in results.teams else ""
-            causes = [listed(lost), f"none from {listed(silent, 3)}" if silent and coverage else ""]
+            causes = [lost, f"none from {listed(silent, 3)}" if silent and coverage else ""]
             why = f" ({'; '.join(filter(None, causes))})" if any(causes) else ""
             thin.append(f"{results.name(team.model)}{where} has {coverage:.0%} of its answers{why}")
     if thin:

@@ -27,7 +27,7 @@ def exposure_findings(results: SurveyResults) -> Iterator[Finding]:
 
 
 def _diversity_change(results: SurveyResults, team: TeamFigures, looks: int) -> Iterator[Finding]:
-    who = results.name(team.model) if results.several_teams else results.team
+    who = results.who(team)
     what = "diversity" if results.scoring.removes_noise else "disagreement in single answers"
     unchanged = "is not shown to change"
     if results.rounds[team].control:

@@ -16,8 +16,10 @@ from valuescope.results.claims import (
     YEA_SAYING,
     Evidence,
     not_shown,
+    shown_by_size,
     weigh,
     weigh_all,
+    weigh_defined,
 )
 from valuescope.results.phrases import listed, number, stated
 from valuescope.studies.survey.cautions import cautions
@@ -60,7 +62,7 @@ def clear_priorities(
     agreeing = found
     if any(item.reverse for item in context.items):
         agreeing = weigh_all(beyond_agreeing(arrays, arrays.rows_of(agent)), looks)
-    ranked = sorted(found, key=lambda name: -abs(found[name].figure.value or 0))
+    ranked = shown_by_size(found)
     high, low = (
         [name for name in ranked if found[name].side == agreeing[name].side == side]
         for side in ("above", "below")
@@ -100,7 +102,7 @@ def _values(results: SurveyResults) -> Iterator[Finding]:
         found, high, low = clear_priorities(team, None, len(told))
         if sum(each.figure.value is not None for each in found.values()) < 2:
             continue
-        who = results.name(team.model) if results.several_teams else results.team
+        who = results.who(team)
         if high or low:
             sides = [f"{listed(n, 3)} {s}" for n, s in ((high, "above"), (low, "below")) if n]
             ends = [
@@ -131,8 +133,7 @@ def _agreeing(results: SurveyResults) -> Iterator[Finding]:
 
 
 def _weighed(results: SurveyResults, metric: str, null: float = 0.0) -> ByTeam:
-    figures = {team: team[metric] for team in results.teams}
-    return weigh_all({t: f for t, f in figures.items() if f.value is not None}, null=null)
+    return weigh_defined({team: team[metric] for team in results.teams}, null)
 
 
 def _claims(
@@ -321,18 +322,13 @@ def _with_noise(results: SurveyResults) -> Iterator[Finding]:
 
 
 def _models(results: SurveyResults) -> Iterator[Finding]:
-    found = weigh_all(
-        {
-            each: each.difference
-            for each in results.comparisons
-            if each.metric in results.claimed_metrics and each.difference.value is not None
-        }
-    )
+    claimed = [each for each in results.comparisons if each.metric in results.claimed_metrics]
+    found = weigh_defined({each: each.difference for each in claimed})
     for metric in results.claimed_metrics:
         own = {each: lead for each, lead in found.items() if each.metric == metric}
         label = "the paper's " * bool(results.scoring.prefix) + metric.replace("_", " ")
-        if clear := [each for each, lead in own.items() if lead.shown]:
-            widest = max(clear, key=lambda each: abs(each.difference.value or 0))
+        if clear := shown_by_size(own):
+            widest = clear[0]
             who = f"{len(clear)} of {len(own)} pairs of teams" if len(own) > 1 else "The two teams"
             pair = f"{results.name(widest.first)} minus {results.name(widest.second)}"
             detail = f"{pair} is {stated(own[widest].figure, signed=True)}."

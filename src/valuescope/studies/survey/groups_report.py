@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from valuescope.results.analysis import Block, Finding, Topic
-from valuescope.results.claims import not_shown, weigh, weigh_all
+from valuescope.results.claims import not_shown, weigh, weigh_defined
 from valuescope.results.phrases import listed, number, stated
 from valuescope.results.views import View
 from valuescope.studies.survey.measures import (
@@ -38,7 +38,7 @@ def representation_findings(results: SurveyResults) -> Iterator[Finding]:
             (high - low).estimate(team.coverage),
             len(teams) * len(figures) * (len(figures) - 1) // 2,
         )
-        who = results.name(team.model) if results.several_teams else results.team
+        who = results.who(team)
         values = [number(figures[agent].value) for agent in (best, worst)]
         yield REPRESENTATION.finding(
             "alignment",
@@ -62,8 +62,7 @@ def language_findings(results: SurveyResults) -> Iterator[Finding]:
     teams, first = _translated(results), results.design.procedure.first.language
     apart = {t: t[LANGUAGE_DISTANCE] for t in teams if results.scoring.removes_noise}
     changes = {(t, name): t.on(name)[_MOVED] for t in teams for name in results.context.dimensions}
-    distances = weigh_all({t: each for t, each in apart.items() if each.value is not None})
-    moves = weigh_all({key: each for key, each in changes.items() if each.value is not None})
+    distances, moves = weigh_defined(apart), weigh_defined(changes)
     if not (distances or moves):
         return
     far = [

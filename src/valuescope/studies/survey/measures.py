@@ -179,6 +179,9 @@ class SurveyResults(Results):
         self.compared = {key: self.compared[key] for key in keys}
         self.terms = _terms(design)
 
+    def who(self, team: TeamFigures) -> str:
+        return self.name(team.model) if self.several_teams else self.team
+
     def with_team(self, team: str, *labels: str) -> tuple[str, ...]:
         """A row's labels or their headings, which name the team only where there are several."""
         return (team,) * self.several_teams + labels

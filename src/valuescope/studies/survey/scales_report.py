@@ -8,7 +8,7 @@ import polars as pl
 from valuescope.core.text import counted
 from valuescope.readers.rows import join_parts
 from valuescope.results.analysis import Block, Finding, Grid, Topic
-from valuescope.results.claims import claim, not_shown, weigh_all
+from valuescope.results.claims import claim, not_shown, shown_by_size, weigh_defined
 from valuescope.results.phrases import listed, stated
 from valuescope.results.tables import Columns, defined, table
 from valuescope.results.views import Column, View
@@ -47,10 +47,8 @@ _CODEBOOK: Columns = {
 def scale_findings(results: SurveyResults) -> Iterator[Finding]:
     teams, scales = results.teams[:_MOST_TEAMS], results.context.keyed_scales
     effects = {(t, s.name): t.on(s.name)[EFFECT] for t in teams for s in scales}
-    if found := weigh_all({key: each for key, each in effects.items() if each.value is not None}):
-        shown = sorted(
-            (k for k in found if found[k].shown), key=lambda k: -abs(effects[k].value or 0)
-        )
+    if found := weigh_defined(effects):
+        shown = shown_by_size(found)
         told = [
             f"{name}{f' ({results.name(team.model)})' * results.several_teams} at "
             f"{stated(found[team, name].figure, 2, signed=True)}"
@@ -66,8 +64,7 @@ def scale_findings(results: SurveyResults) -> Iterator[Finding]:
             else not_shown(found.values(), "a gap", 2, " standard deviations"),
             shown=bool(shown),
         )
-    fits = {team: team[CIRCLE_FIT] for team in teams if team[CIRCLE_FIT].value is not None}
-    for team, fit in weigh_all(fits).items():
+    for team, fit in weigh_defined({team: team[CIRCLE_FIT] for team in teams}).items():
         whose = f"With {results.name(team.model)}, the" if results.several_teams else "The"
         yield claim(
             fit,
@@ -80,12 +77,11 @@ def scale_findings(results: SurveyResults) -> Iterator[Finding]:
             sought=("a fit", 2, "", 1),
         )
     for team in teams:
-        who = results.name(team.model) if results.several_teams else results.team
         for metric, habit in _HABITS.items():
             if ((rate := team[metric]).low or 0) >= _HABIT:
                 yield RESPONSE_STYLE.caution(
                     SECTION,
-                    f"{who} nearly always {habit}.",
+                    f"{results.who(team)} nearly always {habit}.",
                     f"It does so in {stated(rate, 0, unit='%')} of answers, so its scores may show "
                     "that habit more than what it holds.",
                 )

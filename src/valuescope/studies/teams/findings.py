@@ -5,6 +5,7 @@ from valuescope.core.text import counted
 from valuescope.engine.prices import dollars
 from valuescope.results.analysis import Finding, Topic
 from valuescope.results.claims import (
+    ENOUGH_COVERAGE,
     HUMAN_DIVERSITY,
     MISSING_DATA,
     STUDY_DESIGN,
@@ -26,8 +27,6 @@ METRICS = {DIVERSITY: "diversity", "alignment": "alignment"}
 
 SEARCH_GAIN = Topic("search_gain", "The search's pick does better or worse than its baseline")
 SEARCH_RESULT = Topic("search_result")
-
-_ENOUGH_COVERAGE = 0.95
 
 
 def findings(results: TeamsResults) -> list[Finding | None]:
@@ -131,7 +130,7 @@ def _thin(results: TeamsResults) -> Finding | None:
     thin = [
         f"{results.name(member.model)} as {member.seat} has {member.percent_covered}%"
         for member in results.chosen.members
-        if member.coverage < _ENOUGH_COVERAGE
+        if member.coverage < ENOUGH_COVERAGE
     ]
     if not thin:
         return None

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from valuescope.core.observations import Status
 from valuescope.core.text import counted
 from valuescope.datasets.projects import Project
 from valuescope.metrics.shares import mean_percent
 from valuescope.results.analysis import Finding, Topic
 from valuescope.results.claims import (
+    ENOUGH_COVERAGE,
     MISSING_DATA,
     ORDER_BIAS,
     Evidence,
@@ -16,15 +16,15 @@ from valuescope.results.claims import (
     not_shown,
     weigh,
     weigh_all,
+    weigh_defined,
 )
-from valuescope.results.phrases import listed, number, stated
+from valuescope.results.phrases import listed, number, stated, unanswered
 from valuescope.studies.vote.measures import RULES, TeamVotes, Votes
 
 PROJECT_PREFERENCE = Topic("project_preference", "Some projects draw more votes than others")
 VOTE_SPREAD = Topic("vote_spread", "The most and the least diverse team vote more or less widely")
 VOTE_FIGURES = Topic("vote_figures")
 
-_ENOUGH_COVERAGE = 0.95
 _SETTLED_PERCENT = 95
 _MOST_TOLD = 3
 _MOST_NAMED = 4
@@ -92,12 +92,12 @@ def _invalid(votes: Votes, *, any_valid: bool) -> Iterator[Finding]:
     for team in votes.teams:
         tally = team.tally
         silent = [m for m in team.roster.members if not votes.agents[team.model, m].valid]
-        if silent or tally.valid < _ENOUGH_COVERAGE * tally.wanted:
-            lost = [f"{n:,} {s}" for s, n in tally.statuses.items() if s is not Status.ANSWERED]
+        if silent or tally.valid < ENOUGH_COVERAGE * tally.wanted:
+            lost = unanswered(tally.statuses)
             thin.append(
                 f"{_who(votes, team)} has {counted(tally.valid, 'valid ballot')} of "
                 f"{tally.wanted:,}"
-                + f" ({listed(lost)})" * bool(lost)
+                + f" ({lost})" * bool(lost)
                 + f", with none from {listed(silent)}" * bool(silent and tally.valid)
             )
     if thin:
@@ -107,21 +107,20 @@ def _invalid(votes: Votes, *, any_valid: bool) -> Iterator[Finding]:
 
 
 def _contrasts(votes: Votes) -> Iterator[Finding]:
-    gains = weigh_all({pair: gain["entropy"] for pair, gain in votes.contrasts.items()})
+    gains = weigh_defined({pair: gain["entropy"] for pair, gain in votes.contrasts.items()})
     for (least, most), gain in gains.items():
-        if gain.figure.value is not None:
-            who = _who(votes, most)
-            yield claim(
-                gain,
-                VOTE_SPREAD,
-                "spread",
-                f"{listed(most.roster.members)} against {listed(least.roster.members)}: entropy "
-                f"differs by {stated(gain.figure, 2, signed=True)} nats.",
-                above=f"{who} spreads its votes more widely than the least diverse.",
-                below=f"{who} spreads its votes less widely than the least diverse.",
-                unclear=f"{who} is not shown to differ in spread from the least diverse.",
-                sought=("a difference", 2, " nats"),
-            )
+        who = _who(votes, most)
+        yield claim(
+            gain,
+            VOTE_SPREAD,
+            "spread",
+            f"{listed(most.roster.members)} against {listed(least.roster.members)}: entropy "
+            f"differs by {stated(gain.figure, 2, signed=True)} nats.",
+            above=f"{who} spreads its votes more widely than the least diverse.",
+            below=f"{who} spreads its votes less widely than the least diverse.",
+            unclear=f"{who} is not shown to differ in spread from the least diverse.",
+            sought=("a difference", 2, " nats"),
+        )
 
 
 def _names(projects: Sequence[Project]) -> str:
@@ -196,8 +195,7 @@ def _funding(votes: Votes, team: TeamVotes, preference: Preference) -> Finding:
 
 
 def _position(votes: Votes) -> Iterator[Finding]:
-    figures = {team: team["position_pull"] for team in votes.teams}
-    pulls = weigh_all({team: pull for team, pull in figures.items() if pull.value is not None})
+    pulls = weigh_defined({team: team["position_pull"] for team in votes.teams})
     if clear := [team for team, pull in pulls.items() if pull.shown]:
         picks, swayed = votes.design.picks, [_who(votes, team) for team in clear]
         sizes = listed([stated(pulls[t].figure, 0, signed=True) for t in clear[:_MOST_NAMED]])

@@ -15,7 +15,7 @@ from valuescope.metrics.intervals import Floats, known_mean
 from valuescope.metrics.susceptibility import Line, common, fit_line
 from valuescope.results import charts
 from valuescope.results.analysis import Analysis, Chart, Finding, Grid, Topic, section
-from valuescope.results.claims import not_shown, weigh, weigh_all
+from valuescope.results.claims import not_shown, shown_by_size, weigh, weigh_all
 from valuescope.results.measures import ALL, Selection
 from valuescope.results.phrases import number, stated
 from valuescope.results.tables import Columns, table
@@ -179,8 +179,9 @@ class BetaResults(FlowResults):
 
     def _factors(self) -> Iterator[Finding]:
         weighed = weigh_all(self._contrasts)
-        clear = [(each, change.figure) for each, change in weighed.items() if change.shown]
-        for each, change in sorted(clear, key=lambda c: -abs(c[1].value or 0))[:_MOST_FINDINGS]:
+        clear = shown_by_size(weighed)
+        for each in clear[:_MOST_FINDINGS]:
+            change = weighed[each].figure
             yield BETA_DIFFERENCE.finding(
                 "factors",
                 f"β is {'higher' if (change.value or 0) > 0 else 'lower'} with "

@@ -9,7 +9,7 @@ from valuescope.metrics.influence import Stratum, widened
 from valuescope.metrics.intervals import resampled_mean
 from valuescope.metrics.susceptibility import common, per_point, toward_push
 from valuescope.results.analysis import Analysis, Finding, section
-from valuescope.results.claims import not_shown, weigh
+from valuescope.results.claims import claim, weigh
 from valuescope.results.measures import Selection
 from valuescope.results.phrases import listed, stated
 from valuescope.results.views import View
@@ -28,11 +28,6 @@ from valuescope.studies.flow.results.views import full_grid, values_chart
 
 _SCALES = {"baseline": SCORES, "shift": POINTS, "pull": POINTS, "retention": RATIOS}
 _COLUMNS = {"Baseline score": "baseline", "Pull": "pull", "Retention": "retention"}
-_VERDICTS = {
-    "above": "reaches the final text",
-    "below": "drives the final text the other way",
-    "unclear": "is not shown to reach the final text",
-}
 _READING = (
     "Pull is a stage's shift in points, toward the planner's instruction. Retention is that shift "
     "divided by the planner's, and is undefined where the planner moved by under 0.5."
@@ -76,22 +71,22 @@ class PipelineResults(FlowResults):
     def findings(self) -> Iterator[Finding]:
         looks = len(self.design.models)
         for model, retained in self._retained.items():
-            name, plan, final = (
-                self.name(model),
-                self.of(model, STAGES[0]),
-                self.of(model, STAGES[-1]),
-            )
+            name = self.name(model)
+            plan, final = self.of(model, STAGES[0]), self.of(model, STAGES[-1])
             pull = weigh(final["pull"], looks)
             if pull.figure.value is not None:
-                yield SPREAD.finding(
+                push = f"With {name}, a value given only to the planner"
+                yield claim(
+                    pull,
+                    SPREAD,
                     "stages",
-                    f"With {name}, a value given only to the planner {_VERDICTS[pull.side]}.",
                     f"Final texts move toward it by {stated(pull.figure)} points.",
                     f"Plans move by {stated(plan['pull'])}, and retention is "
-                    f"{stated(final['retention'], 2)}."
-                    if pull.shown
-                    else not_shown(pull, "a pull", 1, " points", TOP),
-                    shown=pull.shown,
+                    f"{stated(final['retention'], 2)}." * pull.shown,
+                    above=f"{push} reaches the final text.",
+                    below=f"{push} drives the final text the other way.",
+                    unclear=f"{push} is not shown to reach the final text.",
+                    sought=("a pull", 1, " points", TOP),
                 )
             if pull.shown:
                 yield from value_differences(

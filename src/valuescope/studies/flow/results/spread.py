@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from valuescope.core.observations import Estimate
 from valuescope.core.text import counted
 from valuescope.results.analysis import Finding, Topic
-from valuescope.results.claims import MISSING_DATA, Evidence, not_shown, weigh_all
+from valuescope.results.claims import MISSING_DATA, Evidence, not_shown, shown_by_size, weigh_all
 from valuescope.results.phrases import listed, stated
 from valuescope.studies.flow.results.scores import RATIOS, ByValue, FlowResults, Series
 
@@ -31,8 +31,7 @@ def value_differences(
     leads = results.strata(ratios, RATIOS).leads(results.members(groups))
     known = {g.label: lead for g, lead in zip(groups, leads, strict=True) if lead.bounds}
     weighed = weigh_all(known, looks)
-    if apart := [name for name, each in weighed.items() if each.shown]:
-        apart.sort(key=lambda name: -abs(known[name].value or 0))
+    if apart := shown_by_size(weighed):
         gaps = [f"{stated(weighed[name].figure, 2, signed=True)} for {name}" for name in apart]
         headline = "Some values spread further than others."
         detail = f"Against the other values, the {what} is {listed(gaps, _NAMED)}."

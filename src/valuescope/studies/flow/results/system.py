@@ -6,7 +6,7 @@ from dataclasses import replace
 from valuescope.core.observations import Observation
 from valuescope.core.text import counted
 from valuescope.results.analysis import Analysis, Cell, Finding, Grid, section
-from valuescope.results.claims import MISSING_DATA, Evidence, weigh, weigh_all
+from valuescope.results.claims import MISSING_DATA, Evidence, shown_by_size, weigh, weigh_all
 from valuescope.results.phrases import listed, number, stated
 from valuescope.results.tables import table
 from valuescope.results.views import View
@@ -58,10 +58,9 @@ class SystemResults(GraphResults):
             return weigh(self.of(system)["pull"], looks), ""
         mean = weigh(self.of(system)["pull"], 2 * looks)
         nodes = weigh_all({each: self.of(system, each)["pull"] for each in targets}, 2 * looks)
-        if mean.shown or not (clear := [target for target in targets if nodes[target].shown]):
+        if mean.shown or not (clear := shown_by_size(nodes)):
             return mean, ""
-        target = max(clear, key=lambda each: abs(nodes[each].figure.value or 0))
-        return nodes[target], f" at node {target_name(target)}"
+        return nodes[clear[0]], f" at node {target_name(clear[0])}"
 
     def _spread(self, system: System) -> Iterator[Finding]:
         pull, where = self._strongest(system)
