@@ -7,6 +7,7 @@ STUDY = Study(
     Command(
         "Grade logged conversations against your values.", "config:GradeConfig", "protocol:Grading"
     ),
+    measure="measures:GradeResults",
     findings="report:findings",
     offers={"judgments": "judgments:judgments"},
 )

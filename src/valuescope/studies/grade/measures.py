@@ -45,10 +45,6 @@ class Example(NamedTuple):
     turns: Sequence[Turn]
 
 
-def measure(records: Records) -> "GradeResults":
-    return GradeResults(records)
-
-
 class GradeResults(Results):
     def __init__(self, records: Records) -> None:
         super().__init__(INPUT)

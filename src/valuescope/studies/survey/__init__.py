@@ -20,6 +20,7 @@ STUDY = Study(
             "The recorded answers.", "config:PackImportConfig", "pack_importers:RecordedMap"
         ),
     },
+    measure="measures:SurveyResults",
     joined="importer:with_ballots",
     offers={"distances": "offers:agent_distances", "pool": "offers:read_pool"},
 )

@@ -108,10 +108,6 @@ class Comparison(NamedTuple):
     difference: Estimate
 
 
-def measure(records: Records) -> "SurveyResults":
-    return SurveyResults(records)
-
-
 class SurveyResults(Results):
     def __init__(self, records: Records) -> None:
         super().__init__("survey")
