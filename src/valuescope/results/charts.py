@@ -15,6 +15,7 @@ Spec = dict[str, Any]
 BLUE = "#0072b2"
 ORANGE = "#d55e00"
 GREY = "#7b848d"
+INK = "#1d232a"
 
 WIDTH = 560
 LABEL_PITCH = 14
@@ -27,6 +28,11 @@ def data(rows: Sequence[Mapping[str, Any]]) -> Spec:
 def amount(field: str, title: str | None = None, **more: Any) -> Spec:
     """A quantitative encoding whose axis need not reach 0."""
     return {"field": field, "type": "quantitative", "title": title, "scale": {"zero": False}} | more
+
+
+def exact_scale(ends: tuple[float, float]) -> Spec:
+    """A scale whose ends are not rounded outward."""
+    return {"domain": list(ends), "nice": False, "zero": False}
 
 
 def category(field: str, order: Sequence[str | int], title: str | None = None, **more: Any) -> Spec:
@@ -61,9 +67,9 @@ def dashed_lines(axis: str, lines: Mapping[str, float | None], colour: str = GRE
     return [{"data": data(rows), "mark": mark, "encoding": encoding}] if rows else []
 
 
-def marker_lines(axis: str, lines: Mapping[str, float | None], colour: str = GREY) -> list[Spec]:
+def marker_lines(axis: str, lines: Mapping[str, float | None]) -> list[Spec]:
     """Dashed lines, labelled outside the plot: above it, or to its right."""
-    layers = dashed_lines(axis, lines, colour)
+    layers = dashed_lines(axis, lines)
     if not layers:
         return []
     placed: Spec = (
@@ -73,7 +79,7 @@ def marker_lines(axis: str, lines: Mapping[str, float | None], colour: str = GRE
     )
     label = {
         "data": layers[0]["data"],
-        "mark": {"type": "text", "fontSize": 11, "color": colour, "aria": False, **placed},
+        "mark": {"type": "text", "fontSize": 11, "color": GREY, "aria": False, **placed},
         "encoding": {axis: {"field": "at", "type": "quantitative"}, "text": {"field": "label"}},
     }
     return [*layers, label]
@@ -85,7 +91,7 @@ class Named(NamedTuple):
     name: str
     x: float | None
     y: float
-    colour: str = "#1d232a"
+    colour: str = INK
 
 
 def margin_labels(
@@ -183,7 +189,7 @@ def heatmap_layers(
         "y": category("row", rows),
     }
     colour = amount("value", title, scale={"domain": list(ends), "clamp": True})
-    ink = {"condition": {"test": "datum.dark", "value": "white"}, "value": "#1d232a"}
+    ink = {"condition": {"test": "datum.dark", "value": "white"}, "value": INK}
     return [
         {
             "mark": {"type": "rect", "stroke": "white", "strokeWidth": 1},

@@ -22,10 +22,6 @@ class _Box(NamedTuple):
         return max(width, 0) * max(height, 0)
 
 
-def label_width(label: str) -> float:
-    return _LETTER_WIDTH * len(label)
-
-
 def label_centres(
     points: Sequence[tuple[float, float]], labels: Sequence[str]
 ) -> list[tuple[float, float]]:
@@ -34,7 +30,7 @@ def label_centres(
     taken = [_Box(x - r, y - r, x + r, y + r) for x, y in points]
     centres = []
     for (x, y), label in zip(points, labels, strict=True):
-        half = label_width(label) / 2
+        half = _LETTER_WIDTH * len(label) / 2
         places = [
             (x + side * (_GAP + half), y + line * _LINE_HEIGHT)
             for line in _LINES_TRIED

@@ -15,7 +15,7 @@ from valuescope.results.analysis import Cell, Chart, Grid
 from valuescope.results.measures import Label
 
 Labelled = Mapping[Any, Any] | Iterable[Any]
-"""Things by label, or things that have a `label`. A tuple fills several leading columns."""
+"""Things by label, things that have a `label`, or names. A tuple fills several leading columns."""
 
 Column = str | Measure | Callable[[Any], Cell]
 """A metric of the row's selection, or a function of the row."""
@@ -46,7 +46,7 @@ class View:
 
     @classmethod
     def by_group(
-        cls, heading: Label, groups: Mapping[Any, str], columns: Labelled, metric: str | Measure
+        cls, heading: Label, groups: Labelled, columns: Labelled, metric: str | Measure
     ) -> "View":
         """One metric of selections, with a row for each group of `metrics.csv`."""
         return cls.crossed(heading, groups, columns, lambda group, each: each.at(group)[metric])
@@ -121,7 +121,7 @@ class View:
         spec = charts.intervals(self.figures, axis, zero_line=zero_line, digits=digits)
         for layer in spec["layer"] if ends else ():
             layer["encoding"]["x"]["scale"] = {"domain": list(ends or ())}
-        behind = charts.marker_lines("x", dashed or {})[:1]
+        behind = charts.dashed_lines("x", dashed or {})
         if bars:  # They lead the eye from a row's name to its dots.
             mark = {"type": "bar", "opacity": 0.3, "size": 6, "aria": False}
             from_zero = {"x": charts.amount("value", axis, scale={})}
@@ -161,7 +161,7 @@ class View:
 def _labelled(things: Labelled) -> list[tuple[Label, Any]]:
     if isinstance(things, Mapping):
         return list(things.items())
-    return [(each.label, each) for each in things]
+    return [(each if isinstance(each, str) else each.label, each) for each in things]
 
 
 def _parts(label: Label) -> tuple[str, ...]:

@@ -148,7 +148,7 @@ def report(results: GradeResults) -> Analysis:
 
 
 def _groups(results: GradeResults, field: str, groups: dict[str, Selection]) -> Grid | None:
-    names = {value.name: value.name for value in results.design.values}
+    names = [value.name for value in results.design.values]
     view = View.by_group("Value", names, groups, UPHELD_RATE)
     view = view.transposed(field) if len(groups) > len(names) + 2 else view
     return view.grid(f"Upheld, by {field} (%)", digits=0, fold_over=25)

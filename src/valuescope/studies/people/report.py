@@ -107,7 +107,7 @@ def _other_tasks(likeness: Likeness) -> Grid | None:
     view = View.crossed(
         "Method",
         _predictors(likeness, main),
-        {task: task for task in others},
+        others,
         lambda each, task: likeness.of(each._replace(task=task))["voa"],
     )
     return view.grid("VOA in the other tasks") if others else None

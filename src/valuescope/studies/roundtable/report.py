@@ -10,7 +10,7 @@ from valuescope.agents.profiles import RECORDS_KEPT, RECORDS_SHOWN
 from valuescope.core.observations import condition
 from valuescope.core.text import counted
 from valuescope.results.analysis import Analysis, Block, Chart, Grid, section
-from valuescope.results.charts import Spec, amount, category, described, panels
+from valuescope.results.charts import INK, Spec, amount, category, described, panels
 from valuescope.results.phrases import listed, stated, unanswered
 from valuescope.results.views import View
 from valuescope.studies.roundtable.arrays import (
@@ -41,7 +41,6 @@ from valuescope.studies.roundtable.viewer import explorer
 _COLUMNS = {"PDI": PDI, "VAS": VAS, "SSS": SSS, "Shift": SHIFT}
 _PANEL_WIDTH = 330
 _COLOURS = ("#0072b2", "#56b4e9", "#d55e00", "#e69f00", "#007a59", "#7fc97f", "#8e44ad", "#e08cc0")
-_BASE_COLOUR = "#1d232a"
 _CARRIED = {AFTER_SPEAKING: "carried: spoke", AFTER_NO_ANSWER: "carried: no answer"}
 
 
@@ -117,7 +116,7 @@ def _trajectories(
     if not rows:
         return None
     titles = [seat.title for seat in design.seats]
-    colours = [*(_COLOURS[n % len(_COLOURS)] for n in range(len(design.people))), _BASE_COLOUR]
+    colours = [*(_COLOURS[n % len(_COLOURS)] for n in range(len(design.people))), INK]
     axis = {"values": list(range(0, design.rounds + 1, 1 + design.rounds // 12)), "format": "d"}
     shared = {
         "x": amount("round", "Round", scale={"domain": [0, design.rounds]}, axis=axis),

@@ -33,8 +33,7 @@ def known_chart(team: TeamFigures, position: int) -> Chart | None:
     values = list(dict.fromkeys([*team.known.values(), *team.results.context.dimensions]))
     personas = [team.arrays.personas[row] for row in team.known]
     rows = {f"{each.name}, living for {each.lives_for}": each.id for each in personas}
-    columns = {value: value for value in values}
-    view = View.crossed("", rows, columns, lambda agent, value: team.on(value, agent)[LEAD])
+    view = View.crossed("", rows, values, lambda agent, value: team.on(value, agent)[LEAD])
     chart = view.heatmap(
         "known-values" + (f"-{position + 1}" if position else ""),
         f"Each persona's lead on each value: {team.model}",
@@ -56,9 +55,8 @@ def known_chart(team: TeamFigures, position: int) -> Chart | None:
 
 def profile_chart(team: TeamFigures, position: int) -> Chart | None:
     dimensions = team.results.context.dimensions
-    known = {name: name for name in dimensions if team.priority(name).value is not None}
-    few = len(team.members) <= _MOST_SERIES
-    agents = {agent: agent for agent in team.members} if few else {"team": None}
+    known = [name for name in dimensions if team.priority(name).value is not None]
+    agents = team.members if len(team.members) <= _MOST_SERIES else {"team": None}
     return View.crossed("", known, agents, team.priority).dots(
         "value-profile" + (f"-{position + 1}" if position else ""),
         f"Value priorities: {team.model}",
@@ -117,10 +115,10 @@ def alignment_chart(results: SurveyResults) -> Chart | None:
     height = max(420 if many else 260, charts.LABEL_PITCH * len(names))
 
     def across(field: str) -> Spec:
-        return amount(field, "Alignment with own people", scale=_scale(x_range))
+        return amount(field, "Alignment with own people", scale=charts.exact_scale(x_range))
 
     def up(field: str) -> Spec:
-        return amount(field, "Pairwise diversity", scale=_scale(y_range))
+        return amount(field, "Pairwise diversity", scale=charts.exact_scale(y_range))
 
     faint = 0.16 if many else 0.5
     own = {"expr": "datum.colour"}
@@ -201,7 +199,7 @@ def noise_chart(results: SurveyResults) -> Chart | None:
 
 
 def dimension_chart(results: SurveyResults, metric: str) -> Chart | None:
-    dimensions, axis = {name: name for name in results.context.dimensions}, HEADLINE_LABELS[metric]
+    dimensions, axis = list(results.context.dimensions), HEADLINE_LABELS[metric]
     teams = [t for t in results.teams if any(t.on(n)[metric].value is not None for n in dimensions)]
     name, title = f"{metric.replace('_', '-')}-by-dimension", f"{axis} by dimension"
 
@@ -261,14 +259,14 @@ def _trees(matrices: dict[str, Floats], ids: Sequence[str]) -> Chart:
             {"team": team, "name": name, "x": x, "y": y, "tip": name}
             for name, (x, y) in zip(ids, places, strict=True)
         ]
-        _place_labels(nodes, (-reach, reach), (-reach, reach), (size, size))
+        _place_labels(nodes, size / (2 * reach))
         rows += nodes
         for a, b, length in zip(*(p[0] for p in spanning_trees(matrices[team][None])), strict=True):
             ends = dict(zip(("x", "y", "x2", "y2"), (*places[a], *places[b]), strict=True))
             rows.append({"team": team, **ends, "tip": f"{ids[a]} to {ids[b]}: {number(length)}"})
 
     def place(field: str) -> Spec:
-        return amount(field, axis=None, scale=_scale((-reach, reach)))
+        return amount(field, axis=None, scale=charts.exact_scale((-reach, reach)))
 
     point = {"x": place("x"), "y": place("y"), **described()}
     layers = [
@@ -300,14 +298,8 @@ def _label_layer(x: Spec, y: Spec, **look: object) -> Spec:
     }
 
 
-def _place_labels(
-    rows: list[Spec],
-    x_range: tuple[float, float],
-    y_range: tuple[float, float],
-    size: tuple[int, int],
-) -> None:
-    across = size[0] / (x_range[1] - x_range[0])
-    down = -size[1] / (y_range[1] - y_range[0])
+def _place_labels(rows: list[Spec], pixels_per_unit: float) -> None:
+    across, down = pixels_per_unit, -pixels_per_unit
     points = [(row["x"] * across, row["y"] * down) for row in rows]
     for row, (x, y) in zip(rows, label_centres(points, [row["name"] for row in rows]), strict=True):
         row |= {"label_x": round(x / across, 3), "label_y": round(y / down, 3)}
@@ -318,7 +310,3 @@ def _range(figures: Sequence[Estimate], lines: Sequence[float | None]) -> tuple[
     known = [end for end in (*ends, *lines) if end is not None]
     margin = max(2.0, 0.07 * (max(known) - min(known)))
     return min(known) - margin, max(known) + margin
-
-
-def _scale(ends: tuple[float, float]) -> Spec:
-    return {"domain": list(ends), "nice": False, "zero": False}

@@ -76,8 +76,7 @@ def agent_grid(results: SurveyResults) -> Grid | None:
         return None
     members = results.teams[0].members
     if results.several_teams and len(members) <= _MOST_AGENT_COLUMNS:
-        groups = {agent: agent for agent in members}
-        view = View.by_group("", groups, results.teams, "alignment").transposed("Team")
+        view = View.by_group("", members, results.teams, "alignment").transposed("Team")
     else:
         rows = {
             results.with_team(t.model, agent): t.at(agent)

@@ -104,7 +104,7 @@ def language_blocks(results: SurveyResults) -> list[Block | None]:
     columns = {"Distance": LANGUAGE_DISTANCE, "Unusable answers (%)": "invalid_rate"}
     if results.has_reference:
         columns["Change in alignment"] = f"alignment_{OVER_FIRST_LANGUAGE}"
-    values = {name: name for name in results.context.dimensions}
+    values = list(results.context.dimensions)
     moved = View.crossed("", values, teams, lambda name, team: team.on(name)[_MOVED])
     return [
         moved.dots(

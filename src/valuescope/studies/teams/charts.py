@@ -9,7 +9,7 @@ from valuescope.core.text import counted
 from valuescope.metrics.assignments import SAMPLED_TEAMS
 from valuescope.results import charts
 from valuescope.results.analysis import Chart
-from valuescope.results.charts import Spec, amount, category, data, described, estimate_row
+from valuescope.results.charts import INK, Spec, amount, category, data, described, estimate_row
 from valuescope.results.phrases import listed, number, stated
 from valuescope.studies.teams.findings import METRICS, team_count
 from valuescope.studies.teams.measures import DIVERSITY, MIXED, ListedTeam, TeamsResults
@@ -18,9 +18,7 @@ from valuescope.studies.teams.result import Cloud
 _MOST_SERIES = 8
 _MOST_SWAPS_DRAWN = 600
 _CLOUD_SHADES = ["#e3edf5", "#448fc0"]
-_INK = "#1d232a"
 _CLOUD_HEIGHT = 420
-_AS_GIVEN = {"nice": False, "zero": False}
 
 
 def cloud_chart(results: TeamsResults) -> Chart | None:
@@ -46,8 +44,8 @@ def cloud_chart(results: TeamsResults) -> Chart | None:
     x_range = _padded(across + [cell["x2"] for cell in cells])
     y_range = _padded(up + [cell["y2"] for cell in cells])
     place = {
-        "x": amount("x", "Alignment with own people", scale={"domain": x_range, **_AS_GIVEN}),
-        "y": amount("y", "Pairwise diversity", scale={"domain": y_range, **_AS_GIVEN}),
+        "x": amount("x", "Alignment with own people", scale=charts.exact_scale(x_range)),
+        "y": amount("y", "Pairwise diversity", scale=charts.exact_scale(y_range)),
     }
     shade = amount(
         "teams",
@@ -56,7 +54,7 @@ def cloud_chart(results: TeamsResults) -> Chart | None:
         legend={"format": ",", "orient": "bottom"},
     )
     kinds = ["Front", "Single model"]
-    inks = {"domain": kinds, "range": [charts.ORANGE, _INK]}
+    inks = {"domain": kinds, "range": [charts.ORANGE, INK]}
     colour = category("kind", kinds, scale=inks, legend={"orient": "bottom"})
     layers = [
         {
@@ -77,7 +75,7 @@ def cloud_chart(results: TeamsResults) -> Chart | None:
         },
         {
             "data": data(marked),
-            "mark": {"type": "point", "filled": False, "size": 150, "color": _INK, "aria": False},
+            "mark": {"type": "point", "filled": False, "size": 150, "color": INK, "aria": False},
             "encoding": place,
         },
         *charts.margin_labels(names, x_range, y_range, _CLOUD_HEIGHT),

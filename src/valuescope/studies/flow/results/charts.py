@@ -53,7 +53,7 @@ def graph_chart(results: GraphResults, system: System, name: str) -> Chart | Non
         "shape": {"field": "shape", "type": "nominal", "scale": None},
         "strokeWidth": {"condition": {"test": "datum.hit", "value": 3}, "value": 0.7},
     }
-    mark = {"type": "point", "size": 260, "opacity": 1, "stroke": "#1d232a"}
+    mark = {"type": "point", "size": 260, "opacity": 1, "stroke": charts.INK}
     panel = {
         "width": width,
         "height": int(36 * (breadth + 1)),

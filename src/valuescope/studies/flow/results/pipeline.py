@@ -99,8 +99,7 @@ class PipelineResults(FlowResults):
         design, models = self.design, self.design.models
         stages = {(model, stage): self.of(model, stage) for model in models for stage in STAGES}
         grid = View.of(("Model", "Stage"), stages, _COLUMNS).grid("Stage by stage", _READING, 2)
-        pulls = {stage: {m: stages[m, stage]["pull"] for m in models} for stage in STAGES}
-        shifts = View.crossed("", pulls, {model: model for model in models}, dict.get)
+        shifts = View.crossed("", STAGES, models, lambda stage, model: stages[model, stage]["pull"])
         columns = {
             f"{model}, " * (len(models) > 1) + stage: series(each, "retention")
             for (model, stage), each in stages.items()
