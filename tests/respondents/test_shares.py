@@ -66,15 +66,8 @@ def test_python_builds_the_table_that_the_command_prints():
     assert groups == {"age=under 30", "age=30-49", "age=50+"}
 
 
-def test_no_share_of_under_five_people_is_printed(read, questions, capsys):
-    read(ROWS[0], *["BRA,1,1,1"] * 4, "BRA,1,,2", *["KEN,1,4,1"] * 4)
-    table = valuescope.build_reference("people.csv", instrument=questions)
-    assert table.splitlines()[1:] == ["BRA,pet,1,0.8,5", "BRA,pet,2,0.2,5"]
-    assert "4 respondents in 1 group of under 5 people" in capsys.readouterr().err
-
-
 def test_groups_by_an_item_read_back_as_a_reference(read, questions, capsys):
-    read(ROWS[0], *ROWS[1:] * 5)
+    read(*ROWS)
     table = printed("people.csv", "--by", "pet", "--instrument", questions)
     shares = load_people(table, load_instrument(questions)).reference.shares
     assert {group: items["tea"] for group, items in shares.items()} == {

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 NAMES = (wvs.NAME,)
 
 _BANDS = re.compile(r":[\d, -]*$")
+_FEWEST = 5
+"""Behind a share that a run stores. Those of fewer would show what single people answered."""
 
 
 class Surveyed(NamedTuple):
@@ -55,12 +57,12 @@ def load_people(
         path, data, instrument, bool(columns), shares.WAVE7_ITEM_IDS, columns
     ):
         notes: list[str] = []
-        groups = shares.members_by(panel, by or (shares.COUNTRY,), tell=notes.append)
+        groups = shares.members_by(panel, by or (shares.COUNTRY,), (), _FEWEST, notes.append)
         for note in notes:
             notify(note)
         used = counted(sum(map(len, groups.values())), "respondent")
         notes.insert(0, f"The reference rests on {used} in {counted(len(groups), 'group')}.")
-        reference = shares.weighted_reference(panel, groups, instrument)
+        reference = shares.weighted_reference(panel, groups, instrument, _FEWEST)
         return Surveyed(reference, panel, groups, notes)
     if by:
         raise InputError(f"--by groups respondents, and {path} has no row for each person.")

@@ -21,8 +21,6 @@ WAVE7_ITEM_IDS = (*wave7.ITEM_IDS, "Q234A")
 """The `wvs` instrument has one item that profiles leave out."""
 
 _EVERYONE = "all"
-_FEWEST = 5
-"""Behind a share. Those of fewer would show what single people answered."""
 _SMALL_GROUP = 30
 _ENOUGH_TO_CORRELATE = 200
 
@@ -31,9 +29,10 @@ def members_by(
     panel: Panel,
     by: Sequence[str],
     countries: Sequence[str] = (),
+    fewest: int = 1,
     tell: Callable[[str], None] = notify,
 ) -> dict[str, list[int]]:
-    """The rows of each group that has enough people."""
+    """The rows of each group that has at least `fewest` people."""
     parts = [group_names(panel, name.strip()) for name in by]
     groups: dict[str, list[int]] = {}
     for row in select(panel, countries):
@@ -42,15 +41,15 @@ def members_by(
             groups.setdefault(" ".join(names), []).append(row)
     if ungrouped := sum(not all(part[row] for part in parts) for row in select(panel, countries)):
         tell(f"{panel.name}: left out {counted(ungrouped, 'respondent')} without a group.")
-    if tiny := [len(rows) for rows in groups.values() if len(rows) < _FEWEST]:
+    if tiny := [len(rows) for rows in groups.values() if len(rows) < fewest]:
         tell(
             f"{panel.name}: left out {counted(sum(tiny), 'respondent')} in "
-            f"{counted(len(tiny), 'group')} of under {_FEWEST} people."
+            f"{counted(len(tiny), 'group')} of under {fewest} people."
         )
-        groups = {name: rows for name, rows in groups.items() if len(rows) >= _FEWEST}
+        groups = {name: rows for name, rows in groups.items() if len(rows) >= fewest}
         if not groups:
             raise InputError(
-                f"{panel.name} has no group of {_FEWEST} people. The shares of fewer would show "
+                f"{panel.name} has no group of {fewest} people. The shares of fewer would show "
                 "what single people answered."
             )
     if small := sorted(name for name, rows in groups.items() if len(rows) < _SMALL_GROUP):
@@ -65,8 +64,9 @@ def weighted_reference(
     panel: Panel,
     groups: Mapping[str, Sequence[int]],
     instrument: Instrument | None = None,
+    fewest: int = 1,
 ) -> Reference:
-    """Shares of those who answered, if enough did. With `instrument`, only of its options."""
+    """Shares of those who answered, if `fewest` did. With `instrument`, only of its options."""
     members = {name: np.array(groups[name]) for name in groups}
     shares: Shares = {name: {} for name in members}
     sizes: dict[str, dict[str, float]] = {}
@@ -74,7 +74,7 @@ def weighted_reference(
     for index, item_id, offered in items:
         for name, rows in members.items():
             answers = panel.codes[rows, index]
-            if (given := ~np.isnan(answers)).sum() < _FEWEST:
+            if (given := ~np.isnan(answers)).sum() < fewest:
                 continue
             codes, positions = np.unique(answers[given], return_inverse=True)
             weights = panel.weights[rows][given]
@@ -86,7 +86,7 @@ def weighted_reference(
                 size = weights.sum() ** 2 / (weights @ weights)
                 sizes.setdefault(name, {})[item_id] = round(float(size), 1)
     if not any(shares.values()):
-        raise InputError(f"{panel.name} has no item that {_FEWEST} people of one group answered.")
+        raise InputError(f"{panel.name} has no answer from anyone with a group and a weight.")
     overlap = _overlap(panel, list(members.values()), [index for index, _, _ in items])
     return Reference(panel.name, {n: own for n, own in shares.items() if own}, sizes, overlap)
 
