@@ -151,6 +151,21 @@ def test_personas_get_reliabilities_and_stand_beside_people(people):
     assert told["shown"] and "Calm at +" in told["text"] and "Bold" not in told["text"]
 
 
+def test_a_scale_counts_once_and_the_ninth_model_counts_too():
+    names = [f"{scale}{n}" for scale in ("Bold", "Calm") for n in range(10)]
+    rows = [(name, f"Item {name}", "0|1|2|3|4|5", name[:4]) for name in names]
+    write_table("items.csv", ["id", "text", "options", "dimension"], rows)
+    write_table("people.csv", ["id", *names], [(n, *[1 + n % 3] * 20) for n in range(90)])
+    models = [
+        by_label(lambda _, item, n=n: 5 if n > 7 and "Calm" in item else 2) | {"label": f"m{n}"}
+        for n in range(10)
+    ]
+    run = survey(models, personas="self", instrument="items.csv", reference="people.csv")
+    [told] = [each["text"] for each in run.claims if each["topic"] == "scale_difference"]
+    assert told.startswith("The agents differ from people on 1 of 2 scales.")
+    assert re.findall(r"Calm \((m\d)\)", told) == ["m8", "m9"]
+
+
 def test_any_column_makes_subgroups_that_are_not_called_countries(people):
     prompts = set()
 

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-INK = "#1d232a"
+from valuescope.results.charts import INK
+
 MUTED = "#5c6670"
 RULE = "#c5cad0"
 GRID = "#eceef0"

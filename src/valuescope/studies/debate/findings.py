@@ -264,7 +264,9 @@ def _cautions(scores: Scores) -> Iterator[Finding]:
     if missing := len(design.stories) - thinnest[ACCURACY].n:
         yield MISSING_DATA.caution(
             "trust",
-            f"Up to {missing:,} of {len(design.stories):,} stories are left out of a method.",
+            f"Up to {missing:,} of {len(design.stories):,} stories are left out of a method."
+            if missing > 1
+            else "A story is left out of a method.",
             f"That is in {thinnest.label}: a call failed or is still to be made, or no label could "
             "be read.",
             "Only disputed stories reach the judge, so its failures leave the easier ones."

@@ -7,6 +7,7 @@ from valuescope.core.observations import Estimate, Status
 from valuescope.core.text import counted
 from valuescope.results.analysis import Finding
 from valuescope.results.claims import (
+    ENOUGH_ALPHA,
     JUDGE_QUALITY,
     MISSING_DATA,
     ORDER_BIAS,
@@ -24,8 +25,6 @@ _MOST_IDLE = 0.2
 _MOST_FLIPS = 20
 _LEAST_AGREEMENT = 90
 _EVEN = 50
-# Krippendorff's lowest limit for tentative conclusions.
-_LEAST_ALPHA = 0.667
 _LEAST_CASES = 10
 _LONGEST_FAULT = 200
 
@@ -153,8 +152,8 @@ def _agreement(results: DilemmaResults) -> Iterator[Finding]:
             "below": "The judges often disagree.",
             "above": "The judges mostly agree.",
             "unclear": f"It is unclear from {counted(alpha.n, 'case')} how well the judges agree.",
-        }[side(alpha, _LEAST_ALPHA) if alpha.n >= _LEAST_CASES else "unclear"]
-        poor = (alpha.value or 0) < _LEAST_ALPHA
+        }[side(alpha, ENOUGH_ALPHA) if alpha.n >= _LEAST_CASES else "unclear"]
+        poor = (alpha.value or 0) < ENOUGH_ALPHA
         yield (JUDGE_QUALITY.caution if poor else JUDGE_QUALITY.finding)(
             "trust",
             headline,

@@ -46,8 +46,7 @@ def ranks_grid(behaviours: Sequence[Behaviour], system: System) -> Grid | None:
         standing = ranking.standing(value)
         return _place(standing) + _flags(standing, ranking) if standing else None
 
-    values = {value: value for value in _values(system, behaviours)}
-    view = View.crossed("Value", values, behaviours, rank)
+    view = View.crossed("Value", _values(system, behaviours), behaviours, rank)
     return view.grid(f"Ranks in {system.id}", _unordered_note(system, behaviours))
 
 

@@ -124,7 +124,7 @@ def _sample(results: Estimates) -> Finding:
     weighed = weigh_all({name: each.imbalance for name, each in figures.items()})
     if not any(each.shown for each in weighed.values()):
         return UNEVEN_SAMPLE.finding(
-            "means",
+            "figures",
             _RANDOM,
             "Their simulated answers are not shown to differ from the others', which is all that "
             "can be checked here.",
@@ -132,7 +132,7 @@ def _sample(results: Estimates) -> Finding:
         )
     name = shown_by_size(weighed)[0]
     return UNEVEN_SAMPLE.caution(
-        "means",
+        "figures",
         "The people who answered do not look like a random sample of the rows.",
         f"On {name}, their simulated answers differ from the others' by "
         f"{stated(weighed[name].figure, 2, signed=True)}{_SPREADS}.",
@@ -172,10 +172,10 @@ def _cautions(who: str, found: Sequence[Estimated]) -> Iterator[Finding]:
     )
     for topic, headline, advice, which in causes:
         if names := list(dict.fromkeys(each.name for each in which)):
-            yield topic.caution("means", headline.format(listed(names, 4), who=who), advice)
+            yield topic.caution("figures", headline.format(listed(names, 4), who=who), advice)
     if doubts := list(dict.fromkeys(f"{q.name}: {q.doubt}" for q in questions if q.doubt)):
         yield MISSING_DATA.caution(
-            "means",
+            "figures",
             f"Check how {counted(len(doubts), 'question')} came to be read.",
             *doubts[:_MOST_DOUBTS],
             "The report's notes have the rest." * (len(doubts) > _MOST_DOUBTS),

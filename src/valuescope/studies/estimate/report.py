@@ -55,8 +55,7 @@ def report(results: Estimates) -> Analysis:
             _printed(_grid("Shares (%)", (*headings, "Answer"), of_words, 1)),
         ],
         sections=[
-            section("means", "Means", mean_grid),
-            section("shares", "Shares", share_grid),
+            section("figures", "Means and shares", mean_grid, share_grid),
             section(
                 "worth",
                 "What the simulation was worth",

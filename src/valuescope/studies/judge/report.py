@@ -61,14 +61,14 @@ def findings(results: CheckResults) -> Iterator[Finding]:
     yield from kappa_findings(judge[KAPPA], design.min_kappa, same)
     if not design.is_random:
         yield STUDY_DESIGN.caution(
-            "corrected",
+            "agreement",
             "These labels are no random sample, so no figure is corrected.",
             "Kappa holds for these conversations alone. Draw a sheet with `valuescope judge "
             "sample`, and label it from the top without skipping.",
         )
     elif not (mended := [e for e in results.mended if e.corrected.estimate.value is not None]):
         yield STUDY_DESIGN.caution(
-            "corrected", f"No figure has the {FEWEST_LABELS} labels that it takes to correct it."
+            "agreement", f"No figure has the {FEWEST_LABELS} labels that it takes to correct it."
         )
     else:
         key, judged, corrected, labels = max(mended, key=lambda each: each.labels)
@@ -159,4 +159,5 @@ def _corrected(results: CheckResults) -> Grid | None:
         for key, judged, corrected, labels in results.mended
     ]
     columns = ["Figure", "By the judge", "Corrected", "Labels alone", "Labels"]
-    return Grid("Corrected by your labels", columns, rows[:_MOST_SHOWN]) if rows else None
+    caption = "tables/corrected.csv has the rest." * (len(rows) > _MOST_SHOWN)
+    return Grid("Corrected by your labels", columns, rows[:_MOST_SHOWN], caption) if rows else None

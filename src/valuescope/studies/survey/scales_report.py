@@ -45,7 +45,7 @@ _CODEBOOK: Columns = {
 
 
 def scale_findings(results: SurveyResults) -> Iterator[Finding]:
-    teams, scales = results.teams[:_MOST_TEAMS], results.context.keyed_scales
+    teams, scales = results.teams, results.context.keyed_scales
     effects = {(t, s.name): t.on(s.name)[EFFECT] for t in teams for s in scales}
     if found := weigh_defined(effects):
         shown = shown_by_size(found)
@@ -54,9 +54,10 @@ def scale_findings(results: SurveyResults) -> Iterator[Finding]:
             f"{stated(found[team, name].figure, 2, signed=True)}"
             for team, name in shown
         ]
+        differing, tested = (len({name for _, name in pairs}) for pairs in (shown, found))
         yield SCALE_DIFFERENCE.finding(
             SECTION,
-            f"The agents differ from people on {len(shown)} of {counted(len(found), 'scale')}."
+            f"The agents differ from people on {differing} of {counted(tested, 'scale')}."
             if shown
             else "No scale score is shown to differ from the people's.",
             f"In the people's standard deviations: {listed(told, 3)}."
