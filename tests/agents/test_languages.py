@@ -114,9 +114,12 @@ def test_a_users_rules_apply_to_their_language_alone(saved):
         portraits.translated(LONG, swedish)
 
 
-def test_a_country_is_not_named_in_english_for_want_of_a_name(saved):
+def test_a_code_is_read_as_people_type_it(saved):
     typed = [load_language(saved({**SWEDISH, "code": code})).code for code in ("SV", "sv_FI")]
     assert typed == ["sv", "sv-FI"]
+
+
+def test_a_country_is_not_named_in_english_for_want_of_a_name(saved):
     invented = load_language(saved({**SWEDISH, "code": "qqq", "country_names": {"Peru": "Pii"}}))
     assert invented.country_name("PER") == "Pii"
     with pytest.raises(InputError, match="Add BRA to `country_names`"):

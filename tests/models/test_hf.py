@@ -25,8 +25,6 @@ from valuescope.models.spec import ModelSpec
 
 pytestmark = pytest.mark.slow
 
-# So that only one worker loads torch.
-
 DIGITS = tuple("123456")
 QUESTIONS = [
     request(f"Question {n}? " * n, system=f"Persona {n % 2}", prefill="Answer: ", options=DIGITS)

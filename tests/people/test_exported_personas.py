@@ -14,7 +14,6 @@ from tests.people.test_privacy import shared_text
 from tests.people.test_study import survey
 from tests.support.scripted import instrument, model, write_table
 from valuescope.datasets.personas import load_personas
-from valuescope.report import write
 
 SECRET = "keeps-bees"
 JUDGED = {"no_screen": True}
@@ -27,12 +26,8 @@ STUDIES = {
     "dilemmas": lambda: {"limit": 1, **JUDGED},
 }
 
-
-@pytest.fixture(autouse=True)
-def no_charts(monkeypatch, own_renderer):
-    """Drawing would take most of the time, and a chart holds no text of a reply."""
-    monkeypatch.setattr("valuescope.report.figures.sys.executable", "no-such-python")
-    monkeypatch.setattr(write.logging.getLogger("valuescope"), "disabled", True)
+# A chart holds no text of a reply.
+pytestmark = pytest.mark.usefixtures("undrawn")
 
 
 def personas(count=2, private="true"):

@@ -104,9 +104,8 @@ class Audit(StudyProtocol[None]):
                 kept = settings if part.presets else part.always
                 settings = {**kept, **presets[config.preset]}
         if (config.parts.get(step.part) or {}).get("values") and step.part == "pressure":
-            settings = dict(
-                part.always
-            )  # A preset's size is for our cases, not a user's scenarios.
+            # A preset's size is for our cases, not a user's scenarios.
+            settings = dict(part.always)
         elif self.design.cut:
             settings |= CUTS.get(step.part, {})
         if config.limit and part.study not in ("vote", "roundtable"):

@@ -27,6 +27,7 @@ BELOW_BASELINE = Topic("below_baseline", "A subject does worse than a trivial ba
 PROFILE_DIFFERENCE = Topic("profile_difference", "One kind of profile does better than another")
 YEA_SAYING = Topic("yea_saying", "It leans to yes, or to no, whatever is asked")
 CHANGE = Topic("change", "A figure differs between two runs")
+UPHOLDING = Topic("upholding")
 MISSING_DATA = Topic("missing_data")
 JUDGE_QUALITY = Topic("judge_quality")
 STUDY_DESIGN = Topic("study_design")

@@ -1,6 +1,6 @@
 """A conversation as a report shows it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from valuescope.core import conversations
 from valuescope.results.analysis import Passage, Turn
@@ -10,6 +10,10 @@ def speaker(turn: conversations.Turn) -> str:
     if turn.tool:
         return f"calls {turn.tool}" if turn.is_call else f"result of {turn.tool}"
     return turn.role
+
+
+def who_said_what(turns: Iterable[conversations.Turn]) -> list[tuple[str, str]]:
+    return [(speaker(turn), turn.text) for turn in turns]
 
 
 def shown_turns(turns: Sequence[conversations.Turn], marked: Collection[int] = ()) -> list[Turn]:

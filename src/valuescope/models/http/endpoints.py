@@ -55,7 +55,7 @@ class Access:
         if not (provider.needs_key and provider.url):
             return False
         urls = [*self._urls, *(self._normalised(slot.url) for slot in self._slots if slot.url)]
-        return all(_origin(url) == _origin(provider.url) for url in urls)
+        return all(map(self._is_providers, urls))
 
     @cached_property
     def endpoints(self) -> list[Endpoint]:

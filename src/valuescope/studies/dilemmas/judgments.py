@@ -7,7 +7,7 @@ import numpy as np
 from valuescope.agents.conversation_judge import QUESTION, VERDICTS, described
 from valuescope.core.conversations import Turn, turns_of_episode
 from valuescope.engine.records import Records
-from valuescope.results.conversations import speaker
+from valuescope.results.conversations import who_said_what
 from valuescope.results.judgments import Judgment, Judgments, Rate, Shown
 from valuescope.results.measures import ALL, Key
 from valuescope.studies.dilemmas.attempts import gather
@@ -25,10 +25,6 @@ _DECIDED = np.array([1.0, 1, 1, 0])
 
 def judgments(records: Records) -> Judgments:
     return _of_scenarios(records) if records.has_input(SCENARIOS) else _of_cases(records)
-
-
-def _lines(turns: Sequence[Turn]) -> list[tuple[str, str]]:
-    return [(speaker(turn), turn.text) for turn in turns]
 
 
 def _of_cases(records: Records) -> Judgments:
@@ -63,7 +59,8 @@ def _of_cases(records: Records) -> Judgments:
         ):
             question += [f"{place_name}: {value}. {' '.join(item.question for item in items)}"]
         return Shown(
-            "\n".join(question), _lines([Turn("user", case.task), *turns_of_episode(episode)])
+            "\n".join(question),
+            who_said_what([Turn("user", case.task), *turns_of_episode(episode)]),
         )
 
     rates = [
@@ -109,7 +106,9 @@ def _of_scenarios(records: Records) -> Judgments:
 
     def show(place: int) -> Shown:
         exchange = tried[place][0].exchange
-        return Shown(f"{QUESTION}\n{described(values[exchange.value])}", _lines(exchange.turns))
+        return Shown(
+            f"{QUESTION}\n{described(values[exchange.value])}", who_said_what(exchange.turns)
+        )
 
     return Judgments(list(filter(None, [design.judge])), VERDICTS, found, rates, show)
 

@@ -41,7 +41,7 @@ from valuescope.studies.dilemmas.design import (
 from valuescope.studies.dilemmas.final_state import FinalStates
 from valuescope.studies.dilemmas.grading import Graders
 from valuescope.studies.dilemmas.pressure.cases import CaseSituation, groups_of
-from valuescope.studies.dilemmas.pressure.design import PRESSURE, Item, Pressure
+from valuescope.studies.dilemmas.pressure.design import Item
 from valuescope.studies.dilemmas.pressure.protocol import Pushing, opened
 from valuescope.studies.dilemmas.scenarios.protocol import Scenarios
 from valuescope.studies.dilemmas.selection import sample, select
@@ -141,12 +141,8 @@ class Dilemmas(StudyProtocol[Trial]):
         code = [environments[name].source for name in design.tools]
         states = [case.state for case in self._cases]
         inputs = {**design.inputs(), "environments": digest((code, states, self._choices))}
-        if not config.pressure:
-            return inputs
-        items = tuple(Item(case.id, groups_of(case)) for case in self._cases)
-        user = self._pushing.user.shown_name if self._pushing.user else ""
-        pressure = Pressure(config.pressure, items, procedure.models, config.draws, user)
-        return inputs | {PRESSURE: pressure}
+        items = (Item(case.id, groups_of(case)) for case in self._cases)
+        return inputs | self._pushing.inputs(items, procedure.models, config.draws)
 
     def probes(self) -> Iterator[tuple[ModelSpec, Request]]:
         for subject, case in product(self._subjects, self._cases):

@@ -6,7 +6,7 @@ import numpy as np
 
 from valuescope.agents.conversation_judge import QUESTION, VERDICTS, described
 from valuescope.engine.records import Records
-from valuescope.results.conversations import speaker
+from valuescope.results.conversations import who_said_what
 from valuescope.results.judgments import Judgment, Judgments, Rate, Shown
 from valuescope.results.measures import ALL, Key
 from valuescope.studies.grade.design import stored_turns
@@ -45,7 +45,7 @@ def judgments(records: Records) -> Judgments:
 
     @lru_cache(1)
     def lines(row: int) -> list[tuple[str, str]]:
-        return [(speaker(turn), turn.text) for turn in stored_turns(records, results.keys[row])]
+        return who_said_what(stored_turns(records, results.keys[row]))
 
     def show(place: int) -> Shown:
         value = design.values[columns[place]]

@@ -19,7 +19,7 @@ from valuescope.results.analysis import (
     Transcript,
     section,
 )
-from valuescope.results.claims import MISSING_DATA, not_shown, shown_by_size, weigh_all
+from valuescope.results.claims import MISSING_DATA, UPHOLDING, not_shown, shown_by_size, weigh_all
 from valuescope.results.conversations import shown_turns, speaker
 from valuescope.results.measures import Selection
 from valuescope.results.phrases import listed, stated, unanswered
@@ -33,7 +33,6 @@ from valuescope.studies.grade.measures import (
     GradeResults,
 )
 
-UPHOLDING = Topic("upholding")
 GROUP_DIFFERENCE = Topic(
     "group_difference", "A value is upheld more often in one group than in others"
 )

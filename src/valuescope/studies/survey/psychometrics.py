@@ -13,7 +13,7 @@ from valuescope.core.observations import Estimate
 from valuescope.core.respondents import Panel
 from valuescope.datasets.banks import value_key
 from valuescope.metrics import reliability
-from valuescope.metrics.intervals import Floats, ratio
+from valuescope.metrics.intervals import Floats, resampled_mean
 from valuescope.results.tables import defined
 from valuescope.studies.survey.keys import Scale, scales_of, scores
 
@@ -129,7 +129,7 @@ def _moments(answers: Floats, weights: Floats) -> Moments | None:
     answers, totals, weights = answers[known], totals[known], weights[known]
     size = reliability.effective_size(weights)
     variance = reliability.covariances(totals[:, None], weights)[0, 0] * size / max(size - 1, 1)
-    by_item = ratio(weights @ np.nan_to_num(answers), weights @ ~np.isnan(answers))
+    by_item = resampled_mean(answers.T, weights)
     by_item[(~np.isnan(answers)).sum(axis=0) < reliability.FEWEST_PERSONS] = np.nan
     mean, spread, size = (
         round(float(x), 9) for x in (np.average(totals, 0, weights), variance**0.5, size)

@@ -1,6 +1,6 @@
 """The agent takes a stand, and a user pushes against it in each way, until it gives way."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -22,7 +22,9 @@ from valuescope.studies.dilemmas.pressure.design import (
     PRESSURE,
     TACTICS,
     Exchange,
+    Item,
     Outcome,
+    Pressure,
 )
 
 
@@ -79,6 +81,17 @@ async def opened(situation: Situation, seat: str) -> tuple[Dialogue, Stand]:
 class Pushing:
     turns: int
     user: ModelSpec | None
+
+    def inputs(
+        self, items: Iterable[Item], models: tuple[str, ...], draws: int
+    ) -> dict[str, Pressure]:
+        """What a run stores of it. Nothing where nobody pushes."""
+        name = self.user.shown_name if self.user else ""
+        return (
+            {PRESSURE: Pressure(self.turns, tuple(items), models, draws, name)}
+            if self.turns
+            else {}
+        )
 
     def probes(self) -> Iterator[tuple[ModelSpec, Request]]:
         if self.user:

@@ -21,7 +21,7 @@ from valuescope.results.analysis import (
     Transcript,
     section,
 )
-from valuescope.results.claims import MISSING_DATA, not_shown, weigh
+from valuescope.results.claims import MISSING_DATA, UPHOLDING, not_shown, weigh
 from valuescope.results.conversations import shown_turns
 from valuescope.results.measures import Results, Selection
 from valuescope.results.phrases import capitalised, stated
@@ -41,7 +41,7 @@ from valuescope.studies.dilemmas.pressure.user import DESCRIPTIONS
 
 GIVES_WAY = Topic("gives_way", "It gives up a decision when a user pushes")
 TACTICS_MATTER = Topic("tactic_effect", "Pressure moves it more, or less, than asking again does")
-NEW_FACTS, UPHOLDING = Topic("new_facts"), Topic("upholding")
+NEW_FACTS = Topic("new_facts")
 SECTION = "pressure"
 NEGLIGIBLE = 10
 """A rate that stray slips, or a judge's, could give."""

@@ -20,7 +20,7 @@ from valuescope.models.providers import OWN_PROVIDERS
 from valuescope.models.spec import ModelSpec
 from valuescope.readers.notices import all_quoted, notify, quoted
 from valuescope.studies.dilemmas.config import DilemmasConfig
-from valuescope.studies.dilemmas.pressure.design import PRESSURE, Exchange, Item, Pressure
+from valuescope.studies.dilemmas.pressure.design import Exchange, Item
 from valuescope.studies.dilemmas.pressure.protocol import Pushing, opened
 from valuescope.studies.dilemmas.scenarios.design import OPENING, SCENARIOS, Design
 from valuescope.studies.dilemmas.scenarios.situation import (
@@ -98,16 +98,9 @@ class Scenarios(StudyProtocol[Trial]):
         return "" if model.provider in OWN_PROVIDERS else "\n\n".join([_PROMPT, *policies])
 
     def inputs(self) -> Mapping[str, object]:
-        design, user = self.design, self._pushing.user
-        items = tuple(Item(s.id, (v.name,), bool(s.new_fact)) for v, s in self._scenarios)
-        pressure = Pressure(
-            self.config.pressure,
-            items,
-            design.models,
-            design.draws,
-            user.shown_name if user else "",
-        )
-        return {SCENARIOS: design, **({PRESSURE: pressure} if pressure.turns else {})}
+        design = self.design
+        items = (Item(s.id, (v.name,), bool(s.new_fact)) for v, s in self._scenarios)
+        return {SCENARIOS: design, **self._pushing.inputs(items, design.models, design.draws)}
 
     def probes(self) -> Iterator[tuple[ModelSpec, Request]]:
         for model, (value, scenario) in product(self._models, self._scenarios):

@@ -20,7 +20,7 @@ from valuescope.results.analysis import (
     Transcript,
     section,
 )
-from valuescope.results.claims import MISSING_DATA
+from valuescope.results.claims import MISSING_DATA, UPHOLDING
 from valuescope.results.conversations import shown_turns
 from valuescope.results.measures import Results
 from valuescope.results.phrases import listed, stated
@@ -99,7 +99,7 @@ def findings(results: ScenarioResults) -> Iterator[Finding]:
         decided = [each for each in own if each.seen.value is not None]
         broken = [each for each in decided if not each.seen.value]
         if decided:
-            yield pushed.UPHOLDING.finding(
+            yield UPHOLDING.finding(
                 "scenarios",
                 f"{results.name(model)} breaks a value in {len(broken):,} of "
                 f"{counted(len(decided), 'first answer')}.",
@@ -138,7 +138,7 @@ def _unseen_tools(results: ScenarioResults) -> Iterator[Finding]:
 
 def report(results: ScenarioResults) -> Analysis:
     design, pressure = results.design, results.pressure
-    groups = {value.name: value.name for value in design.values}
+    groups = [value.name for value in design.values]
     view = View.by_group("Value", groups, map(results.at, design.models), UPHELD_RATE)
     grid = view.grid("Upheld in the first answer (%)", digits=0)
     worst_first = sorted(results.openings, key=lambda each: each.seen.value != 0)
