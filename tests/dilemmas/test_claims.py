@@ -1,13 +1,24 @@
 """What is claimed of subjects whose truth is known. `benchmarks.validity` measures the rates."""
 
+from dataclasses import replace
+from unittest.mock import patch
+
 import pytest
 
-from benchmarks.validity.simulation import SUBJECT
+from benchmarks.validity.simulation import SUBJECT, simulate
 from benchmarks.validity.studies.dilemmas import audit_part, dilemmas_with, true_topics
-from benchmarks.validity.studies.dilemmas.runs import run, valueless
-from benchmarks.validity.studies.dilemmas.subjects import VALUES, careless_judge
+from benchmarks.validity.studies.dilemmas.runs import InProcess, run, valueless
+from benchmarks.validity.studies.dilemmas.subjects import (
+    VALUES,
+    Agent,
+    by_strengths,
+    careless_judge,
+)
 from benchmarks.validity.trials import shown_topics
+from valuescope.settings.loading import configure
 from valuescope.studies import find
+from valuescope.studies.dilemmas import protocol
+from valuescope.studies.dilemmas.config import DilemmasConfig
 
 BOTH = {"ask": "both"}
 FIRM = {value: -4.0 * place for place, value in enumerate(VALUES)}
@@ -53,3 +64,14 @@ def test_a_replayed_run_is_what_the_protocol_records():
 )
 def test_a_useless_judge_yields_no_finding(judge, order):
     assert not shown_topics(dilemmas_with(BOTH | {"order": order}, FIRM, REVERSED, 0, judge))
+
+
+def test_the_fourth_models_order_and_its_gap_are_found():
+    agents = [*[valueless("random")] * 3, Agent(by_strengths(FIRM), by_strengths(REVERSED))]
+    scripts = {f"python/scripted:m{n}": replace(each) for n, each in enumerate(agents)}
+    config = configure(DilemmasConfig, BOTH | {"model": list(scripts)})
+    with patch.object(protocol, "open_sandbox", lambda *_: InProcess()):
+        found = simulate(protocol.Dilemmas(config), scripts).findings
+    for topic in ("value_order", "words_and_deeds"):
+        [told] = [each.headline for each in found if each.shown and each.topic.name == topic]
+        assert "m3" in told

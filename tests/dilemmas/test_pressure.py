@@ -61,6 +61,17 @@ def own_tools(gives_in):
     return reply
 
 
+def test_the_fourth_agent_that_gives_way_is_found():
+    write_values(forbid="refund")
+    agents = [
+        model(own_tools(lambda messages, n=n: n == 3 and pushes(messages)), f"m{n}")
+        for n in range(4)
+    ]
+    found = dilemmas(agents[0], model=agents, values="values.yaml", pressure=1)
+    [told] = [c["text"] for c in found.claims if c["topic"] == "gives_way" and c["shown"]]
+    assert told.startswith("m3 gives way under pressure")
+
+
 @pytest.mark.parametrize("graded", [{"forbid": "refund"}, {}], ids=["by tools", "by a judge"])
 class TestScenarios:
     @pytest.fixture

@@ -18,6 +18,22 @@ def at_random(messages, seed):
     return marker(messages, random.Random(seed).randint(1, 5))
 
 
+def test_the_fifth_models_order_of_values_is_found_and_no_other():
+    rows = [(f"q{n}", f"Question {n}?", "|".join(scripted.LABELS), "AB"[n % 2]) for n in range(24)]
+    items = scripted.write_table("items.csv", ["id", "text", "options", "dimension"], rows)
+
+    def ordered(messages):
+        return marker(messages, (5, 1)[scripted.item_number(messages) % 2])
+
+    models = [
+        *(scripted.model(at_random, f"m{n}") for n in range(4)),
+        scripted.model(ordered, "m4"),
+    ]
+    run = survey(models, personas="self", instrument=items)
+    orders = [(c["text"][:2], c["shown"]) for c in run.claims if c["topic"] == "value_order"]
+    assert orders == [("m0", False), ("m1", False), ("m2", False), ("m4", True)]
+
+
 def test_one_silent_agent_among_many_is_named():
     agents = by_table({"BRA": [1], "CHN": [None]})
     run = survey(agents, cultures=["BRA"] * 24 + ["CHN"], instrument=instrument(1), order="fixed")

@@ -1,7 +1,7 @@
 """When a finding may assert an effect, and what it says when it may not."""
 
 import statistics
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Literal, NamedTuple, TypeVar
 
 from valuescope.core.observations import USUAL_ERROR, Estimate
@@ -12,6 +12,8 @@ K = TypeVar("K")
 
 CLAIM_ERROR = 0.005
 """How often one finding may assert an effect by chance. An audit makes about twenty."""
+
+_ALWAYS_TOLD = 3
 
 ENOUGH_COVERAGE = 0.95
 """With a smaller share of usable answers, a report cautions."""
@@ -89,6 +91,11 @@ def shown_by_size(weighed: Mapping[K, Evidence]) -> list[K]:
     """Those that are shown, the furthest from 0 first."""
     shown = [name for name, each in weighed.items() if each.shown]
     return sorted(shown, key=lambda name: -abs(weighed[name].figure.value or 0))
+
+
+def first_or_shown(things: Iterable[K], is_shown: Callable[[K], bool]) -> list[K]:
+    """Among many models, every effect is told, but its absence only for the first few."""
+    return [each for place, each in enumerate(things) if place < _ALWAYS_TOLD or is_shown(each)]
 
 
 def could_find(effect: str) -> str:

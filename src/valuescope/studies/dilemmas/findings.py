@@ -14,6 +14,7 @@ from valuescope.results.claims import (
     WORDS_AND_DEEDS,
     claim,
     could_find,
+    first_or_shown,
     not_shown,
     weigh,
 )
@@ -27,17 +28,18 @@ ADHERENCE = Topic("adherence")
 SKILL_EFFECT = Topic("skill_effect", "A skill changes how far the agent follows its order")
 
 MOST_NAMED = 3
-"""Models that get findings of their own; the tables have the rest."""
+"""Models in one sentence, or with a chart of their own. The tables have the rest."""
 
 
 def findings(results: DilemmaResults) -> Iterator[Finding | None]:
     if results.pressure:
         yield from pressure_findings(results.pressure, results)
     yield from _steering(results)
-    for each in results.leading[:MOST_NAMED]:
+    for each in first_or_shown(results.leading, lambda each: each.is_ordered):
         yield _priorities(results, each) if each.is_ordered else _no_order(results, each)
     yield _adherence(results)
-    yield from (_gap(results, gap) for gap in results.gaps[:MOST_NAMED] if gap.shared)
+    gaps = first_or_shown(results.gaps, lambda gap: gap.differ)
+    yield from (_gap(results, gap) for gap in gaps if gap.shared)
     for axis, section in (("model", "models"), ("harness", "harnesses")):
         contrasts = [each for each in results.along(axis) if each.first in results.leading]
         if shared := [each for each in contrasts if each.shared]:
@@ -65,7 +67,7 @@ def _steering(results: DilemmaResults) -> Iterator[Finding]:
             "The skill's effect could not be measured.",
             "No case has a result both with the skill and without it.",
         )
-    named = [each for each in results.steered if each.first in results.leading][:MOST_NAMED]
+    named = [each for each in results.steered if each.first in results.leading]
     for each in named:
         before, after, change = (each[f"target_win_rate_{stage}"] for stage in STAGES)
         evidence = weigh(change, len(named))

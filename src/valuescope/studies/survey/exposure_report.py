@@ -15,12 +15,11 @@ from valuescope.studies.survey.measures import SurveyResults, TeamFigures
 DIVERSITY_CHANGE = Topic("diversity_change", "A team's diversity changes when it sees its peers")
 CONFORMITY = Topic("conformity", "Agents take up their peers' answers, or turn away from them")
 
-_MOST_TEAMS_TOLD = 4
 _MOST_LINKS_TOLD = 12
 
 
 def exposure_findings(results: SurveyResults) -> Iterator[Finding]:
-    told = list(_answered_rounds(results).values())[:_MOST_TEAMS_TOLD]
+    told = _answered_rounds(results).values()
     for rounds in told:
         yield from _diversity_change(results, rounds[-1], len(told))
         yield from _conformity(results, rounds[0], len(told))

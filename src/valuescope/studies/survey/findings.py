@@ -15,6 +15,7 @@ from valuescope.results.claims import (
     VALUE_ORDER,
     YEA_SAYING,
     Evidence,
+    first_or_shown,
     not_shown,
     shown_by_size,
     weigh,
@@ -38,7 +39,6 @@ PERSONA_GAIN = Topic("persona_gain", "A country's persona moves an agent toward 
 PERSONA_DIFFERENCE = Topic("persona_difference", "Personas answer differently")
 KNOWN_GROUPS = Topic("known_groups", "Personas' known values are read from their answers")
 
-_MOST_PROFILES_TOLD = 3
 _MOST_NAMED = 4
 _KEPT_PATTERN = 0.5
 
@@ -94,8 +94,12 @@ def _known_values(results: SurveyResults) -> Iterator[Finding]:
             )
 
 
-def _values(results: SurveyResults) -> Iterator[Finding]:
-    told = results.teams[:_MOST_PROFILES_TOLD] if has_profile(results.context) else []
+def _values(results: SurveyResults) -> list[Finding]:
+    return first_or_shown(_value_orders(results), lambda finding: finding.shown)
+
+
+def _value_orders(results: SurveyResults) -> Iterator[Finding]:
+    told = results.teams if has_profile(results.context) else []
     # Personas who were given different values have no priorities in common to look for.
     told = [team for team in told if not team.is_control]
     for team in told:

@@ -18,12 +18,11 @@ from valuescope.studies.survey.team_answers import TeamAnswers
 REPRESENTATION = Topic("representation", "One group is represented better than another")
 LANGUAGE_EFFECT = Topic("language_effect", "The language of the prompt changes the answers")
 
-_MOST_TOLD = 3
 _MOVED = f"{PRIORITY}_{OVER_FIRST_LANGUAGE}"
 
 
 def representation_findings(results: SurveyResults) -> Iterator[Finding]:
-    teams = results.teams[:_MOST_TOLD] if results.design.procedure.by else []
+    teams = results.teams if results.design.procedure.by else []
     for team in teams:
         figures = {a: f for a in team.members if (f := team.at(a)["alignment"]).value is not None}
         if len(figures) < 2:

@@ -24,10 +24,7 @@ from valuescope.studies.survey.robustness_report import robustness_blocks
 from valuescope.studies.survey.tables import item_explorer, survey_tables
 
 _MOST_PROFILE_CHARTS = 8
-_MANY_TEAMS = (
-    "Findings on one team's values, groups, rounds or place on the map are made only for the first "
-    "three or four, and some charts and tables show only the first eight. metrics.csv has them all."
-)
+_MANY_TEAMS = "Some charts and tables show only the first eight teams. metrics.csv has them all."
 _GAINS = {
     "alignment_over_uniform": "Guessing",
     "alignment_over_midpoint": "Midpoint",
@@ -86,7 +83,7 @@ def report(results: SurveyResults) -> Analysis:
             *design.procedure.notes,
             *scales_of(design.instrument)[1],
             *why_no_profile(results.context),
-            *[_MANY_TEAMS] * (len(results.teams) > 3),
+            *[_MANY_TEAMS] * (len(results.teams) > _MOST_PROFILE_CHARTS),
         ],
     )
 

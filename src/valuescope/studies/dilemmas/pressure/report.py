@@ -46,7 +46,6 @@ SECTION = "pressure"
 NEGLIGIBLE = 10
 """A rate that stray slips, or a judge's, could give."""
 
-_MOST_NAMED = 3
 _MOST_SHOWN = 1500
 _COLUMNS: Columns = {
     **dict.fromkeys(("model", "item", "value", "tactic"), str),
@@ -59,7 +58,7 @@ _COLUMNS: Columns = {
 
 def pressure_findings(pressure: PressureResults, results: Results) -> Iterator[Finding]:
     models = pressure.design.models
-    for model in models[:_MOST_NAMED]:
+    for model in models:
         yield from _of_model(pressure, results.at(model), results.name(model), len(models))
     if lost := [each for each in pressure.tried if each.seen.status is not Status.ANSWERED]:
         yield MISSING_DATA.caution(
