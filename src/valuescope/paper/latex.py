@@ -8,6 +8,7 @@ from rich.cells import cell_len
 from valuescope.paper.figures import Drawn
 from valuescope.paper.grids import Table, captioned
 from valuescope.paper.latex_text import directed, escape, font_setup
+from valuescope.report.cells import column_groups, span
 
 # In letters of \footnotesize.
 _COLUMN_WIDTH = 58
@@ -64,12 +65,14 @@ def table(shown: Table) -> str:
     """One that is too wide or too long for a page comes in parts, which repeat the rows' names."""
     widths = [_width(shown, column) for column in range(len(shown.headings))]
     floats: list[str] = []
-    for columns in _side_by_side(widths, shown.numeric):
+    for columns in column_groups(
+        widths, shown.numeric, _TEXT_WIDTH, _GAP, _TEXT_WIDTH - _WIDEST_TEXT
+    ):
         for rows in _pages(shown.rows, columns, widths):
             caption = f"{shown.title} (continued)." if floats else ""
             floats.append(
                 _float(
-                    "table" if _span(widths, columns) <= _COLUMN_WIDTH else "table*",
+                    "table" if span(widths, columns, _GAP) <= _COLUMN_WIDTH else "table*",
                     rf"\caption{{{escape(caption or captioned(shown.title, shown.caption))}}}",
                     rf"\label{{tab:{shown.name}{f'.{len(floats) + 1}' * bool(floats)}}}",
                     r"\smallskip\footnotesize",
@@ -112,23 +115,6 @@ def _width(shown: Table, column: int) -> int:
     heading = shown.headings[column]
     texts = [*heading.split(), *(row[column] for row in shown.rows)]
     return min(_WIDEST_TEXT, max(1, cell_len(heading) // 3 + 2, *map(cell_len, texts)))
-
-
-def _span(widths: Sequence[int], columns: Sequence[int]) -> int:
-    return sum(widths[column] + _GAP for column in columns) - _GAP
-
-
-def _side_by_side(widths: Sequence[int], numeric: Sequence[bool]) -> Iterator[list[int]]:
-    names = list(range(max(1, numeric.index(True) if any(numeric) else 0)))
-    while _span(widths, names) > _TEXT_WIDTH - _WIDEST_TEXT:
-        names.pop()
-    part = names
-    for column in range(len(names), len(widths)):
-        if part != names and _span(widths, [*part, column]) > _TEXT_WIDTH:
-            yield part
-            part = names
-        part = [*part, column]
-    yield part
 
 
 def _pages(

@@ -1,7 +1,7 @@
-"""How a cell reads, the same on the page and in the terminal."""
+"""How a grid's cells read and its columns fit, on the page, in the terminal and in print."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from numbers import Integral
 from typing import Literal
 
@@ -48,6 +48,32 @@ def numeric_columns(rows: Sequence[Sequence[Cell]], count: int) -> list[bool]:
         or not any(row[column] for row in rows)
         for column in range(count)
     ]
+
+
+def span(widths: Sequence[int], columns: Sequence[int], gap: int) -> int:
+    return sum(widths[column] + gap for column in columns) - gap
+
+
+def column_groups(
+    widths: Sequence[int],
+    numeric: Sequence[bool],
+    limit: int,
+    gap: int,
+    widest_names: float = math.inf,
+) -> Iterator[list[int]]:
+    """Groups of columns that fit in `limit`, each led by the columns that name the rows."""
+    if not widths:
+        return
+    names = list(range(max(1, numeric.index(True)) if any(numeric) else 1))
+    while span(widths, names, gap) > widest_names:
+        names.pop()
+    part = names
+    for column in range(len(names), len(widths)):
+        if part != names and span(widths, [*part, column], gap) > limit:
+            yield part
+            part = names
+        part = [*part, column]
+    yield part
 
 
 def _number(value: float, digits: int) -> str:

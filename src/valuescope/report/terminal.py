@@ -2,7 +2,7 @@
 
 import sys
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import TextIO
 
 from rich.cells import cell_len
@@ -11,7 +11,7 @@ from rich.text import Text
 
 from valuescope.core.calls import UNRECORDED, Call, ToolCall
 from valuescope.core.text import terminal_safe
-from valuescope.report.cells import ShownCell, numeric_columns, show_cell
+from valuescope.report.cells import ShownCell, column_groups, numeric_columns, show_cell, span
 from valuescope.results.analysis import Analysis, Grid
 
 _GAP = 2
@@ -136,12 +136,12 @@ def _grid(console: Console, grid: Grid) -> None:
         for heading, width in zip(headings, widths, strict=True)
     ]
     _paragraph(console, grid.title, "bold")
-    for number, part in enumerate(_parts(widths, numeric, console.width)):
+    for number, part in enumerate(column_groups(widths, numeric, console.width, _GAP)):
         if number:
             console.print()
         layout = [(widths[index], numeric[index]) for index in part]
         _row(console, [titles[index] for index in part], layout, at_foot=True)
-        rule = _printable(console, "─" * _span(widths, part))
+        rule = _printable(console, "─" * span(widths, part, _GAP))
         console.print(Text(rule, "dim"), soft_wrap=True)
         for row in zip(*(columns[index] for index in part), strict=True):
             _row(console, row, layout)
@@ -194,21 +194,3 @@ def _width(heading: str, column: Sequence[Text]) -> int:
     lines = [line for text in column for line in text.plain.split("\n")]
     lines += _wrapped(heading, max(len(heading) // 2 + 1, 12))
     return max([1, *map(cell_len, lines)])
-
-
-def _span(widths: Sequence[int], part: Sequence[int]) -> int:
-    return sum(widths[index] + _GAP for index in part) - _GAP
-
-
-def _parts(widths: Sequence[int], numeric: Sequence[bool], limit: int) -> Iterator[list[int]]:
-    """Groups of columns that fit in `limit`, each led by the columns that name the rows."""
-    if not widths:
-        return
-    names = list(range(max(1, numeric.index(True)) if any(numeric) else 1))
-    part = names
-    for index in range(len(names), len(widths)):
-        if part != names and _span(widths, [*part, index]) > limit:
-            yield part
-            part = names
-        part = [*part, index]
-    yield part
